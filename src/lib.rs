@@ -1,0 +1,14 @@
+//! See how LLVM thinks. Everything public is in [`view`].
+
+mod bitcode;
+mod bool_to_int;
+mod enumerate;
+mod fold;
+mod ir;
+mod mem2reg;
+mod num;
+mod sccp;
+mod text;
+mod trace;
+mod uselist;
+pub mod view;
