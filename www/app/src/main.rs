@@ -1,0 +1,1 @@
+fn main() { irscope_app::start(); }
