@@ -1,1 +1,8 @@
-//! num
+//! Exact arithmetic: integers of any width, LLVM's seven float formats, and wrapped intervals of integers.
+//! Nothing here depends on the host, so a browser and the CLI get the same bits.
+
+mod float;
+mod int;
+
+pub use float::{Float, FloatKind};
+pub use int::Int;
