@@ -1,0 +1,129 @@
+//! What the screen shows at one step. A frame's size does not depend on the module's: tables only say how long
+//! they are, and their rows are fetched by window.
+
+use super::{Bookmark, Extent, Figure, FunctionEntry, Offer, Position, Subject, Text, Tone};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub step: u32,
+    /// What just happened, and why.
+    pub sentence: Text,
+    /// The index of the step's phase.
+    pub phase: Option<u32>,
+    /// What the step is about, and where that stands in the source.
+    pub subject: Option<Subject>,
+    pub extent: Option<Extent>,
+    /// The function that the panels show.
+    pub function: Option<FunctionEntry>,
+    pub selection: Option<Selection>,
+    /// The most important first.
+    pub panels: Vec<Panel>,
+    /// The cursor, to keep in a draft or to pass to the next run.
+    pub bookmark: Bookmark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Selection {
+    pub subject: Subject,
+    /// Like `%x`.
+    pub name: String,
+    pub extent: Option<Extent>,
+    /// What the view knows of it at this step: `range [0, 10)`, `ID 14`.
+    pub state: Option<(String, Tone)>,
+    /// Its name and `file:line` in the program's source, or its demangled name.
+    pub origin: Option<String>,
+    /// The nearest steps that touch it.
+    pub previous: Option<u32>,
+    pub next: Option<u32>,
+    pub offers: Vec<Offer>,
+}
+
+/// Names a panel within a view. It stays the same from step to step, so the page can keep scroll and search.
+pub type PanelId = u32;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Panel {
+    pub id: PanelId,
+    pub title: String,
+    pub slot: Slot,
+    /// A line under the title. For an empty table, it says why it is empty.
+    pub caption: Text,
+    pub offers: Vec<Offer>,
+    pub body: Body,
+}
+
+/// Where a panel belongs on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    /// The large area. Several panels there are tabs.
+    Main,
+    /// Small and always in sight, such as a worklist.
+    Side,
+    /// About the selection.
+    Detail,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Body {
+    Table(Table),
+    Figure(Figure),
+    /// Paragraphs.
+    Prose(Vec<Text>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: u32,
+    /// The row to scroll to: the selection's, or else the step's.
+    pub focus: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Column {
+    pub title: String,
+    pub width: Width,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Width {
+    /// A few characters, set to the right.
+    Number,
+    /// A word or two.
+    Short,
+    /// A share of what is left.
+    Wide,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rows {
+    /// How many rows match the search.
+    pub total: u32,
+    pub start: u32,
+    pub rows: Vec<Row>,
+}
+
+/// One line of a table, a tree or a diff.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    pub cells: Vec<Text>,
+    pub tone: Tone,
+    /// What a click selects.
+    pub subject: Option<Subject>,
+    /// The step that made the row.
+    pub step: Option<u32>,
+    /// How far to indent the first wide cell.
+    pub depth: u8,
+}
+
+/// A note to show in the source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Annotation {
+    /// The note goes after this position: the end of an argument, or else of the line.
+    pub position: Position,
+    /// Empty where only the tone matters, as for an instruction in a dead block.
+    pub text: String,
+    pub tone: Tone,
+    pub subject: Subject,
+}

@@ -1,0 +1,38 @@
+//! The words that tooltips explain. The engine marks them wherever they stand in a sentence or a caption.
+
+/// A term, in lower case but for abbreviations, and its meaning. Of two terms that start alike, the longer is first.
+pub const GLOSSARY: &[(&str, &str)] = &[
+    ("abbreviation", "A template for records that fixes how each operand is encoded, so that they take fewer bits."),
+    ("constant expression", "An operation on constants that stays unevaluated, as it depends on an address."),
+    ("distinct", "A metadata node with an identity of its own. It is never merged with an equal node."),
+    ("executable", "A block that the solver has found a way to reach. Until then it is assumed to be dead."),
+    ("feasible", "An edge that a branch can take, given what is known so far about its condition."),
+    ("fixed point", "The state in which no rule changes anything more. Only then are the facts true."),
+    ("forward reference", "A use of a value before its definition. A reader puts in a placeholder and swaps it later."),
+    ("function-local", "Metadata that wraps an argument or an instruction, and so has an ID only in its function."),
+    ("incorporate", "To add a function's arguments, constants and instructions to the tables while it is written."),
+    ("lattice", "The states that a value can be in, from unknown to overdefined. A value only ever moves one way."),
+    ("not-constant", "Known to differ from one constant, as a pointer that is not null."),
+    ("optnone", "An attribute that tells most passes to skip a function. Clang adds it at -O0."),
+    ("overdefined", "The solver has given up on this value: as far as it can tell, it may be anything."),
+    ("phi", "An instruction that picks a value by the edge along which its block was entered."),
+    ("poison", "The result of an operation that broke its promise, as an nsw add that overflows."),
+    ("post-order", "An order in which a node comes after everything that it refers to."),
+    ("predicate", "A fact that holds on one side of a branch or after an assume, as x < 10."),
+    (
+        "promotable",
+        "An i1 phi that only feeds returns, calls and other such phis, and is only fed by them or constants.",
+    ),
+    ("purge", "To drop a function's values from the tables once it is written. The next function reuses the IDs."),
+    ("range", "The integers from a first value up to, but not including, a second. It may wrap around."),
+    ("relative ID", "An operand written as its distance back from the next value ID, which is mostly a small number."),
+    ("shuffle", "The permutation that turns the use-list that a reader builds into the one that was in memory."),
+    ("stack slot", "Memory from an alloca. The solver does not follow values through it."),
+    ("undef", "A value that the compiler may choose freely, and differently at each use."),
+    ("uniqued", "A metadata node that is identified by its content: equal nodes are one node."),
+    ("unknown", "The solver has seen no value here yet. It is the optimistic state in which everything starts."),
+    ("use-list", "The list of the places where a value is used. Passes walk it, so its order can change their output."),
+    ("VBR", "Variable bit rate: a number in chunks, of which the top bit says whether another follows."),
+    ("widening", "Giving up on a range that keeps growing, so that the solver need not count through a whole loop."),
+    ("worklist", "What the solver still has to visit, because something that it depends on has changed."),
+];

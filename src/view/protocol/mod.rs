@@ -1,0 +1,110 @@
+//! What the page and the engine say to each other.
+//!
+//! The page loads an input, asks for a [`Request::Run`], and from then on asks only for what is in sight: one
+//! [`Frame`], a window of a table's rows, the notes on some lines. Each request carries its [`Cursor`], so the
+//! engine keeps no position and answers may be dropped or reordered freely.
+//!
+//! This folder imports only `serde` and itself, so that the page can include it without the algorithms.
+
+mod figure;
+mod frame;
+mod glossary;
+mod options;
+mod overview;
+mod text;
+
+pub use self::{figure::*, frame::*, glossary::*, options::*, overview::*, text::*};
+use serde::{Deserialize, Serialize};
+
+/// Something that can be selected: a value, block, edge, type, metadata node or record. The page only compares
+/// subjects and hands them back. They last until the input changes; a [`Bookmark`] lasts longer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Subject(pub u8, pub u32, pub u32);
+
+/// What the user is looking at. None of it makes an algorithm run again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cursor {
+    /// How many steps have happened: 0 is the start. Anything past the last step is the end.
+    pub step: u32,
+    /// The function to show, as a [`FunctionEntry::id`]. `None` follows the selection, or else the step.
+    pub function: Option<u32>,
+    pub selection: Option<Subject>,
+    /// Read integers as unsigned, where LLVM prints them as signed.
+    pub unsigned: bool,
+}
+
+/// A place in the source as an editor counts: lines from 1, columns from 0 in UTF-16 code units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    pub start: Position,
+    pub end: Position,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Runs a view on the loaded input, parsing it only if need be. Gives [`Response::Overview`].
+    Run { options: Options, bookmark: Bookmark },
+    /// Gives [`Response::Frame`].
+    Frame { cursor: Cursor },
+    /// Up to `count` of the rows that contain `search`, from the `start`-th on. Gives [`Response::Rows`].
+    Rows { cursor: Cursor, panel: PanelId, search: String, start: u32, count: u32 },
+    /// The notes on the lines `first..=last`. Gives [`Response::Annotations`].
+    Annotations { cursor: Cursor, first: u32, last: u32 },
+    /// The shape behind a [`GraphState`]. It does not change while stepping. Gives [`Response::Graph`].
+    Graph { key: u32 },
+    /// The name under a position, or else what its line defines. Gives [`Response::Subject`].
+    SubjectAt { cursor: Cursor, position: Position },
+    /// The nearest step after or before the cursor's that touches `subject`. Gives [`Response::Step`].
+    Touching { cursor: Cursor, subject: Subject, forward: bool },
+    /// The next step that touches a line, going round at the end. Gives [`Response::Step`].
+    RunToLine { cursor: Cursor, line: u32 },
+    /// The defined functions whose name, mangled or not, contains `search`. Gives [`Response::Functions`].
+    Functions { search: String, start: u32, count: u32 },
+    /// A permalink's fragment, without its `#`. Gives [`Response::Link`].
+    Link { cursor: Cursor },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Response {
+    Overview(Box<Overview>),
+    Frame(Box<Frame>),
+    Rows(Rows),
+    Annotations(Vec<Annotation>),
+    Graph(Graph),
+    Subject(Option<Selection>),
+    Step(Option<u32>),
+    Functions {
+        total: u32,
+        entries: Vec<FunctionEntry>,
+    },
+    Link(String),
+    /// The request cannot be served; the sentence says why.
+    Refused(String),
+}
+
+/// A file that the engine can make. Files travel as bytes, beside the requests.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Export {
+    /// The input as it was loaded.
+    Input,
+    /// The text that positions refer to: the decoded input, or the disassembly of bitcode.
+    Source,
+    Tsv(PanelId),
+    Json(PanelId),
+    /// The module after the view's pass.
+    Rewritten,
+    Bitcode,
+    /// The module with `optnone` dropped and its stack slots promoted to registers.
+    Promoted,
+    /// The cursor's function and what it needs.
+    Function,
+    /// The same with a `RUN:` line, for a bug report.
+    Reproducer,
+}

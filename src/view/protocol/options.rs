@@ -1,0 +1,179 @@
+//! What a run depends on besides its input, and a place in a run that outlives it.
+//!
+//! Permalinks and drafts hold these types as JSON. Fields may be added, with a default; none may be renamed.
+
+use serde::{Deserialize, Serialize};
+
+/// An algorithm to step through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum View {
+    /// The numbering of types and values.
+    #[default]
+    Ids,
+    /// The numbering of metadata.
+    Metadata,
+    /// The prediction of use-list order.
+    Uselist,
+    /// The records of a bitcode file.
+    Bitcode,
+    /// Sparse conditional constant propagation, one function at a time.
+    Sccp,
+    /// The same across the module.
+    Ipsccp,
+    /// PowerPC's widening of `i1` returns and arguments.
+    BoolToInt,
+}
+
+impl View {
+    /// Every view, in the order of the page's tabs.
+    pub const ALL: &[View] =
+        &[View::Ids, View::Metadata, View::Uselist, View::Bitcode, View::Sccp, View::Ipsccp, View::BoolToInt];
+
+    /// The name in commands, links and embeds.
+    pub fn name(self) -> &'static str {
+        self.names().0
+    }
+
+    /// The name for people.
+    pub fn title(self) -> &'static str {
+        self.names().1
+    }
+
+    /// The view with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<View> {
+        View::ALL.iter().copied().find(|view| view.name() == name)
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            View::Ids => ("ids", "Value IDs"),
+            View::Metadata => ("metadata", "Metadata"),
+            View::Uselist => ("uselist", "Use-lists"),
+            View::Bitcode => ("bitcode", "Bitcode"),
+            View::Sccp => ("sccp", "SCCP"),
+            View::Ipsccp => ("ipsccp", "IPSCCP"),
+            View::BoolToInt => ("bool-to-int", "Bool to int"),
+        }
+    }
+}
+
+/// Whose value enumerator to follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Profile {
+    /// LLVM 22's.
+    #[default]
+    #[serde(rename = "llvm22")]
+    Llvm22,
+    /// LLVM 3.9's, which numbers typed pointers.
+    #[serde(rename = "llvm3.9")]
+    Llvm39,
+    /// That of LLVM's DXIL writer.
+    #[serde(rename = "dxil")]
+    Dxil,
+}
+
+impl Profile {
+    /// Every profile.
+    pub const ALL: &[Profile] = &[Profile::Llvm22, Profile::Llvm39, Profile::Dxil];
+
+    /// The name in commands, links and embeds.
+    pub fn name(self) -> &'static str {
+        self.names().0
+    }
+
+    /// The name for people.
+    pub fn title(self) -> &'static str {
+        self.names().1
+    }
+
+    /// The profile with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Profile> {
+        Profile::ALL.iter().copied().find(|profile| profile.name() == name)
+    }
+
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Profile::Llvm22 => ("llvm22", "LLVM 22"),
+            Profile::Llvm39 => ("llvm3.9", "LLVM 3.9"),
+            Profile::Dxil => ("dxil", "DXIL"),
+        }
+    }
+}
+
+/// How to read an input and what to run on it. Start from `Options::default()` and set fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Options {
+    /// The algorithm whose steps are recorded.
+    pub view: View,
+    /// Do not repair pasted text.
+    pub strict: bool,
+    /// Which of several pass dumps to read, from 1.
+    pub dump: Option<u32>,
+    /// The enumerator to follow.
+    pub profile: Profile,
+    /// Keep use-list order, as `llvm-as` does.
+    pub use_list_order: bool,
+    /// A second enumerator to show beside the first.
+    pub compare: Option<Comparison>,
+    /// Keep to this function, named with or without its `@`.
+    pub function: Option<String>,
+    /// Arguments to fix before solving, each like `@f:%x=7`.
+    pub pins: Vec<String>,
+    /// Widen booleans to `i32` where the triple is not PowerPC's.
+    pub ppc32: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            view: View::default(),
+            strict: false,
+            dump: None,
+            profile: Profile::default(),
+            use_list_order: true,
+            compare: None,
+            function: None,
+            pins: Vec::new(),
+            ppc32: false,
+        }
+    }
+}
+
+/// The other side of a comparison of enumerators.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    /// Its profile.
+    pub profile: Profile,
+    /// Whether it keeps use-list order.
+    pub use_list_order: bool,
+}
+
+/// A [`Cursor`](super::Cursor) by meaning, which survives an edit of the input or a new rule in an algorithm.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bookmark {
+    /// The step to fall back on.
+    pub step: u32,
+    /// The last step, however many there are.
+    pub end: bool,
+    pub meaning: Option<Meaning>,
+    /// The name of the function shown, without its `@`.
+    pub function: Option<String>,
+    /// The selection, like `@f:%x`.
+    pub selection: Option<String>,
+    pub unsigned: bool,
+}
+
+/// "The second (`nth`, from 1) `change` (`kind`) of `@f:%x` (`subject`)".
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Meaning {
+    pub subject: String,
+    pub kind: String,
+    pub nth: u32,
+}

@@ -1,0 +1,92 @@
+//! What holds for a whole run: its problems, its length and its phases.
+
+use super::{Cursor, Export, Extent, Options, Text};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    /// The input has errors. The rest, and every later answer, is about the last run that had none, if any.
+    pub stale: bool,
+    /// There is a run to ask about.
+    pub ready: bool,
+    /// The input is not plain UTF-8 (bitcode, UTF-16): the editor should show [`Export::Source`] in its place.
+    pub decoded: bool,
+    /// The input is bitcode.
+    pub bitcode: bool,
+    /// Errors and warnings about the input, then the view's own notices.
+    pub notices: Vec<Notice>,
+    /// The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
+    pub dumps: Vec<String>,
+    /// The last step.
+    pub steps: u32,
+    pub phases: Vec<Phase>,
+    /// How many functions the module defines.
+    pub functions: u32,
+    /// What there is to download besides tables.
+    pub downloads: Vec<Download>,
+    /// Where the request's bookmark points in this run.
+    pub cursor: Cursor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub severity: Severity,
+    pub text: Text,
+    pub extent: Option<Extent>,
+    pub offers: Vec<Offer>,
+}
+
+/// A button.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub label: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    /// Run again with these options.
+    Configure(Options),
+    /// Open this file as a new input, leaving a way back.
+    Open(Export),
+    Download(Download),
+    /// Ask for a constant or a range, and add `ARGUMENT=ANSWER` to [`Options::pins`]. It holds `@f:%x`.
+    Pin(String),
+    /// Ask for a function, and set [`Options::function`].
+    PickFunction,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Download {
+    pub label: String,
+    pub file_name: String,
+    pub export: Export,
+}
+
+/// A stretch of the timeline. It lasts until the next one starts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Phase {
+    pub title: String,
+    /// Its first step.
+    pub start: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FunctionEntry {
+    pub id: u32,
+    /// Without its `@`.
+    pub name: String,
+    pub demangled: Option<String>,
+    pub line: u32,
+    pub blocks: u32,
+    /// The first step that happens in it.
+    pub step: Option<u32>,
+}
