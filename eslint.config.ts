@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import { defineConfig, globalIgnores } from "eslint/config";
+import ts from "typescript-eslint";
+
+export default defineConfig(
+  globalIgnores(["dist", "target", "www/target", ".tools"]),
+  js.configs.recommended,
+  ts.configs.recommendedTypeChecked,
+  ts.configs.stylistic,
+  { languageOptions: { parserOptions: { projectService: true } } },
+);

@@ -1,0 +1,117 @@
+#!/usr/bin/env bash
+# The project's tasks. Each one first installs what it is missing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+# shellcheck source=tools/setup.sh
+source tools/setup.sh
+
+usage() {
+  cat <<'EOF'
+usage: ./x TASK
+
+  serve [FILE] [--port N]  build the playground and serve it on loopback
+  dist                     write the static site to dist/ and the npm package to target/npm/
+  test                     run the native tests and the browser tests
+  lint                     run the formatters' checks, the linters and the type checkers
+  bench                    time irscope against LLVM 22
+
+While working on the page:
+  dev [PART...]            build unoptimized into dist/; PART is scripts, app or engine (default: all)
+  preview [FILE]           serve dist/ as it is
+  browser [ARG...]         run the browser tests against dist/ as it is; ARGs go to Playwright
+EOF
+}
+
+build_site() {
+  need_node
+  need_wasm_rust
+  need_trunk
+  need_mdbook
+  need_wasm_bindgen
+  say "Building the site"
+  with_wasm_rust trunk build --release --locked --skip-version-check
+  mdbook build docs --dest-dir "$PWD/dist/manual"
+  tsx tools/site/offline.ts dist
+}
+
+task_dev() {
+  need_node
+  need_wasm_rust
+  need_wasm_bindgen
+  (($#)) || set -- scripts app engine
+  local part
+  for part; do
+    case $part in
+    scripts) tsx tools/site/bundle.ts dist && sed '/data-trunk/d' www/index.html >dist/index.html ;;
+    app) dev_wasm irscope-app irscope-app ;;
+    engine) dev_wasm irscope-engine irscope_engine ;;
+    *) die "no such part: $part" ;;
+    esac
+  done
+}
+
+# dev_wasm PACKAGE ARTIFACT: Trunk's steps, for one crate alone.
+dev_wasm() {
+  with_wasm_rust cargo build --manifest-path www/Cargo.toml --target $WASM --package "$1"
+  wasm-bindgen --target web --no-typescript --no-demangle --out-dir dist --out-name "$1" "www/target/$WASM/debug/$2.wasm"
+}
+
+task_preview() {
+  need_node
+  tsx tools/site/preview.ts "$@"
+}
+
+task_serve() {
+  build_site
+  task_preview "$@"
+}
+
+task_dist() {
+  build_site
+  tsx tools/site/package.ts
+}
+
+task_browser() {
+  need_node
+  need_llvm
+  need_browser
+  need_python_tools
+  playwright test "$@"
+}
+
+task_test() {
+  need_cargo
+  need_llvm
+  say "Running the native tests"
+  cargo test --locked
+  task_dist
+  say "Running the browser tests"
+  task_browser
+}
+
+task_lint() {
+  need_node
+  need_wasm_rust
+  need_python_tools
+  say "Linting Rust"
+  cargo fmt --check
+  cargo fmt --check --manifest-path www/Cargo.toml --package irscope-app --package irscope-engine
+  cargo clippy --locked --all-targets -- --deny warnings
+  # The release profile shares its macros and build scripts with the site's build.
+  with_wasm_rust cargo clippy --locked --release --manifest-path www/Cargo.toml --target $WASM --all-targets -- --deny warnings
+  say "Linting TypeScript, Python and shell"
+  prettier --check --log-level warn .
+  tsc
+  eslint --max-warnings 0
+  local bin=$TOOLS/python/bin
+  "$bin/ruff" format --check --no-cache
+  "$bin/ruff" check --no-cache
+  git ls-files -z '*.py' | xargs -0 -r "$bin/mypy" --strict --cache-dir "$TOOLS/mypy"
+  "$bin/shellcheck" x .ci/run tools/*.sh
+}
+
+case ${1:-} in
+serve | dist | test | lint | bench | dev | preview | browser) "task_$1" "${@:2}" ;;
+help | --help | -h) usage ;;
+*) usage >&2 && exit 2 ;;
+esac
