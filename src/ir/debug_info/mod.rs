@@ -1,0 +1,155 @@
+//! The layout of the specialized metadata nodes.
+//!
+//! A node is its operands, in the order in which LLVM holds them, and its integers. A [`Schema`] says which field
+//! is which. Three kinds have more after their fixed fields: `DIExpression` has its elements as integers,
+//! `GenericDINode` has further operands, and a [`FieldType::Wide`] field is its width in bits and then its words.
+
+pub mod expression;
+mod field;
+pub mod names;
+mod table;
+
+use std::sync::LazyLock;
+
+use self::field::FIELD_NAMES;
+pub use self::field::{DiField, FieldType, NO_ADDRESS_SPACE, NO_LANGUAGE_NAME, Show, Spec};
+pub use self::table::DiKind;
+use super::{Dialect, Md};
+
+/// A kind's entry in the table.
+struct Row {
+    fields: &'static [(DiField, Spec)],
+    operands: &'static [DiField],
+    code: u32,
+    version: u64,
+    record: &'static [DiField],
+}
+
+/// A field of one kind of node, and where it is stored.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub key: DiField,
+    pub name: &'static str,
+    pub spec: Spec,
+    /// The index among the operands, the integers or the wide integers, as `spec.ty` says.
+    pub slot: usize,
+}
+
+/// The layout of one kind of node in one dialect.
+#[derive(Debug)]
+pub struct Schema {
+    /// In print order.
+    pub fields: Vec<Field>,
+    /// The number of fixed operands.
+    pub operand_count: usize,
+    /// The number of fixed integers.
+    pub int_count: usize,
+    /// The default of each fixed integer, and after those of each obsolete field.
+    pub defaults: Vec<u64>,
+    /// The code of the bitcode record.
+    pub code: u32,
+    /// The bits that the record's first operand has besides `distinct`.
+    pub version: u64,
+    /// The record's further operands. Those of `DIEnumerator` and the variable parts of others are not listed.
+    pub record: &'static [DiField],
+    positions: [u8; FIELD_NAMES.len()],
+}
+
+impl Schema {
+    fn new(row: &Row) -> Self {
+        let mut fields = Vec::new();
+        let mut positions = [u8::MAX; FIELD_NAMES.len()];
+        let (mut defaults, mut int_count, mut wide_count) = (Vec::new(), 0, 0);
+        for &(key, spec) in row.fields {
+            let slot = match spec.ty {
+                FieldType::Wide => {
+                    wide_count += 1;
+                    wide_count - 1
+                }
+                ty if ty.is_operand() => row.operands.iter().position(|&at| at == key).unwrap_or(row.operands.len()),
+                _ => {
+                    int_count += usize::from(!matches!(spec.show, Show::Obsolete));
+                    defaults.push(spec.default);
+                    defaults.len() - 1
+                }
+            };
+            positions[key as usize] = fields.len() as u8;
+            fields.push(Field { key, name: key.name(), spec, slot });
+        }
+        let Row { code, version, record, .. } = *row;
+        Self { fields, operand_count: row.operands.len(), int_count, defaults, code, version, record, positions }
+    }
+
+    /// The index of a field in [`Self::fields`].
+    pub fn position(&self, key: DiField) -> Option<usize> {
+        Some(self.positions[key as usize]).filter(|&position| position != u8::MAX).map(usize::from)
+    }
+
+    pub fn field(&self, key: DiField) -> Option<&Field> {
+        self.fields.get(usize::from(self.positions[key as usize]))
+    }
+}
+
+impl DiKind {
+    /// The kind called `name`, as in `DILocation`.
+    pub fn from_name(name: &[u8]) -> Option<Self> {
+        table::ROWS.iter().find(|row| row.1.as_bytes() == name).map(|row| row.0)
+    }
+
+    /// The kind that a metadata record's code stands for.
+    pub fn from_code(code: u32) -> Option<Self> {
+        table::ROWS.iter().find(|row| row.2.code == code).map(|row| row.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        table::ROWS[self as usize].1
+    }
+
+    pub fn schema(self, dialect: Dialect) -> &'static Schema {
+        static CURRENT: LazyLock<Vec<Schema>> =
+            LazyLock::new(|| table::ROWS.iter().map(|row| Schema::new(&row.2)).collect());
+        static OLD: LazyLock<Vec<(DiKind, Schema)>> =
+            LazyLock::new(|| table::ROWS_3_9.iter().map(|(kind, row)| (*kind, Schema::new(row))).collect());
+        if dialect == Dialect::Llvm39
+            && let Some((_, schema)) = OLD.iter().find(|(kind, _)| *kind == self)
+        {
+            return schema;
+        }
+        &CURRENT[self as usize]
+    }
+}
+
+/// A node's contents, to be read by the names of its fields. A field that the kind lacks reads as null or 0.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    pub schema: &'static Schema,
+    pub operands: &'a [Option<Md>],
+    pub ints: &'a [u64],
+}
+
+impl<'a> Fields<'a> {
+    pub fn operand(self, key: DiField) -> Option<Md> {
+        let field = self.schema.field(key).filter(|field| field.spec.ty.is_operand())?;
+        *self.operands.get(field.slot)?
+    }
+
+    pub fn int(self, key: DiField) -> u64 {
+        let field = self.schema.field(key).filter(|field| !field.spec.ty.is_operand());
+        field.and_then(|field| self.ints.get(field.slot).copied()).unwrap_or(0)
+    }
+
+    /// The width in bits and the words, lowest first, of the wide integer at `slot`. There is a word for
+    /// every 64 bits or part of them.
+    pub fn wide(self, slot: usize) -> Option<(u32, &'a [u64])> {
+        let split = |ints: &'a [u64]| {
+            let (&width, rest) = ints.split_first()?;
+            let (words, rest) = rest.split_at_checked(width.div_ceil(64) as usize)?;
+            Some((width as u32, words, rest))
+        };
+        let mut rest = self.ints.get(self.schema.int_count..)?;
+        for _ in 0..slot {
+            rest = split(rest)?.2;
+        }
+        split(rest).map(|(width, words, _)| (width, words))
+    }
+}
