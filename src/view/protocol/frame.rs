@@ -9,6 +9,8 @@ pub struct Frame {
     pub step: u32,
     /// What just happened, and why.
     pub sentence: Text,
+    /// What a `;; at` comment in the source has to say here.
+    pub note: Option<Text>,
     /// The index of the step's phase.
     pub phase: Option<u32>,
     /// What the step is about, and where that stands in the source.

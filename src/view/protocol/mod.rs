@@ -30,6 +30,9 @@ pub struct Cursor {
     /// The function to show, as a [`FunctionEntry::id`]. `None` follows the selection, or else the step.
     pub function: Option<u32>,
     pub selection: Option<Subject>,
+    /// The user last stepped rather than clicked: the function shown and the rows in focus follow the step, not
+    /// the selection.
+    pub follow_step: bool,
     /// Read integers as unsigned, where LLVM prints them as signed.
     pub unsigned: bool,
 }
@@ -67,8 +70,9 @@ pub enum Request {
     RunToLine { cursor: Cursor, line: u32 },
     /// The defined functions whose name, mangled or not, contains `search`. Gives [`Response::Functions`].
     Functions { search: String, start: u32, count: u32 },
-    /// A permalink's fragment, without its `#`. Gives [`Response::Link`].
-    Link { cursor: Cursor },
+    /// A permalink's fragment, without its `#`, for the input or for the cursor's function alone. Gives
+    /// [`Response::Link`].
+    Link { cursor: Cursor, only_function: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 //! Permalinks and drafts hold these types as JSON. Fields may be added, with a default; none may be renamed.
 
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 /// An algorithm to step through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -176,4 +177,28 @@ pub struct Meaning {
     pub subject: String,
     pub kind: String,
     pub nth: u32,
+}
+
+impl Bookmark {
+    /// Reads an anchor: `start`, `end`, a step's number, or a meaning such as `change @f:%x 2`.
+    pub fn from_anchor(anchor: &str) -> Option<Bookmark> {
+        let start = Bookmark::default();
+        let anchor = anchor.trim();
+        let Some((kind, rest)) = anchor.split_once(' ') else {
+            return match anchor {
+                "start" => Some(start),
+                "end" => Some(Bookmark { end: true, ..start }),
+                _ => Some(Bookmark { step: anchor.parse().ok()?, ..start }),
+            };
+        };
+        let counted = rest.rsplit_once(' ').and_then(|(subject, nth)| Some((subject, nth.parse().ok()?)));
+        let (subject, nth) = counted.unwrap_or((rest, 1));
+        Some(Bookmark { meaning: Some(Meaning { subject: subject.to_owned(), kind: kind.to_owned(), nth }), ..start })
+    }
+}
+
+impl fmt::Display for Meaning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.kind, self.subject, self.nth)
+    }
 }

@@ -20,6 +20,8 @@ pub struct Overview {
     /// The last step.
     pub steps: u32,
     pub phases: Vec<Phase>,
+    /// The steps that have a [`Frame::note`](super::Frame::note), in rising order.
+    pub notes: Vec<u32>,
     /// How many functions the module defines.
     pub functions: u32,
     /// What there is to download besides tables.
