@@ -3,6 +3,8 @@
 
 mod float;
 mod int;
+mod range;
 
 pub use float::{Float, FloatKind};
 pub use int::Int;
+pub use range::{Range, Sign};
