@@ -74,7 +74,7 @@ impl Float {
             None => Err(MALFORMED),
             Some((first, _)) if first.is_ascii_hexdigit() => Float::from_double_literal(kind, hex_word(hex)?),
             Some((&letter, _)) if kind.letter() != Some(letter) => Err(WRONG_TYPE),
-            Some((_, digits)) => Ok(Float { kind, bits: raw_bits(kind, digits)? }),
+            Some((_, digits)) => Ok(Float::from_bits(kind, raw_bits(kind, digits)?)),
         }
     }
 
