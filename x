@@ -14,6 +14,7 @@ usage: ./x TASK
   test                     run the native tests and the browser tests
   lint                     run the formatters' checks, the linters and the type checkers
   bench                    time irscope against LLVM 22
+  setup                    install all that the other tasks need, and do nothing else
 
 While working on the page:
   dev [PART...]            build unoptimized into dist/; PART is scripts, app or engine (default: all)
@@ -22,15 +23,31 @@ While working on the page:
 EOF
 }
 
-build_site() {
+need_site_tools() {
   need_node
   need_wasm_rust
   need_trunk
   need_mdbook
   need_wasm_bindgen
+}
+
+need_test_tools() {
+  need_node
+  need_llvm
+  need_browser
+  need_python_tools
+}
+
+task_setup() {
+  need_site_tools
+  need_test_tools
+}
+
+build_site() {
+  need_site_tools
   say "Building the site"
   with_wasm_rust trunk build --release --locked --skip-version-check
-  mdbook build docs --dest-dir "$PWD/dist/manual"
+  MDBOOK_LOG=warn mdbook build docs
   tsx tools/site/offline.ts dist
 }
 
@@ -48,6 +65,7 @@ task_dev() {
     *) die "no such part: $part" ;;
     esac
   done
+  tsx tools/site/offline.ts dist
 }
 
 # dev_wasm PACKAGE ARTIFACT: Trunk's steps, for one crate alone.
@@ -72,19 +90,15 @@ task_dist() {
 }
 
 task_browser() {
-  need_node
-  need_llvm
-  need_browser
-  need_python_tools
+  need_test_tools
   playwright test "$@"
 }
 
 task_test() {
-  need_cargo
-  need_llvm
+  task_setup
+  task_dist
   say "Running the native tests"
   cargo test --locked
-  task_dist
   say "Running the browser tests"
   task_browser
 }
@@ -96,12 +110,15 @@ task_lint() {
   say "Linting Rust"
   cargo fmt --check
   cargo fmt --check --manifest-path www/Cargo.toml --package irscope-app --package irscope-engine
+  cargo fmt --check --manifest-path tools/bindgen/Cargo.toml
+  cargo clippy --locked --manifest-path tools/bindgen/Cargo.toml --target-dir "$TOOLS/build" -- --deny warnings
   cargo clippy --locked --all-targets -- --deny warnings
   # The release profile shares its macros and build scripts with the site's build.
   with_wasm_rust cargo clippy --locked --release --manifest-path www/Cargo.toml --target $WASM --all-targets -- --deny warnings
   say "Linting TypeScript, Python and shell"
   prettier --check --log-level warn .
   tsc
+  tsc --project www/offline
   eslint --max-warnings 0
   local bin=$TOOLS/python/bin
   "$bin/ruff" format --check --no-cache
@@ -111,7 +128,7 @@ task_lint() {
 }
 
 case ${1:-} in
-serve | dist | test | lint | bench | dev | preview | browser) "task_$1" "${@:2}" ;;
+serve | dist | test | lint | bench | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
 help | --help | -h) usage ;;
 *) usage >&2 && exit 2 ;;
 esac

@@ -35,7 +35,7 @@ brew_install() { have brew && brew install "$@"; }
 
 # Unoptimized, since these tools build for much longer than they run.
 cargo_install() {
-  say "Building $1 (once)"
+  say "Running cargo install $* (once)"
   CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --force --debug --root "$TOOLS" "$@"
 }
 
@@ -68,9 +68,9 @@ with_wasm_rust() { PATH=$WASM_PATH "$@"; }
 need_wasm_bindgen() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' www/Cargo.lock)
-  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version"* ]] ||
-    cargo_install wasm-bindgen-cli --version "$version" --bin wasm-bindgen \
-      --config profile.dev.package.wasmparser.opt-level=1 --config profile.dev.package.walrus.opt-level=1
+  [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $version"* ]] && return
+  grep -qx "version = \"$version\"" tools/bindgen/Cargo.toml || die "update tools/bindgen to wasm-bindgen $version"
+  cargo_install --path tools/bindgen --locked --target-dir "$TOOLS/build"
 }
 
 need_trunk() {

@@ -13,8 +13,11 @@ await Promise.all([
       host: "www/app/ts/host.ts",
       worker: "www/app/ts/worker.ts",
       app: "www/app/styles/app.css",
+      graph: "www/graph/view.ts",
+      "graph-layout": "www/graph/layout-worker.ts",
     },
     external: ["./irscope-app.js", "./irscope-engine.js"],
   }),
+  build({ ...common, format: "iife", entryPoints: { embed: "www/embed/script.ts" } }),
   writeExamples("www/examples", `${outdir}/examples`),
 ]);

@@ -1,0 +1,70 @@
+//! One value's uses in two columns, as a reader would link them and as they are in memory, with a strand from each
+//! use to itself. Read down the left column, the numbers that the strands lead to are the shuffle that is written.
+
+use crate::{protocol::Shuffle, text::rich};
+use leptos::prelude::*;
+
+/// How many colours figures.css has for strands.
+const HUES: u32 = 6;
+
+pub fn view(shuffle: Memo<Shuffle>) -> impl IntoView {
+    let pointed = RwSignal::new(None::<u32>);
+    move || shuffle.with(|shuffle| draw(shuffle, pointed))
+}
+
+fn draw(shuffle: &Shuffle, pointed: RwSignal<Option<u32>>) -> AnyView {
+    if shuffle.memory.is_empty() {
+        return ().into_any();
+    }
+    let is_pointed = move |index: u32| move || pointed.get() == Some(index);
+    let use_at = |index: u32| {
+        let user = shuffle.memory.get(index as usize);
+        view! {
+            <li
+                data-hue=index % HUES
+                class:pointed=is_pointed(index)
+                on:pointerenter=move |_| pointed.set(Some(index))
+                on:pointerleave=move |_| pointed.set(None)
+            >
+                <span class="shuffle-index">{index}</span>
+                <span class="shuffle-use" title=user.map(ToString::to_string)>{user.map(rich)}</span>
+            </li>
+        }
+    };
+    let rows = shuffle.memory.len().max(shuffle.reader.len());
+    let strands = shuffle.reader.iter().enumerate().map(|(row, &index)| {
+        let path = format!("M0 {row}.5C.5 {row}.5 .5 {index}.5 1 {index}.5");
+        view! { <path d=path data-hue=index % HUES class:pointed=is_pointed(index) /> }
+    });
+    view! {
+        <div class="shuffle">
+            <p class="figure-label">"As a reader would build it"</p>
+            <p class="figure-label shuffle-memory">"In memory"</p>
+            <ol class="shuffle-reader" aria-label="Order that a reader would build">
+                {shuffle.reader.iter().copied().map(use_at).collect_view()}
+            </ol>
+            <div class="shuffle-strands">
+                <svg viewBox=format!("0 0 1 {rows}") preserveAspectRatio="none" aria-hidden="true">
+                    {strands.collect_view()}
+                </svg>
+            </div>
+            <ol class="shuffle-memory" aria-label="Order in memory">
+                {(0..shuffle.memory.len() as u32).map(use_at).collect_view()}
+            </ol>
+            <p class="shuffle-result">{verdict(shuffle)}</p>
+        </div>
+    }
+    .into_any()
+}
+
+fn verdict(shuffle: &Shuffle) -> AnyView {
+    let indices = shuffle.reader.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+    if shuffle.omitted > 0 {
+        format!("{} more uses are not drawn.", shuffle.omitted).into_any()
+    } else if shuffle.reader.is_sorted() {
+        "No strands cross: the orders agree, so no shuffle is needed.".into_any()
+    } else {
+        view! { "Shuffle " <code>{format!("{{{indices}}}")}</code> ": where each of the reader's uses belongs." }
+            .into_any()
+    }
+}

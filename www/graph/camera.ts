@@ -1,0 +1,75 @@
+// Pan and zoom. The camera moves by itself only to keep a node in sight.
+import { select } from "d3-selection";
+import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from "d3-zoom";
+import type { Box, Size } from "./model.ts";
+
+/** Below this, text cannot be read: a graph that would need less opens on its focus instead of as a whole. */
+const READABLE = 0.62;
+const CLOSE_UP = 0.85;
+
+export class Camera {
+  private readonly behavior = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 3]).clickDistance(4).filter(isGesture);
+
+  constructor(
+    private readonly canvas: SVGSVGElement,
+    scene: SVGGElement,
+  ) {
+    this.behavior.on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+      scene.setAttribute("transform", transform.toString());
+    });
+    this.behavior.extent(() => [
+      [0, 0],
+      [canvas.clientWidth, canvas.clientHeight],
+    ]);
+    select(canvas).call(this.behavior).on("dblclick.zoom", null);
+  }
+
+  zoomBy(factor: number): void {
+    this.behavior.scaleBy(select(this.canvas), factor);
+  }
+
+  fit(size: Size): void {
+    this.centre(size.width / 2, size.height / 2, this.fitting(size));
+  }
+
+  /** The first look at a graph: all of it where that can be read, and else the surroundings of `focus`. */
+  open(size: Size, focus: Box): void {
+    if (this.fitting(size) >= READABLE) {
+      this.fit(size);
+      return;
+    }
+    const scale = Math.max(READABLE, Math.min(CLOSE_UP, this.canvas.clientWidth / size.width));
+    const within = (middle: number, extent: number, pixels: number): number => {
+      const half = pixels / scale / 2;
+      return extent < 2 * half ? extent / 2 : Math.min(Math.max(middle, half), extent - half);
+    };
+    const x = within(focus.x + focus.width / 2, size.width, this.canvas.clientWidth);
+    this.centre(x, within(focus.y + focus.height / 2, size.height, this.canvas.clientHeight), scale);
+  }
+
+  /** Pans, along each axis on which `box` is cut off, until it is in the middle. */
+  reveal(box: Box): void {
+    const { x, y, k } = zoomTransform(this.canvas);
+    const shift = (start: number, length: number, pixels: number): number =>
+      start >= 0 && start + length <= pixels ? 0 : (Math.max(0, (pixels - length) / 2) - start) / k;
+    const dx = shift(x + box.x * k, box.width * k, this.canvas.clientWidth);
+    const dy = shift(y + box.y * k, box.height * k, this.canvas.clientHeight);
+    if (dx !== 0 || dy !== 0) this.behavior.translateBy(select(this.canvas), dx, dy);
+  }
+
+  private fitting({ width, height }: Size): number {
+    return Math.max(0.005, Math.min(1, this.canvas.clientWidth / width, this.canvas.clientHeight / height));
+  }
+
+  private centre(x: number, y: number, scale: number): void {
+    const middle = zoomIdentity.translate(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
+    this.behavior.transform(select(this.canvas), middle.scale(scale).translate(-x, -y));
+  }
+}
+
+/** In an embed, the wheel and one finger belong to the host page. */
+function isGesture(event: MouseEvent | TouchEvent): boolean {
+  const embedded = window.parent !== window;
+  if ("touches" in event) return !embedded || event.touches.length > 1;
+  return event.type === "wheel" ? !embedded || event.ctrlKey : event.button === 0;
+}

@@ -1,0 +1,114 @@
+// Turns a laid-out graph into SVG elements. Names from the IR only ever become text nodes.
+import { at, type Box, type Graph, type Layout, type Point, type Shape } from "./model.ts";
+
+// These go with the font size of `.graph text` in figures.css.
+const CHARACTER = 7.25;
+const LINE = 17;
+const TITLE = 26;
+const PADDING = 10;
+const MOST_COLUMNS = 44;
+const LABEL_COLUMNS = 10;
+/** Room after the title for the sign of the node's tone. */
+const SIGN_COLUMNS = 3;
+const CORNER = 6;
+const ARROW = 7;
+
+type Node = Graph["nodes"][number];
+
+export interface Drawing {
+  readonly nodes: readonly SVGGElement[];
+  readonly edges: readonly SVGGElement[];
+}
+
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string | number> = {},
+  ...children: (Element | string)[]
+): SVGElementTagNameMap[Tag] {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+export function shapeOf({ nodes, edges }: Graph): Shape {
+  // A node is wide enough for the labels of the edges that leave it, as far as that is reasonable.
+  const labels = nodes.map(() => 0);
+  for (const { from, label } of edges) labels[from] = at(labels, from) + clip(label, LABEL_COLUMNS).length + 3;
+  const sizes = nodes.map(({ title, lines }, node) => {
+    const columns = Math.max(8, at(labels, node), title.length + SIGN_COLUMNS, ...lines.map((line) => line.length));
+    return {
+      width: Math.ceil(Math.min(columns, MOST_COLUMNS) * CHARACTER) + 2 * PADDING,
+      height: TITLE + (lines.length > 0 ? lines.length * LINE + PADDING : 0),
+    };
+  });
+  return { sizes, links: edges.map(({ from, to }) => ({ from, to })) };
+}
+
+export function draw(graph: Graph, layout: Layout): Drawing {
+  const leaving = graph.nodes.map(() => 0);
+  for (const { from } of graph.edges) leaving[from] = at(leaving, from) + 1;
+  return {
+    nodes: graph.nodes.map((node, index) => drawNode(node, at(layout.boxes, index), index)),
+    edges: graph.edges.map(({ from, to, label }, index) => {
+      const name = `${at(graph.nodes, from).title} → ${at(graph.nodes, to).title}${label && `: ${label}`}`;
+      const room = Math.floor(at(layout.boxes, from).width / at(leaving, from) / CHARACTER);
+      return drawEdge(at(layout.paths, index), name, clip(label, Math.min(room, LABEL_COLUMNS)), index);
+    }),
+  };
+}
+
+function clip(text: string, columns: number): string {
+  if (text.length <= columns) return text;
+  return columns < 2 ? "" : `${text.slice(0, columns - 1)}…`;
+}
+
+function drawNode({ title, lines }: Node, { x, y, width, height }: Box, index: number): SVGGElement {
+  const baseline = TITLE - 8.5;
+  return svg(
+    "g",
+    { class: "graph-node", "data-node": index, transform: `translate(${x} ${y})` },
+    svg("title", {}, [title, ...lines].join("\n")),
+    svg("rect", { class: "halo", x: -4, y: -4, width: width + 8, height: height + 8, rx: CORNER + 4 }),
+    svg("rect", { class: "body", width, height, rx: CORNER }),
+    svg("rect", { class: "head", width, height: TITLE, rx: CORNER }),
+    svg("rect", { class: "outline", width, height, rx: CORNER }),
+    svg("text", { class: "name", x: PADDING, y: baseline }, clip(title, MOST_COLUMNS - SIGN_COLUMNS)),
+    svg("text", { class: "sign", x: width - PADDING, y: baseline }),
+    ...lines.map((line, row) => svg("text", { x: PADDING, y: TITLE + (row + 1) * LINE }, clip(line, MOST_COLUMNS))),
+  );
+}
+
+function drawEdge(points: readonly Point[], name: string, label: string, index: number): SVGGElement {
+  const d = rounded(points);
+  const [[x, y], [, nextY]] = [at(points, 0), at(points, 1)];
+  const [tip, before] = [at(points, points.length - 1), at(points, points.length - 2)];
+  const angle = (Math.atan2(tip[1] - before[1], tip[0] - before[0]) * 180) / Math.PI;
+  return svg(
+    "g",
+    { class: "graph-edge", "data-edge": index },
+    svg("title", {}, name),
+    svg("path", { class: "halo", d }),
+    svg("path", { class: "line", d }),
+    svg("path", {
+      class: "arrow",
+      d: `M0 0l${-ARROW} -4v8z`,
+      transform: `translate(${tip.join(" ")}) rotate(${angle})`,
+    }),
+    svg("text", { x: x + 5, y: nextY < y ? y - 5 : y + 13 }, label),
+  );
+}
+
+function rounded(points: readonly Point[]): string {
+  const near = (corner: Point, other: Point): string => {
+    const [dx, dy] = [other[0] - corner[0], other[1] - corner[1]];
+    const share = Math.min(0.5, CORNER / Math.hypot(dx, dy));
+    return `${corner[0] + dx * share} ${corner[1] + dy * share}`;
+  };
+  const parts = points.map((point, index) => {
+    const [before, after] = [points[index - 1], points[index + 1]];
+    if (!before) return `M${point.join(" ")}`;
+    return after ? `L${near(point, before)}Q${point.join(" ")} ${near(point, after)}` : `L${point.join(" ")}`;
+  });
+  return parts.join("");
+}

@@ -1,0 +1,49 @@
+// The graph as the engine gives it (`Graph` and `GraphState` of the protocol), and as it is laid out.
+
+export interface Graph {
+  readonly nodes: readonly { readonly title: string; readonly lines: readonly string[] }[];
+  readonly edges: readonly (Link & { readonly label: string })[];
+}
+
+export interface GraphState {
+  readonly nodes: readonly string[];
+  readonly edges: readonly string[];
+  readonly focus: number | null;
+}
+
+export interface Link {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export type Point = readonly [x: number, y: number];
+
+export interface Box extends Size {
+  /** The top left corner. */
+  readonly x: number;
+  readonly y: number;
+}
+
+/** All that a layout depends on. */
+export interface Shape {
+  readonly sizes: readonly Size[];
+  readonly links: readonly Link[];
+}
+
+export interface Layout extends Size {
+  readonly boxes: readonly Box[];
+  /** The corners of each edge, from its source to its target. */
+  readonly paths: readonly (readonly Point[])[];
+}
+
+/** The item at an index that is known to be in range. */
+export function at<T>(items: readonly T[], index: number): T {
+  const item = items[index];
+  if (item === undefined) throw new RangeError(`no item ${index} among ${items.length}`);
+  return item;
+}

@@ -1,0 +1,148 @@
+// The canvas of a graph figure. The page loads this module when it first shows a graph.
+//
+// A graph is laid out and drawn once. A step only changes attributes, so nothing moves while stepping.
+import { Camera } from "./camera.ts";
+import { draw, shapeOf, svg, type Drawing } from "./draw.ts";
+import { standalone } from "./export.ts";
+import { Layouts } from "./layouts.ts";
+import { at, type Graph, type GraphState, type Layout } from "./model.ts";
+
+const MOST_NODES = 5000;
+const MOST_EDGES = 10000;
+
+/** What a tone says without its colour. */
+const SIGNS: Record<string, string> = { current: "▶", live: "✓", good: "✓", dead: "✕", bad: "✕", warning: "!" };
+
+/** The view's buttons are the page's; it tells the page what was picked, and what to say in place of a graph. */
+export interface Listener {
+  /** Nodes are numbered from 0, and edges go on from there. */
+  pick(item: number): void;
+  status(message: string): void;
+}
+
+export function mount(parent: HTMLElement, pick: Listener["pick"], status: Listener["status"]): GraphView {
+  return new GraphView(parent, { pick, status });
+}
+
+class GraphView {
+  private readonly scene = svg("g");
+  private readonly canvas = svg("svg", { "aria-hidden": "true" }, this.scene);
+  private readonly camera = new Camera(this.canvas, this.scene);
+  private readonly layouts = new Layouts();
+  private readonly resizing = new ResizeObserver(() => this.open());
+  private shown: (Drawing & { layout: Layout }) | undefined;
+  private state: GraphState = { nodes: [], edges: [], focus: null };
+  private selected: number | undefined;
+  /** The drawing is of the graph before the one that `state` is about. */
+  private outdated = false;
+
+  constructor(
+    private readonly parent: HTMLElement,
+    private readonly listener: Listener,
+  ) {
+    parent.append(this.canvas);
+    this.resizing.observe(parent);
+    this.canvas.addEventListener("click", ({ target }) => {
+      const group = (target as Element).closest<SVGGElement>(".graph-node, .graph-edge");
+      if (group && !this.outdated) listener.pick(this.items().indexOf(group));
+    });
+    parent.addEventListener("keydown", (event) => {
+      if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) event.preventDefault();
+    });
+  }
+
+  /** Takes a `Graph` as JSON. */
+  show(json: string): void {
+    const graph = JSON.parse(json) as Graph;
+    this.outdated = true;
+    if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_EDGES) {
+      const size = `${graph.nodes.length} nodes and ${graph.edges.length} edges`;
+      this.giveUp(`This graph has ${size}. The most that can be drawn is ${MOST_NODES} and ${MOST_EDGES}.`);
+      return;
+    }
+    if (graph.nodes.length === 0) {
+      this.giveUp("There is nothing to draw.");
+      return;
+    }
+    this.listener.status("Laying out the graph…");
+    this.layouts.get(shapeOf(graph)).then(
+      (layout) => this.replace(graph, layout),
+      (error: Error) => this.giveUp(`The graph could not be laid out: ${error.message}`),
+    );
+  }
+
+  /** Takes a `GraphState` as JSON, and the selected item. */
+  update(json: string, selected: number | undefined): void {
+    const [focusBefore, selectedBefore] = [this.state.focus, this.selected];
+    this.state = JSON.parse(json) as GraphState;
+    this.selected = selected;
+    if (!this.shown || this.outdated) return;
+    this.paint();
+    const { boxes } = this.shown.layout;
+    const picked = selected !== selectedBefore ? boxes[selected ?? -1] : undefined;
+    const moved = this.state.focus !== focusBefore ? boxes[this.state.focus ?? -1] : undefined;
+    const box = picked ?? moved;
+    if (box) this.camera.reveal(box);
+  }
+
+  /** Does what a key does, and says whether it is one of the graph's. */
+  press(key: string): boolean {
+    if (!this.shown) return false;
+    const count = this.shown.nodes.length;
+    const from = this.selected ?? this.state.focus;
+    if (key === "+" || key === "=") this.camera.zoomBy(1.4);
+    else if (key === "-") this.camera.zoomBy(1 / 1.4);
+    else if (key === "0") this.camera.fit(this.shown.layout);
+    else if (key === "ArrowDown") this.listener.pick(((from ?? -1) + 1) % this.items().length);
+    else if (key === "ArrowUp") this.listener.pick(((from ?? count) || this.items().length) - 1);
+    else return false;
+    return true;
+  }
+
+  /** The graph as it stands, as an SVG file. */
+  file(): string | undefined {
+    return this.shown && standalone(this.scene, this.shown.layout, getComputedStyle(this.parent).backgroundColor);
+  }
+
+  destroy(): void {
+    this.layouts.stop();
+    this.resizing.disconnect();
+  }
+
+  private items(): SVGGElement[] {
+    return this.shown ? [...this.shown.nodes, ...this.shown.edges] : [];
+  }
+
+  private replace(graph: Graph, layout: Layout): void {
+    const sameShape = layout === this.shown?.layout;
+    this.shown = { ...draw(graph, layout), layout };
+    this.outdated = false;
+    this.scene.replaceChildren(...this.shown.edges, ...this.shown.nodes);
+    this.paint();
+    if (!sameShape) this.open();
+    this.listener.status("");
+  }
+
+  private giveUp(message: string): void {
+    this.layouts.stop();
+    this.shown = undefined;
+    this.scene.replaceChildren();
+    this.listener.status(message);
+  }
+
+  private open(): void {
+    const layout = this.shown?.layout;
+    if (layout) this.camera.open(layout, layout.boxes[this.state.focus ?? 0] ?? at(layout.boxes, 0));
+  }
+
+  private paint(): void {
+    const tones = [...this.state.nodes, ...this.state.edges];
+    this.items().forEach((group, item) => {
+      const tone = tones[item]?.toLowerCase() ?? "plain";
+      group.classList.toggle("selected", item === this.selected);
+      if (group.dataset.tone === tone) return;
+      group.dataset.tone = tone;
+      group.querySelector(".sign")?.replaceChildren(SIGNS[tone] ?? "");
+    });
+  }
+}
