@@ -1,6 +1,6 @@
 //! Short ways to build sentences, rows, panels and notices.
 
-use super::protocol::*;
+use super::{Entity, protocol::*};
 
 /// Joins strings, numbers, [`Piece`]s, [`Text`]s and options of them: `text![cx.name(value), " gets the ID ", id, "."]`.
 macro_rules! text {
@@ -63,8 +63,8 @@ pub(crate) fn code(text: impl ToString) -> Piece {
 }
 
 /// Code that selects `subject` when clicked.
-pub(crate) fn named(text: impl ToString, subject: impl Into<Subject>) -> Piece {
-    Piece { text: text.to_string(), role: Role::Name(subject.into()) }
+pub(crate) fn named(text: impl ToString, subject: impl Into<Entity>) -> Piece {
+    Piece { text: text.to_string(), role: Role::Name(subject.into().into()) }
 }
 
 pub(crate) fn step_link(text: impl ToString, step: u32) -> Piece {
@@ -101,8 +101,8 @@ impl Row {
         Row { tone, ..self }
     }
 
-    pub(crate) fn about(self, subject: impl Into<Subject>) -> Row {
-        Row { subject: Some(subject.into()), ..self }
+    pub(crate) fn about(self, subject: impl Into<Entity>) -> Row {
+        Row { subject: Some(subject.into().into()), ..self }
     }
 
     pub(crate) fn made_at(self, step: u32) -> Row {

@@ -1,9 +1,30 @@
 //! The public face of the crate: plain data for the page, the command line and other programs.
 
-pub(crate) mod compose;
+mod analysis;
+#[doc(hidden)]
+pub mod command;
+mod compose;
+mod diagnostic;
+mod document;
+mod entity;
+mod lines;
 mod link;
+mod names;
+mod notes;
+mod origin;
+mod outline;
+mod passes;
 #[doc(hidden)]
 pub mod protocol;
+#[doc(hidden)]
+pub mod session;
+mod steps;
+mod timeline;
 
+pub use diagnostic::{Diagnostic, Error, Place, Report};
+pub use document::Document;
+pub(crate) use entity::Entity;
 pub use link::{Link, LinkError};
-pub use protocol::{Comparison, Options, Profile, View};
+pub use passes::Pass;
+pub use protocol::{Comparison, Options, Profile, Severity, View};
+pub use steps::{Step, Trace};

@@ -42,6 +42,11 @@ impl View {
         self.names().1
     }
 
+    /// Whether [`Options::profile`] means anything to it.
+    pub fn has_profiles(self) -> bool {
+        matches!(self, View::Ids | View::Metadata | View::Uselist)
+    }
+
     /// The view with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<View> {
         View::ALL.iter().copied().find(|view| view.name() == name)

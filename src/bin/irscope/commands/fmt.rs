@@ -1,0 +1,14 @@
+//! `irscope fmt`: parse and print.
+
+use crate::{Outcome, io::Io};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    io: Io,
+}
+
+pub fn run(Args { io }: Args) -> Outcome {
+    let document = io.load(&io.options())?;
+    io.write(|out| document.print(out))
+}

@@ -1,0 +1,42 @@
+//! `irscope link`: a permalink.
+
+use super::{Enumerator, Pins};
+use crate::{Outcome, io::Io};
+use irscope::view::{Link, View, protocol::Bookmark};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    io: Io,
+    /// Where the playground is served
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    base: String,
+    /// The view to open
+    #[arg(long, default_value = "ids", value_parser = super::views())]
+    view: View,
+    /// The step to open: a number, `end`, or an anchor that `trace` prints
+    #[arg(long, value_name = "STEP", default_value = "0", value_parser = anchor)]
+    step: String,
+    /// Trace only this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    #[command(flatten)]
+    enumerator: Enumerator,
+    #[command(flatten)]
+    pins: Pins,
+}
+
+fn anchor(text: &str) -> Result<String, &'static str> {
+    Bookmark::from_anchor(text).map(|_| text.to_owned()).ok_or("expected a number, `end`, or an anchor")
+}
+
+pub fn run(Args { io, base, view, step, function, enumerator, pins }: Args) -> Outcome {
+    let mut options = io.options();
+    enumerator.apply(&mut options);
+    options.view = view;
+    options.function = function;
+    options.pins = pins.pins;
+    let link = io.accept(Link::to_step(io.read()?, options, &step))?;
+    let base = base.split('#').next().unwrap_or_default();
+    io.write(|out| writeln!(out, "{base}#{}", link.to_fragment()))
+}

@@ -1,0 +1,76 @@
+//! The subcommands, and the flags that several of them take.
+
+mod completions;
+mod fmt;
+mod link;
+pub mod opt;
+mod trace;
+
+use crate::Outcome;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use irscope::view::{Options, Profile, View};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print the module as LLVM does after loading it
+    Fmt(fmt::Args),
+    /// Print the steps that the playground shows, one per line
+    Trace(trace::Args),
+    /// Run passes and print the module, as `opt -S` does
+    Opt(opt::Args),
+    /// Print a permalink that opens the module in the playground
+    Link(link::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Command::Fmt(args) => fmt::run(args),
+            Command::Trace(args) => trace::run(args),
+            Command::Opt(args) => opt::run(args),
+            Command::Link(args) => link::run(args),
+            Command::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+/// The flags that choose an enumerator.
+#[derive(clap::Args)]
+pub struct Enumerator {
+    /// Whose enumerator to follow
+    #[arg(long, default_value = "llvm22", value_parser = one_of(Profile::ALL, Profile::name))]
+    profile: Profile,
+    /// Do not keep use-list order, which lets constants be sorted
+    #[arg(long)]
+    no_use_list_order: bool,
+}
+
+impl Enumerator {
+    pub fn apply(&self, options: &mut Options) {
+        options.profile = self.profile;
+        options.use_list_order = !self.no_use_list_order;
+    }
+}
+
+/// The flag of the commands that solve.
+#[derive(clap::Args)]
+pub struct Pins {
+    /// Fix an argument to a constant or a range before solving
+    #[arg(long = "pin", value_name = "@F:%X=VALUE")]
+    pub pins: Vec<String>,
+}
+
+/// Accepts the names of `all`, and lists them in help and completions.
+pub fn one_of<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&item| name(item)))
+        .try_map(move |given| all.iter().copied().find(|&item| name(item) == given).ok_or("no such name"))
+}
+
+fn views() -> impl TypedValueParser<Value = View> {
+    one_of(View::ALL, View::name)
+}

@@ -1,0 +1,33 @@
+//! `irscope opt`: run passes.
+
+use crate::{Outcome, io::Io};
+use irscope::view::Pass;
+use std::ffi::OsString;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The passes to run, in order; `-passes=` works too
+    #[arg(long, required = true, value_name = "PASS", value_delimiter = ',', value_parser = super::one_of(Pass::ALL, Pass::name))]
+    passes: Vec<Pass>,
+    #[command(flatten)]
+    io: Io,
+    /// Accepted as by `opt`: the output is always text
+    #[arg(short = 'S')]
+    _text: bool,
+}
+
+/// LLVM's tools take long flags with one dash, and people will type `-passes=` that way.
+pub fn with_two_dashes(argument: OsString) -> OsString {
+    match argument.to_str() {
+        Some(flag) if flag == "-passes" || flag.starts_with("-passes=") => format!("-{flag}").into(),
+        _ => argument,
+    }
+}
+
+pub fn run(Args { passes, io, .. }: Args) -> Outcome {
+    let mut document = io.load(&io.options())?;
+    for pass in passes {
+        io.accept(Ok(document.optimize(pass)))?;
+    }
+    io.write(|out| document.print(out))
+}

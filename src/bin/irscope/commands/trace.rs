@@ -1,0 +1,33 @@
+//! `irscope trace`: the steps of a view.
+
+use super::{Enumerator, Pins};
+use crate::{
+    Outcome,
+    io::{Io, Listing},
+};
+use irscope::view::View;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The algorithm to trace
+    #[arg(value_parser = super::views())]
+    view: View,
+    #[command(flatten)]
+    io: Io,
+    #[command(flatten)]
+    listing: Listing,
+    #[command(flatten)]
+    enumerator: Enumerator,
+    #[command(flatten)]
+    pins: Pins,
+}
+
+pub fn run(Args { view, io, listing, enumerator, pins }: Args) -> Outcome {
+    let mut options = io.options();
+    enumerator.apply(&mut options);
+    options.view = view;
+    options.function = listing.function;
+    options.pins = pins.pins;
+    let document = io.load(&options)?;
+    io.print(&io.accept(document.trace(&options))?, listing.json)
+}

@@ -1,0 +1,148 @@
+//! The input and the output of every command.
+
+use crate::{Failed, Outcome, terminal};
+use irscope::view::{Diagnostic, Document, Error, Options, Report};
+use serde::Serialize;
+use std::{
+    fmt::Display,
+    fs::{self, File},
+    io::{self, BufWriter, Read, Write},
+    mem::ManuallyDrop,
+    path::{Path, PathBuf},
+};
+
+#[derive(clap::Args)]
+pub struct Io {
+    /// LLVM IR, as text or bitcode; `-` is standard input
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+    /// Write the result to PATH, which is replaced only on success
+    #[arg(short, long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// Do not repair pasted text
+    #[arg(long)]
+    strict: bool,
+    /// Read the Nth of several pass dumps
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    dump: Option<u32>,
+}
+
+/// The flags of the commands that print a table.
+#[derive(clap::Args)]
+pub struct Listing {
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Keep to one function
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+}
+
+impl Io {
+    /// The options that these flags set, for a command to add its own to.
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.strict = self.strict;
+        options.dump = self.dump;
+        options
+    }
+
+    pub fn read(&self) -> Outcome<Vec<u8>> {
+        // One byte past the limit is enough for the refusal, and an endless stream ends there.
+        let most = Document::MAX_INPUT_BYTES as u64 + 1;
+        let mut bytes = Vec::new();
+        let read = if self.file == Path::new("-") {
+            io::stdin().take(most).read_to_end(&mut bytes)
+        } else {
+            File::open(&self.file).and_then(|file| {
+                bytes.reserve_exact(file.metadata()?.len().min(most) as usize);
+                file.take(most).read_to_end(&mut bytes)
+            })
+        };
+        read.map_err(|error| failure(&self.file, "read", &error))?;
+        Ok(bytes)
+    }
+
+    /// Reads and parses the input, and shows its warnings. It is never dropped: exiting frees it sooner.
+    pub fn load(&self, options: &Options) -> Outcome<ManuallyDrop<Document>> {
+        let document = self.check(Document::load(self.read()?, options))?;
+        self.show(&document.warnings());
+        Ok(ManuallyDrop::new(document))
+    }
+
+    /// Shows the diagnostics of an error.
+    pub fn check<T>(&self, result: Result<T, Error>) -> Outcome<T> {
+        result.map_err(|error| {
+            self.show(&error.diagnostics);
+            Failed
+        })
+    }
+
+    /// Shows the diagnostics of a result, and gives its value.
+    pub fn accept<T>(&self, result: Result<Report<T>, Error>) -> Outcome<T> {
+        let report = self.check(result)?;
+        self.show(&report.warnings);
+        Ok(report.value)
+    }
+
+    /// Writes a value for people, or as JSON.
+    pub fn print(&self, value: &(impl Display + Serialize), json: bool) -> Outcome {
+        self.write(|out| {
+            if json {
+                serde_json::to_writer(&mut *out, value)?;
+                writeln!(out)
+            } else {
+                terminal::write_harmless(out, value)
+            }
+        })
+    }
+
+    /// Writes the result, byte for byte.
+    pub fn write(&self, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+        write_to(self.output.as_deref().unwrap_or(Path::new("-")), produce)
+    }
+
+    fn show(&self, diagnostics: &[Diagnostic]) {
+        let file = if self.file == Path::new("-") { "<stdin>".into() } else { self.file.to_string_lossy() };
+        diagnostics.iter().for_each(|diagnostic| terminal::show(&file, diagnostic));
+    }
+}
+
+/// Writes to a file, or for `-` to standard output.
+pub fn write_to(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let written = if path == Path::new("-") { buffered(io::stdout().lock(), produce) } else { replace(path, produce) };
+    match written {
+        // The reader has all that it wants, as `head` does.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| failure(path, "write", &error)),
+    }
+}
+
+fn failure(path: &Path, verb: &str, error: &io::Error) -> Failed {
+    terminal::say(format_args!("error: cannot {verb} {}: {error}", path.display()));
+    Failed
+}
+
+fn buffered(out: impl Write, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    produce(&mut out)?;
+    out.flush()
+}
+
+/// Writes beside `path` and renames, so that a failure leaves the old file whole.
+fn replace(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe, such as /dev/null, must stay what it is.
+        return buffered(File::create(path)?, produce);
+    }
+    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    // Made like any new file, since a temporary file would be private to its owner.
+    let new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    buffered(new.as_file(), produce)?;
+    new.persist(path)?;
+    Ok(())
+}

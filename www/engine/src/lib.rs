@@ -1,0 +1,69 @@
+//! The core as a WebAssembly module, for a Web Worker or for Node.
+//!
+//! Values cross in the shape of their JSON, and files as `Uint8Array`s. A panic is logged and then traps, after
+//! which the instance must be thrown away.
+
+use irscope::view::{Link, command::Command, session::Session};
+use js_sys::{Reflect, Uint8Array};
+use serde::Serialize;
+use serde_wasm_bindgen::{Serializer, from_value};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// One input, and the last run on it.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine(Session);
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Engine {
+        Engine::default()
+    }
+
+    /// Sets the input of the next `Run` request.
+    pub fn load(&mut self, input: Vec<u8>) {
+        self.0.load(input);
+    }
+
+    /// Answers a `Request` with a `Response`.
+    pub fn request(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
+        to_js(&self.0.request(from_value(request)?))
+    }
+
+    /// Makes the file that an `Export` names, as at a `Cursor`.
+    pub fn export(&self, export: JsValue, cursor: JsValue) -> Result<Vec<u8>, JsValue> {
+        Ok(self.0.export(&from_value(export)?, from_value(cursor)?).map_err(|why| JsError::new(&why))?)
+    }
+}
+
+/// Gives the `options`, `bookmark` and `input` of a permalink, or throws an error that says what is wrong with it.
+#[wasm_bindgen(js_name = readLink)]
+pub fn read_link(fragment: &str) -> Result<JsValue, JsValue> {
+    let link = Link::from_fragment(fragment).map_err(JsError::from)?;
+    let result = js_sys::Object::new().into();
+    Reflect::set(&result, &"options".into(), &to_js(&link.options)?)?;
+    Reflect::set(&result, &"bookmark".into(), &to_js(&link.bookmark)?)?;
+    with_bytes(result, "input", &link.input)
+}
+
+/// Runs a `Command`, and gives `ok`, `diagnostics` and the `output` that the command line would write.
+#[wasm_bindgen]
+pub fn run(command: JsValue, input: Vec<u8>) -> Result<JsValue, JsValue> {
+    let outcome = from_value::<Command>(command)?.run(input);
+    with_bytes(to_js(&outcome)?, "output", &outcome.output)
+}
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+fn with_bytes(object: JsValue, key: &str, bytes: &[u8]) -> Result<JsValue, JsValue> {
+    Reflect::set(&object, &key.into(), &Uint8Array::from(bytes))?;
+    Ok(object)
+}
