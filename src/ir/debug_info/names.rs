@@ -4,6 +4,9 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+/// `DW_ATE_signed_fixed`
+pub const SIGNED_FIXED: u64 = 0x0d;
+
 /// A family of named numbers, such as `DW_TAG_*`.
 #[derive(Debug)]
 pub struct Names {

@@ -1,0 +1,121 @@
+//! The printer: a module, or any part of one, byte for byte as LLVM 22 writes it.
+//!
+//! It appends to a byte buffer and never goes through `fmt`. Numbers for what has no name are worked out when first
+//! needed, so a [`Printer`] is cheap to make and can print the parts of a module in any order.
+
+mod attributes;
+mod escape;
+mod globals;
+mod instructions;
+mod metadata;
+mod slots;
+mod types;
+mod values;
+
+use self::slots::Slots;
+use self::types::TypeTexts;
+use crate::ir::{Module, Span, Value, ValueMap};
+
+/// The text of a module. `file_name` is its ID, and its `source_filename` unless it has one.
+pub fn module(module: &Module, file_name: &str) -> Vec<u8> {
+    let mut printer = Printer::renumbering(module);
+    printer.module(file_name);
+    printer.out
+}
+
+/// As [`module`], with where each global, argument, block, instruction and metadata node is in the text. The span of
+/// a function is its header, and that of a block its label.
+pub fn module_with_spans(module: &Module, file_name: &str) -> (Vec<u8>, ValueMap<Span>) {
+    let mut printer = Printer { spans: Some(ValueMap::default()), ..Printer::renumbering(module) };
+    printer.module(file_name);
+    (printer.out, printer.spans.unwrap_or_default())
+}
+
+/// Prints parts of a module. Each method appends to [`Printer::out`].
+pub struct Printer<'m> {
+    pub out: Vec<u8>,
+    module: &'m Module,
+    slots: Slots<'m>,
+    type_texts: TypeTexts,
+    /// Whether a metadata node goes by its number in the input.
+    input_numbers: bool,
+    /// How many nodes without a number are being printed in place, one inside the other.
+    inline_depth: u32,
+    spans: Option<ValueMap<Span>>,
+}
+
+impl<'m> Printer<'m> {
+    /// A printer that calls metadata nodes by their numbers in the input, where they have one.
+    pub fn new(module: &'m Module) -> Self {
+        Self { input_numbers: true, ..Self::renumbering(module) }
+    }
+
+    /// A printer that numbers metadata nodes as LLVM would.
+    pub fn renumbering(module: &'m Module) -> Self {
+        Self {
+            out: Vec::new(),
+            module,
+            slots: Slots::new(module),
+            type_texts: TypeTexts::default(),
+            input_numbers: false,
+            inline_depth: 0,
+            spans: None,
+        }
+    }
+
+    /// What was printed since the last call.
+    pub fn take(&mut self) -> String {
+        let text = String::from_utf8_lossy(&self.out).into_owned();
+        self.out.clear();
+        text
+    }
+
+    #[inline]
+    fn put(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl itoa::Integer) {
+        self.put(itoa::Buffer::new().format(number));
+    }
+
+    /// A number between two texts.
+    #[inline]
+    fn number_in(&mut self, before: &str, number: impl itoa::Integer, after: &str) {
+        self.put(before);
+        self.number(number);
+        self.put(after);
+    }
+
+    /// A space and a word.
+    #[inline]
+    fn word(&mut self, word: &str) {
+        self.out.push(b' ');
+        self.put(word);
+    }
+
+    #[inline]
+    fn put_if(&mut self, condition: bool, text: &str) {
+        if condition {
+            self.put(text);
+        }
+    }
+
+    /// Items with commas between them.
+    #[inline]
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            self.put_if(index > 0, ", ");
+            print(self, item);
+        }
+    }
+
+    /// Notes that `value` was printed from `start` to here.
+    #[inline]
+    fn mark(&mut self, value: impl Into<Value>, start: usize) {
+        if let Some(spans) = &mut self.spans {
+            spans[value.into()] = Span::new(start, self.out.len());
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! The numbers of what has no name: values, structs, attribute groups and metadata nodes.
+
+use cranelift_entity::SecondaryMap;
+
+use crate::ir::attributes::Attr;
+use crate::ir::*;
+
+pub(super) struct Slots<'m> {
+    module: &'m Module,
+    values: ValueMap<Option<u32>>,
+    structs: Option<Structs>,
+    shared: Option<Shared>,
+}
+
+/// The identified structs that a module uses, in the order in which LLVM finds them.
+#[derive(Default)]
+pub(super) struct Structs {
+    pub numbered: Vec<Type>,
+    pub named: Vec<Type>,
+    pub numbers: SecondaryMap<Type, Option<u32>>,
+}
+
+/// What is printed once, at the end of the module, and referred to by number.
+#[derive(Default)]
+pub(super) struct Shared {
+    pub groups: Vec<AttrSet>,
+    pub group_numbers: Vec<Option<u32>>,
+    pub nodes: Vec<Md>,
+    pub node_numbers: SecondaryMap<Md, Option<u32>>,
+    pending: Vec<Md>,
+}
+
+impl<'m> Slots<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self { module, values: ValueMap::default(), structs: None, shared: None }
+    }
+
+    /// The number of a value without a name; `None` if it is not in the module.
+    #[inline]
+    pub fn value(&mut self, value: Value) -> Option<u32> {
+        self.values[value].or_else(|| self.number_with(value))
+    }
+
+    /// Numbers the values of the scope that `value` is in.
+    #[cold]
+    fn number_with(&mut self, value: Value) -> Option<u32> {
+        let (module, mut next) = (self.module, 0);
+        let mut visit = |value: Value| {
+            if module.name_of(value).is_none() {
+                self.values[value] = Some(next);
+                next += 1;
+            }
+        };
+        if value.as_global().is_some() {
+            let lists = [&module.variables, &module.aliases, &module.ifuncs, &module.functions];
+            lists.into_iter().flatten().for_each(|&global| visit(global.into()));
+        } else {
+            let function = module[module.function_of(value)?].as_function()?;
+            function.args.iter().for_each(|&arg| visit(arg.into()));
+            for &block in &function.blocks {
+                visit(block.into());
+                let results = module.block_insts(block).filter(|&inst| module[inst].ty != Type::VOID);
+                results.for_each(|inst| visit(inst.into()));
+            }
+        }
+        self.values[value]
+    }
+
+    pub fn structs(&mut self) -> &Structs {
+        self.structs.get_or_insert_with(|| StructFinder::run(self.module))
+    }
+
+    #[inline]
+    pub fn shared(&mut self) -> &Shared {
+        self.shared.get_or_insert_with(|| Shared::new(self.module))
+    }
+}
+
+impl Shared {
+    fn new(module: &Module) -> Self {
+        let mut shared = Self { group_numbers: vec![None; module.attributes.set_count()], ..Self::default() };
+        shared.node_numbers.resize(module.metadata.iter().len());
+        for &global in module.variables.iter().chain(&module.ifuncs) {
+            shared.add_attachments(module, &module[global].attachments);
+            shared.add_group(module[global].as_variable().map(|variable| variable.attrs).unwrap_or_default());
+        }
+        for &node in module.named_metadata.iter().flat_map(|named| &named.nodes) {
+            shared.add_node(module, node);
+        }
+        for &function in &module.functions {
+            shared.add_group(module.attributes.function(module.function(function).attrs));
+        }
+        for &function in &module.functions {
+            shared.add_attachments(module, &module[function].attachments);
+            module.function_insts(function).for_each(|inst| shared.add_inst(module, inst));
+        }
+        shared
+    }
+
+    fn add_inst(&mut self, module: &Module, inst: Inst) {
+        for record in module.records(inst) {
+            module[record].args().iter().for_each(|&arg| self.add_node(module, arg));
+            self.add_node(module, module[record].debug_loc);
+        }
+        if let Some(call) = module[inst].op.call() {
+            self.add_group(module.attributes.function(call.attrs));
+            for md in module.operands(inst).iter().filter_map(|operand| operand.as_metadata()) {
+                self.add_node(module, md);
+            }
+        }
+        if let Some(location) = module[inst].debug_loc {
+            self.add_node(module, location);
+        }
+        self.add_attachments(module, module.attachments(inst));
+    }
+
+    fn add_group(&mut self, set: AttrSet) {
+        if !set.is_empty() && self.group_numbers[set.index()].is_none() {
+            self.group_numbers[set.index()] = Some(self.groups.len() as u32);
+            self.groups.push(set);
+        }
+    }
+
+    fn add_attachments(&mut self, module: &Module, attachments: &[Attachment]) {
+        attachments.iter().for_each(|attachment| self.add_node(module, attachment.node));
+    }
+
+    /// Numbers `root` and what it reaches, in pre-order.
+    #[inline]
+    fn add_node(&mut self, module: &Module, root: Md) {
+        let mut next = Some(root);
+        while let Some(md) = next {
+            if self.node_numbers[md].is_none()
+                && let Some(node) = module.metadata.as_node(md).filter(|node| !is_inline(module, node.kind))
+            {
+                self.node_numbers[md] = Some(self.nodes.len() as u32);
+                self.nodes.push(md);
+                self.pending.extend(node.operands.iter().rev().flatten());
+            }
+            next = self.pending.pop();
+        }
+    }
+}
+
+/// Whether nodes of this kind are printed where they are used, and have no number.
+#[inline]
+pub(super) fn is_inline(module: &Module, kind: NodeKind) -> bool {
+    kind == NodeKind::ArgList || (kind == NodeKind::Di(DiKind::Expression) && module.dialect == Dialect::Llvm22)
+}
+
+/// Walks a module for its structs. Like LLVM's walk, it passes over the metadata attached to globals.
+struct StructFinder<'m> {
+    module: &'m Module,
+    found: Structs,
+    seen_types: SecondaryMap<Type, bool>,
+    seen_values: ValueMap<bool>,
+    seen_lists: Vec<bool>,
+    pending: Vec<Value>,
+}
+
+impl<'m> StructFinder<'m> {
+    fn run(module: &'m Module) -> Structs {
+        let mut finder = Self {
+            module,
+            found: Structs::default(),
+            seen_types: SecondaryMap::new(),
+            seen_values: ValueMap::default(),
+            seen_lists: vec![false; module.attributes.list_count()],
+            pending: Vec::new(),
+        };
+        let total = module.types.iter().filter(|&ty| matches!(module[ty], TypeData::Named { .. })).count();
+        finder.walk(total);
+        finder.found
+    }
+
+    /// Stops early once all `total` structs are found, which mostly spares it the debug info.
+    fn walk(&mut self, total: usize) {
+        let module = self.module;
+        let is_done = |finder: &Self| finder.found.named.len() + finder.found.numbered.len() == total;
+        for &global in module.variables.iter().chain(&module.aliases) {
+            self.ty(module[global].value_type);
+            module.operands(global).iter().for_each(|&operand| self.value(operand));
+        }
+        module.ifuncs.iter().for_each(|&ifunc| self.ty(module[ifunc].value_type));
+        for &function in &module.functions {
+            if is_done(self) {
+                return;
+            }
+            self.ty(module[function].value_type);
+            self.attributes(module.function(function).attrs);
+            module.operands(function).iter().for_each(|&operand| self.value(operand));
+            module.function_insts(function).for_each(|inst| self.inst(inst));
+        }
+        if !is_done(self) {
+            module.named_metadata.iter().flat_map(|named| &named.nodes).for_each(|&node| self.value(node.into()));
+        }
+    }
+
+    fn inst(&mut self, inst: Inst) {
+        let module = self.module;
+        self.ty(module[inst].ty);
+        module.operands(inst).iter().for_each(|&operand| self.value(operand));
+        match &module[inst].op {
+            Op::Gep { source: ty } | Op::Alloca { ty, .. } => self.ty(*ty),
+            op => self.attributes(op.call().map(|call| call.attrs).unwrap_or_default()),
+        }
+        module.attachments(inst).iter().for_each(|attachment| self.value(attachment.node.into()));
+        for record in module.records(inst).filter(|&record| module[record].kind != RecordKind::Label) {
+            // The location, and an assignment's address.
+            module[record].args().iter().step_by(4).for_each(|&location| self.value(location.into()));
+        }
+    }
+
+    fn attributes(&mut self, list: AttrList) {
+        if std::mem::replace(&mut self.seen_lists[list.index()], true) {
+            return;
+        }
+        let store = &self.module.attributes;
+        for attr in store.slots(list).flat_map(|(_, set)| &store[set]) {
+            if let Attr::Type(_, ty) = attr {
+                self.ty(*ty);
+            }
+        }
+    }
+
+    #[inline]
+    fn value(&mut self, root: Value) {
+        if (root.as_const().is_some() || root.as_metadata().is_some()) && !self.seen_values[root] {
+            self.pending.push(root);
+            while let Some(value) = self.pending.pop() {
+                if !std::mem::replace(&mut self.seen_values[value], true) {
+                    self.expand(value);
+                }
+            }
+        }
+    }
+
+    fn expand(&mut self, value: Value) {
+        let module = self.module;
+        match value.kind() {
+            ValueKind::Const(constant) if !matches!(module[constant].kind, Constant::InlineAsm(_)) => {
+                self.ty(module[constant].ty);
+                if let Constant::Expr(Expr { op: Op::Gep { source }, .. }) = module[constant].kind {
+                    self.ty(source);
+                }
+                self.pending.extend(module.operands(constant).iter().rev());
+            }
+            ValueKind::Md(md) => {
+                self.pending.extend(module.metadata.as_value(md));
+                self.pending.extend(module.metadata.operands(md).iter().rev().flatten().map(|&md| Value::from(md)));
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn ty(&mut self, root: Type) {
+        if self.seen_types[root] {
+            return;
+        }
+        self.seen_types[root] = true;
+        let mut pending = vec![root];
+        while let Some(ty) = pending.pop() {
+            match self.module[ty] {
+                TypeData::Named { name: Some(_), .. } => self.found.named.push(ty),
+                TypeData::Named { name: None, .. } => {
+                    self.found.numbers[ty] = Some(self.found.numbered.len() as u32);
+                    self.found.numbered.push(ty);
+                }
+                _ => {}
+            }
+            let parts = self.module.types.subtypes(ty).rev();
+            pending.extend(parts.filter(|&part| !std::mem::replace(&mut self.seen_types[part], true)));
+        }
+    }
+}
