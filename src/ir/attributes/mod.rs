@@ -165,6 +165,14 @@ impl Attributes {
         set
     }
 
+    /// As [`Self::intern_set`]. Attributes in order that were interned before cost no allocation.
+    pub fn intern_slice(&mut self, attrs: &[Attr], strings: &Strings) -> AttrSet {
+        match self.sets.numbers.get(attrs) {
+            Some(&number) => AttrSet(number),
+            None => self.intern_set(&mut attrs.to_vec(), strings),
+        }
+    }
+
     pub fn intern_list(&mut self, function: AttrSet, ret: AttrSet, params: &[AttrSet]) -> AttrList {
         let mut sets = SmallVec::<[AttrSet; 16]>::from_slice(&[function, ret]);
         sets.extend_from_slice(params);

@@ -1,6 +1,7 @@
 //! The elements of a `DIExpression`: DWARF operations, each followed by its arguments.
 
-use super::names;
+use super::{DiKind, names};
+use crate::ir::{Md, Metadata, Node, NodeKind};
 
 pub const DEREF: u64 = 0x06;
 pub const CONSTU: u64 = 0x10;
@@ -16,6 +17,18 @@ pub const ARG: u64 = 0x1005;
 const PLAIN: &str = "LLVM_implicit_pointer LLVM_convert LLVM_arg LLVM_tag_offset LLVM_extract_bits_sext \
      LLVM_extract_bits_zext constu consts plus_uconst plus minus mul div mod or and xor shl shr shra deref \
      deref_size xderef lit0 not dup regx bregx push_object_address over eq ne gt ge lt le rot neg abs";
+
+impl Metadata {
+    /// The uniqued `DIExpression` with these elements.
+    pub fn expression(&mut self, elements: &[u64]) -> Md {
+        self.node(Node { kind: NodeKind::Di(DiKind::Expression), distinct: false, operands: &[], ints: elements })
+    }
+
+    /// The elements of `md`, if it is a `DIExpression`.
+    pub fn as_expression(&self, md: Md) -> Option<&[u64]> {
+        self.as_node(md).filter(|node| node.kind == NodeKind::Di(DiKind::Expression)).map(|node| node.ints)
+    }
+}
 
 /// How many elements follow an operation as its arguments.
 pub fn argument_count(op: u64) -> usize {

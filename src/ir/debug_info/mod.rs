@@ -46,6 +46,8 @@ pub struct Schema {
     pub int_count: usize,
     /// The default of each fixed integer, and after those of each obsolete field.
     pub defaults: Vec<u64>,
+    /// A bit for each of `fields` that the text must give.
+    pub required: u32,
     /// The code of the bitcode record.
     pub code: u32,
     /// The bits that the record's first operand has besides `distinct`.
@@ -77,7 +79,8 @@ impl Schema {
             fields.push(Field { key, name: key.name(), spec, slot });
         }
         let Row { code, version, record, .. } = *row;
-        Self { fields, operand_count: row.operands.len(), int_count, defaults, code, version, record, positions }
+        let required = fields.iter().rev().fold(0, |bits, field| bits << 1 | u32::from(field.spec.required));
+        Self { fields, operand_count: row.operands.len(), int_count, defaults, required, code, version, record, positions }
     }
 
     /// The index of a field in [`Self::fields`].

@@ -27,7 +27,7 @@ impl Printer<'_> {
     #[inline]
     pub(super) fn group_reference(&mut self, set: AttrSet) {
         if !set.is_empty() {
-            match self.slots.shared().group_numbers[set.index()] {
+            match self.slots.shared(self.module).group_numbers[set.index()] {
                 Some(number) => self.number_in(" #", number, ""),
                 None => self.spaced_attrs(set),
             }
@@ -35,7 +35,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn attribute_groups(&mut self) {
-        let groups = self.slots.shared().groups.clone();
+        let groups = self.slots.shared(self.module).groups.clone();
         self.put_if(!groups.is_empty(), "\n");
         for (number, set) in groups.into_iter().enumerate() {
             self.number_in("attributes #", number, " = {");

@@ -29,6 +29,7 @@ fn places(bytes: &[u8]) -> u8 {
 impl Printer<'_> {
     /// A string in double quotes.
     pub fn quoted(&mut self, bytes: &[u8]) {
+        let bytes = &bytes[..bytes.len().min(self.limit)];
         self.out.push(b'"');
         if places(bytes) & IN_STRING != 0 {
             self.out.extend_from_slice(bytes);

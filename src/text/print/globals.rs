@@ -57,7 +57,7 @@ impl Printer<'_> {
     }
 
     fn struct_definitions(&mut self) {
-        let structs = self.slots.structs();
+        let structs = self.slots.structs(self.module);
         let types = [&structs.numbered[..], &structs.named].concat();
         self.put_if(!types.is_empty(), "\n");
         for ty in types {

@@ -14,7 +14,7 @@ impl Printer<'_> {
     /// Metadata as an operand: `!7`, `!"text"`, `i32 1` or `!DIExpression()`.
     pub fn metadata(&mut self, md: Md) {
         let module = self.module;
-        let known = if self.input_numbers { None } else { self.slots.shared().node_numbers[md] };
+        let known = if self.input_numbers { None } else { self.slots.shared(self.module).node_numbers[md] };
         if let Some(number) = known {
             return self.number_in("!", number, "");
         }
@@ -39,7 +39,7 @@ impl Printer<'_> {
 
     /// The `N` of the `!N` that this printer calls a node by.
     pub fn node_number(&mut self, md: Md) -> Option<u32> {
-        if self.input_numbers { self.module.metadata.number(md) } else { self.slots.shared().node_numbers[md] }
+        if self.input_numbers { self.module.metadata.number(md) } else { self.slots.shared(self.module).node_numbers[md] }
     }
 
     /// What follows `!N = ` in the definition of a node. Other metadata is printed as an operand.
@@ -68,10 +68,10 @@ impl Printer<'_> {
             self.list(named.nodes.iter().copied(), Self::metadata);
             self.put("}\n");
         }
-        let count = self.slots.shared().nodes.len();
+        let count = self.slots.shared(self.module).nodes.len();
         self.put_if(count > 0, "\n");
         for number in 0..count {
-            let (md, start) = (self.slots.shared().nodes[number], self.out.len());
+            let (md, start) = (self.slots.shared(self.module).nodes[number], self.out.len());
             self.number_in("!", number, " = ");
             self.node(md);
             self.mark(md, start);
@@ -227,8 +227,7 @@ impl Printer<'_> {
 /// The number that an expression stands for, if it is nothing but a signed constant.
 fn signed_constant(module: &Module, md: Md) -> Option<i64> {
     use expression::{CONSTS, FRAGMENT, STACK_VALUE};
-    let node = module.metadata.as_node(md).filter(|node| node.kind == NodeKind::Di(DiKind::Expression))?;
-    match *node.ints {
+    match *module.metadata.as_expression(md)? {
         [CONSTS, value] | [CONSTS, value, STACK_VALUE] | [CONSTS, value, STACK_VALUE, FRAGMENT, _, _] => {
             Some(value as i64)
         }

@@ -12,6 +12,8 @@ mod slots;
 mod types;
 mod values;
 
+use std::cell::Cell;
+
 use self::slots::Slots;
 use self::types::TypeTexts;
 use crate::ir::{Module, Span, Value, ValueMap};
@@ -31,16 +33,38 @@ pub fn module_with_spans(module: &Module, file_name: &str) -> (Vec<u8>, ValueMap
     (printer.out, printer.spans.unwrap_or_default())
 }
 
+/// Prints parts of one module on demand, and keeps its numbers between calls. The module must not change meanwhile.
+#[derive(Default)]
+pub struct Snippets(Cell<(Slots, TypeTexts)>);
+
+impl Snippets {
+    /// What `print` prints, cut to `limit` bytes and an ellipsis if it is longer.
+    pub fn text(&self, module: &Module, limit: usize, print: impl FnOnce(&mut Printer)) -> String {
+        let (slots, type_texts) = self.0.take();
+        let mut printer = Printer { slots, type_texts, limit, ..Printer::new(module) };
+        print(&mut printer);
+        if printer.out.len() > limit {
+            printer.out.truncate(limit);
+            printer.put("…");
+        }
+        let text = printer.take();
+        self.0.set((printer.slots, printer.type_texts));
+        text
+    }
+}
+
 /// Prints parts of a module. Each method appends to [`Printer::out`].
 pub struct Printer<'m> {
     pub out: Vec<u8>,
     module: &'m Module,
-    slots: Slots<'m>,
+    slots: Slots,
     type_texts: TypeTexts,
     /// Whether a metadata node goes by its number in the input.
     input_numbers: bool,
     /// How many nodes without a number are being printed in place, one inside the other.
     inline_depth: u32,
+    /// Lists and strings are cut short once the output is longer than this.
+    limit: usize,
     spans: Option<ValueMap<Span>>,
 }
 
@@ -55,10 +79,11 @@ impl<'m> Printer<'m> {
         Self {
             out: Vec::new(),
             module,
-            slots: Slots::new(module),
+            slots: Slots::default(),
             type_texts: TypeTexts::default(),
             input_numbers: false,
             inline_depth: 0,
+            limit: usize::MAX,
             spans: None,
         }
     }
@@ -106,6 +131,9 @@ impl<'m> Printer<'m> {
     #[inline]
     fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
         for (index, item) in items.into_iter().enumerate() {
+            if self.out.len() > self.limit {
+                break;
+            }
             self.put_if(index > 0, ", ");
             print(self, item);
         }

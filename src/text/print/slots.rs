@@ -5,8 +5,8 @@ use cranelift_entity::SecondaryMap;
 use crate::ir::attributes::Attr;
 use crate::ir::*;
 
-pub(super) struct Slots<'m> {
-    module: &'m Module,
+#[derive(Default)]
+pub(super) struct Slots {
     values: ValueMap<Option<u32>>,
     structs: Option<Structs>,
     shared: Option<Shared>,
@@ -30,21 +30,17 @@ pub(super) struct Shared {
     pending: Vec<Md>,
 }
 
-impl<'m> Slots<'m> {
-    pub fn new(module: &'m Module) -> Self {
-        Self { module, values: ValueMap::default(), structs: None, shared: None }
-    }
-
+impl Slots {
     /// The number of a value without a name; `None` if it is not in the module.
     #[inline]
-    pub fn value(&mut self, value: Value) -> Option<u32> {
-        self.values[value].or_else(|| self.number_with(value))
+    pub fn value(&mut self, module: &Module, value: Value) -> Option<u32> {
+        self.values[value].or_else(|| self.number_with(module, value))
     }
 
     /// Numbers the values of the scope that `value` is in.
     #[cold]
-    fn number_with(&mut self, value: Value) -> Option<u32> {
-        let (module, mut next) = (self.module, 0);
+    fn number_with(&mut self, module: &Module, value: Value) -> Option<u32> {
+        let mut next = 0;
         let mut visit = |value: Value| {
             if module.name_of(value).is_none() {
                 self.values[value] = Some(next);
@@ -66,13 +62,13 @@ impl<'m> Slots<'m> {
         self.values[value]
     }
 
-    pub fn structs(&mut self) -> &Structs {
-        self.structs.get_or_insert_with(|| StructFinder::run(self.module))
+    pub fn structs(&mut self, module: &Module) -> &Structs {
+        self.structs.get_or_insert_with(|| StructFinder::run(module))
     }
 
     #[inline]
-    pub fn shared(&mut self) -> &Shared {
-        self.shared.get_or_insert_with(|| Shared::new(self.module))
+    pub fn shared(&mut self, module: &Module) -> &Shared {
+        self.shared.get_or_insert_with(|| Shared::new(module))
     }
 }
 

@@ -35,7 +35,7 @@ impl Printer<'_> {
         let start = self.out.len();
         self.spell(ty);
         let (text, texts) = (&self.out[start..], &mut self.type_texts);
-        if text.len() <= MAX_KEPT_LEN {
+        if text.len() <= MAX_KEPT_LEN && self.out.len() <= self.limit {
             texts.ranges[ty] = texts.bytes.len()..texts.bytes.len() + text.len();
             texts.bytes.extend_from_slice(text);
         }
@@ -77,7 +77,7 @@ impl Printer<'_> {
                 self.put("%");
                 self.name(&module[name]);
             }
-            TypeData::Named { name: None, .. } => match self.slots.structs().numbers[ty] {
+            TypeData::Named { name: None, .. } => match self.slots.structs(self.module).numbers[ty] {
                 Some(number) => self.number_in("%", number, ""),
                 None => self.number_in("%\"type ", ty.index(), "\""),
             },

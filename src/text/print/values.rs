@@ -31,7 +31,7 @@ impl Printer<'_> {
     pub(super) fn label(&mut self, value: Value, name: Option<Str>) {
         match name {
             Some(name) => self.name(&self.module[name]),
-            None => match self.slots.value(value) {
+            None => match self.slots.value(self.module, value) {
                 Some(number) => self.number(number),
                 None => self.put("<badref>"),
             },
