@@ -68,7 +68,7 @@ impl Mangler<'_> {
             }
             TypeData::Named { name, .. } => {
                 self.has_unnamed |= name.is_none();
-                self.put([b"s_", name.map_or(&[][..], |name| &module[name]), b"s"].concat());
+                self.put([&b"s_"[..], name.map_or(&[][..], |name| &module[name]), b"s"].concat());
             }
             TypeData::Function { vararg, .. } => {
                 self.parts("f_", "", ty);
