@@ -7,8 +7,8 @@ export interface Example {
   readonly summary: string;
   readonly view: string;
   readonly group: string;
-  /** The enumerator's profile, where it is not LLVM 22's. */
-  readonly profile?: string;
+  /** Those of the engine's `Options` that differ from the defaults. */
+  readonly options?: { profile?: string; useListOrder?: boolean; compare?: object };
 }
 
 /** Copies the examples that `from/index.json` lists, which must be all of them. */
