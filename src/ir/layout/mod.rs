@@ -249,7 +249,7 @@ impl Module {
         let TypeData::Target { name, types, ints } = &self.types[ty] else { return None };
         Some(match (&self.strings[*name], &**types, &**ints) {
             (b"spirv.IntegralConstant" | b"spirv.Literal", ..) => return None,
-            (b"spirv.Type", _, &[_, size @ 1.., align @ 1..]) => {
+            (b"spirv.Type", _, &[_, size @ (1..), align @ (1..)]) => {
                 let unit = self.types.int(align);
                 self.types.array(unit, u64::from(size) * 8 / u64::from(align))
             }
