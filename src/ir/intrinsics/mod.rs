@@ -30,6 +30,11 @@ impl Intrinsic {
         }
     }
 
+    /// The intrinsic whose [`Self::name`] this is.
+    pub fn named(name: &str) -> Option<Self> {
+        TABLE.first_with(name.as_bytes()).map(Self).filter(|found| found.name() == name)
+    }
+
     /// The name without `llvm.` and without the types: `memcpy`, `sadd.with.overflow`.
     pub fn name(self) -> &'static str {
         TABLE.name(self.0)

@@ -1,0 +1,111 @@
+//! The faults in debug info that editing IR by hand brings about. LLVM drops all debug info for any of them.
+
+use cranelift_entity::SecondaryMap;
+
+use crate::ir::debug_info::{DiField, Fields};
+use crate::ir::*;
+
+type Fault = (Span, &'static str);
+
+/// The first fault, and its place.
+pub fn debug_info(module: &Module) -> Option<Fault> {
+    let units = module.find_named_metadata(b"llvm.dbg.cu").map_or(&[][..], |named| &named.nodes);
+    let mut checker = Checker { module, subprograms: SecondaryMap::new(), claimed: SecondaryMap::new() };
+    units.iter().for_each(|&unit| checker.claimed[unit] = true);
+    module.definitions().try_for_each(|function| checker.function(function)).err()
+}
+
+struct Checker<'m> {
+    module: &'m Module,
+    /// For a scope, the subprogram that it is in. For a location, the one that it was inlined into at last.
+    subprograms: SecondaryMap<Md, Option<Md>>,
+    /// The units that the module lists, and the subprograms that a function has.
+    claimed: SecondaryMap<Md, bool>,
+}
+
+fn check(holds: bool, span: Span, fault: &'static str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err((span, fault)) }
+}
+
+impl Checker<'_> {
+    fn kind(&self, md: Md) -> Option<DiKind> {
+        match self.module.metadata.as_node(md)?.kind {
+            NodeKind::Di(kind) => Some(kind),
+            _ => None,
+        }
+    }
+
+    fn field(&self, md: Md, key: DiField) -> Option<Md> {
+        let Node { operands, ints, .. } = self.module.metadata.as_node(md)?;
+        Fields { schema: self.kind(md)?.schema(self.module.dialect), operands, ints }.operand(key)
+    }
+
+    fn attached(&self, function: Global) -> Option<Md> {
+        self.module[function].attachments.first().filter(|first| first.kind == MdKind::DBG).map(|first| first.node)
+    }
+
+    fn function(&mut self, function: Global) -> Result<(), Fault> {
+        let (module, span) = (self.module, self.module[function].span);
+        let Some(own) = self.attached(function) else { return Ok(()) };
+        check(self.kind(own) == Some(DiKind::Subprogram), span, "a function's `!dbg` must be a `!DISubprogram`")?;
+        check(!std::mem::replace(&mut self.claimed[own], true), span, "another function has the same `!dbg`")?;
+        let is_listed = self.field(own, DiField::Unit).is_some_and(|unit| self.claimed[unit]);
+        check(is_listed, span, "this function's compile unit is not listed in `!llvm.dbg.cu`")?;
+        for inst in module.function_insts(function) {
+            let span = module[inst].span;
+            if let Some(location) = module[inst].debug_loc {
+                check(self.subprogram(location) == Some(own), span, "this `!dbg` is not a location in this function")?;
+            } else if let Some(callee) = module.called_function(inst) {
+                use Linkage::{Common, ExternWeak, LinkOnce, Weak};
+                let may_be_replaced = matches!(module[callee].symbol.linkage, Weak | LinkOnce | Common | ExternWeak);
+                let is_inlinable = !module[callee].is_declaration() && !may_be_replaced && self.attached(callee).is_some();
+                check(!is_inlinable, span, "a call that could be inlined needs a `!dbg` location")?;
+            }
+            module.records(inst).try_for_each(|record| self.record(&module[record], own))?;
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, record: &RecordData, own: Md) -> Result<(), Fault> {
+        let span = record.span;
+        check(self.subprogram(record.debug_loc) == Some(own), span, "this record's location is not in this function")?;
+        let (subject, fits) = match *record.args() {
+            [_, variable, expression, ..] => {
+                let is_valid = self.module.metadata.as_expression(expression).is_some_and(debug_info::expression::is_valid);
+                (variable, is_valid && self.kind(variable) == Some(DiKind::LocalVariable))
+            }
+            [label, ..] => (label, self.kind(label) == Some(DiKind::Label)),
+            [] => return Ok(()),
+        };
+        check(fits, span, "this record needs a variable and a valid expression, or a label")?;
+        let [declared, located] = [subject, record.debug_loc].map(|md| self.field(md, DiField::Scope).and_then(|scope| self.subprogram(scope)));
+        check(declared == located, span, "this record's variable and location are in different subprograms")
+    }
+
+    /// The next step outwards from a location or a block.
+    fn outer(&self, md: Md) -> Option<Md> {
+        match self.kind(md)? {
+            DiKind::Location => self.field(md, DiField::InlinedAt).or_else(|| self.field(md, DiField::Scope)),
+            DiKind::LexicalBlock | DiKind::LexicalBlockFile => self.field(md, DiField::Scope),
+            _ => None,
+        }
+    }
+
+    /// Walks outwards to a subprogram, and remembers it for every step on the way.
+    #[inline]
+    fn subprogram(&mut self, start: Md) -> Option<Md> {
+        if let Some(known) = self.subprograms[start] {
+            return Some(known);
+        }
+        // No path without a cycle is longer than the number of nodes.
+        let path = std::iter::successors(Some(start), |&md| self.outer(md)).take(self.module.metadata.iter().len());
+        let end = |md: Md| self.subprograms[md].or((self.kind(md) == Some(DiKind::Subprogram)).then_some(md));
+        let found = path.into_iter().find_map(end)?;
+        let mut next = Some(start);
+        while let Some(md) = next.filter(|&md| self.subprograms[md].is_none()) {
+            self.subprograms[md] = Some(found);
+            next = self.outer(md);
+        }
+        Some(found)
+    }
+}

@@ -1,0 +1,86 @@
+//! Checks what the algorithms rely on beyond the types of operands, which are checked as a module is built.
+//!
+//! This is a part of LLVM's verifier, and rejects nothing that LLVM's accepts.
+
+mod debug_info;
+mod facts;
+mod flow;
+
+use cranelift_entity::SecondaryMap;
+
+pub use self::debug_info::debug_info;
+use super::*;
+
+/// More errors than this help nobody.
+const MAX_ERRORS: usize = 20;
+
+/// The errors in a module, in the order of the text.
+pub fn module(module: &Module) -> Vec<Diagnostic> {
+    let mut verifier = Verifier {
+        module,
+        errors: Vec::new(),
+        passed: vec![false; module.insts.len()],
+        edges: SecondaryMap::new(),
+        fitting: Vec::new(),
+    };
+    verifier.aliases();
+    for &function in &module.functions {
+        verifier.intrinsic(function);
+        let params = module.function(function).args.iter().map(|&arg| module[arg].ty);
+        verifier.value_attrs(module.function(function).attrs, module.return_type(function), params, module[function].span);
+        verifier.body(function);
+    }
+    verifier.errors.sort_by_key(|error| error.span);
+    verifier.errors
+}
+
+struct Verifier<'m> {
+    module: &'m Module,
+    errors: Vec<Diagnostic>,
+    /// The instructions that the walk has passed.
+    passed: Vec<bool>,
+    /// For the phi being checked, by the block at the other end.
+    edges: SecondaryMap<Block, flow::Edges>,
+    /// For each list of attributes, a function type that it is known to fit.
+    fitting: Vec<Option<Type>>,
+}
+
+impl Verifier<'_> {
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        if self.errors.len() < MAX_ERRORS {
+            self.errors.push(Diagnostic::error(span, message));
+        }
+    }
+
+    /// How a message calls a value: by its name if it has one.
+    fn describe(&self, value: impl Into<Value>, otherwise: &str) -> String {
+        let name = self.module.name_of(value).map(|name| &self.module[name]);
+        name.map_or_else(|| otherwise.to_owned(), |name| format!("`%{}`", name.escape_ascii()))
+    }
+
+    /// No alias may lead back to itself, directly or through constant expressions.
+    fn aliases(&mut self) {
+        let module = self.module;
+        // `Some(false)` while a value is on the path, and `Some(true)` after.
+        let mut done = ValueMap::<Option<bool>>::default();
+        for &alias in &module.aliases {
+            let mut pending = vec![(Value::from(alias), false)];
+            while let Some((value, is_leaving)) = pending.pop() {
+                match done[value] {
+                    _ if is_leaving => done[value] = Some(true),
+                    Some(true) => {}
+                    Some(false) => return self.error(module[alias].span, "this alias leads to a cycle of aliases"),
+                    None => {
+                        done[value] = Some(false);
+                        pending.push((value, true));
+                        let is_alias = value.as_global().is_some_and(|it| matches!(module[it].kind, GlobalKind::Alias));
+                        if is_alias || value.as_const().is_some() {
+                            pending.extend(module.operands(value).iter().map(|&operand| (operand, false)));
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What LLVM changes in a module as it loads it, so that IR from older versions keeps working.
+//!
+//! The steps come in LLVM's order, since new declarations go to the end of the module and so move value IDs.
+
+mod calls;
+mod debug_calls;
+mod flags;
+mod intrinsics;
+mod rules;
+mod strip;
+
+pub use self::intrinsics::undeclared_intrinsics;
+use self::intrinsics::Upgrader;
+use crate::ir::{Diagnostic, Dialect, MdKind, Module, Node, Type};
+
+/// Upgrades a module that was parsed from text.
+pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
+    run(module, warnings, false);
+}
+
+/// Upgrades a module that was read from bitcode, for which LLVM declares every new intrinsic before it changes a call.
+pub fn bitcode_module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
+    run(module, warnings, true);
+}
+
+fn run(module: &mut Module, warnings: &mut Vec<Diagnostic>, declare_first: bool) {
+    if module.dialect != Dialect::Llvm22 {
+        return;
+    }
+    scalar_tbaa_tags(module);
+    let broken_call = Upgrader::new(module).declared_intrinsics(warnings, declare_first);
+    strip::unusable_debug_info(module, broken_call, warnings);
+    flags::module_flags(module);
+    flags::kernel_annotations(module, warnings);
+    flags::category_sections(module);
+}
+
+/// A `!tbaa` tag that is a bare type becomes an access to that type at offset 0.
+fn scalar_tbaa_tags(module: &mut Module) {
+    for inst in module.insts.keys() {
+        let Some(tag) = module.attachment(inst, MdKind::TBAA) else { continue };
+        let (ty, constant) = match *module.metadata.operands(tag) {
+            [] => continue,
+            [Some(base), _, _, ..] if module.metadata.as_node(base).is_some() => continue,
+            [name, parent, constant] => (module.metadata.node(Node::tuple(&[name, parent])), Some(constant)),
+            _ => (tag, None),
+        };
+        let zero = module.const_null(Type::I64);
+        let mut operands = vec![Some(ty), Some(ty), Some(module.metadata.value(zero))];
+        operands.extend(constant);
+        let access = module.metadata.node(Node::tuple(&operands));
+        module.set_attachment(inst, MdKind::TBAA, Some(access));
+    }
+}
