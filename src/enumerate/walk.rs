@@ -1,0 +1,225 @@
+//! The order in which the enumerator goes through a module, and through a function that is to be written.
+
+use super::dxil::TypedPointers;
+use super::metadata::{MODULE, Owner};
+use super::{Action, Cause, Enumerator, Event, Stage};
+use crate::ir::{Global, GlobalKind, Inst, Md, MdData, NodeKind, Op, Record, Type, Value};
+use crate::trace::Observer;
+use crate::uselist::{located_values, separate_mask};
+
+impl<O: Observer<Event>> Enumerator<'_, O> {
+    pub(super) fn walk_module(&mut self) {
+        let module = self.module;
+        let pointers = self.profile.typed_globals.then(|| TypedPointers::new(module));
+        if let Some(leading) = pointers.as_ref().and_then(TypedPointers::leading) {
+            self.add_type(leading, Cause::LeadingPointer);
+        }
+        let typed = |global| pointers.as_ref()?.to(module, global);
+        module.all_globals().for_each(|global| self.add_global(global, typed(global)));
+
+        self.begin(Stage::Initializers);
+        self.start_constants();
+        for &global in [&module.variables, &module.aliases, &module.ifuncs, &module.functions].into_iter().flatten() {
+            self.add_global_operands(global, typed(global));
+        }
+
+        self.begin(Stage::ModuleMetadata);
+        self.add_type(Type::METADATA, Cause::MetadataType);
+        for (index, named) in (0..).zip(&module.named_metadata) {
+            named.nodes.iter().for_each(|&node| self.add_metadata(MODULE, node, Cause::Named(index)));
+        }
+        module.variables.iter().for_each(|&variable| self.add_attachments(MODULE, variable));
+
+        self.begin(Stage::Bodies);
+        module.functions.iter().for_each(|&function| self.scan_function(function));
+
+        self.begin(Stage::Sort);
+        self.finish_constants();
+        self.sort_metadata();
+    }
+
+    fn add_global(&mut self, global: Global, typed_pointer: Option<Type>) {
+        let data = &self.module[global];
+        self.visit(global);
+        if let Some(comdat) = data.symbol.comdat {
+            self.add_comdat(comdat);
+        }
+        self.add_type_of(global.into());
+        self.push_value(global.into(), Cause::Site);
+        self.add_named_type(data.value_type, global.into());
+        if let GlobalKind::Function(function) = &data.kind {
+            typed_pointer.into_iter().for_each(|ty| self.add_type(ty, Cause::TypedPointer));
+            self.add_attributes(function.attrs);
+        }
+    }
+
+    fn add_global_operands(&mut self, global: Global, typed_pointer: Option<Type>) {
+        self.visit(global);
+        self.add_constant_operands(global.into());
+        if let Some(variable) = self.module[global].as_variable() {
+            typed_pointer.into_iter().for_each(|ty| self.add_type(ty, Cause::TypedPointer));
+            self.add_variable_attributes(variable.attrs);
+        }
+    }
+
+    #[inline]
+    fn add_constant_operands(&mut self, user: Value) {
+        for &operand in self.module.operands(user) {
+            if operand.as_const().is_some() {
+                self.add_constant(operand, Cause::Operand);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_named_type(&mut self, ty: Type, by: Value) {
+        if self.profile.named_types {
+            self.add_type(ty, Cause::NamedBy(by));
+        }
+    }
+
+    fn add_attachments(&mut self, owner: Owner, global: Global) {
+        self.visit(global);
+        for attachment in &self.module[global].attachments {
+            self.add_metadata(owner, attachment.node, Cause::Attachment(attachment.kind));
+        }
+    }
+
+    /// The types of arguments came with the function's own.
+    fn scan_function(&mut self, function: Global) {
+        let module = self.module;
+        let owner = if module[function].is_declaration() { MODULE } else { self.owner(function) };
+        self.add_attachments(owner, function);
+        self.number_blocks(function);
+        module.function_insts(function).for_each(|inst| self.scan_inst(owner, inst));
+    }
+
+    #[inline]
+    fn scan_inst(&mut self, owner: Owner, inst: Inst) {
+        let (module, data) = (self.module, &self.module[inst]);
+        self.visit(inst);
+        module.records(inst).for_each(|record| self.scan_record(owner, record));
+        match module.operands(inst) {
+            [args @ .., normal, unwind, callee]
+                if self.profile.callee_before_targets && matches!(data.op, Op::Invoke(_)) =>
+            {
+                self.scan_operands(owner, args);
+                self.scan_operands(owner, &[*callee, *normal, *unwind]);
+            }
+            operands => self.scan_operands(owner, operands),
+        }
+        match data.op {
+            Op::ShuffleVector { mask } => self.add_type_of(mask),
+            Op::Gep { source: ty } | Op::Alloca { ty, .. } => self.add_named_type(ty, inst.into()),
+            _ => {}
+        }
+        self.add_type(data.ty, Cause::TypeOf(inst.into()));
+        if let Some(call) = data.op.call() {
+            self.add_attributes(call.attrs);
+            self.add_named_type(call.ty, inst.into());
+        }
+        for attachment in module.attachments(inst) {
+            self.add_metadata(owner, attachment.node, Cause::Attachment(attachment.kind));
+        }
+        // A location is written in a record of its own, so only what it refers to needs an ID.
+        if let Some(location) = data.debug_loc {
+            for &operand in module.metadata.operands(location).iter().flatten() {
+                self.add_metadata(owner, operand, Cause::Location);
+            }
+        }
+    }
+
+    #[inline]
+    fn scan_operands(&mut self, owner: Owner, operands: &[Value]) {
+        for &operand in operands {
+            match operand.as_metadata() {
+                Some(md) => self.add_metadata_argument(owner, md, Cause::Operand),
+                None => self.add_operand_types(operand),
+            }
+        }
+    }
+
+    fn scan_record(&mut self, owner: Owner, record: Record) {
+        let data = &self.module[record];
+        let order: &[Md] = match *data.args() {
+            [value, variable, expression] => &[value, expression, variable, data.debug_loc],
+            [value, variable, expression, id, address, address_expression] => {
+                &[value, expression, variable, data.debug_loc, address, id, address_expression]
+            }
+            [label, ..] => &[label, data.debug_loc],
+            [] => &[],
+        };
+        order.iter().for_each(|&md| self.add_metadata_argument(owner, md, Cause::Record(record)));
+    }
+
+    /// Adds a function's arguments, constants, instructions and metadata to the tables, until [`Self::purge`].
+    pub(crate) fn incorporate(&mut self, function: Global) {
+        let (module, data) = (self.module, self.module.function(function));
+        self.begin(Stage::Function);
+        self.function = Some(function);
+        self.visit(function);
+        self.emit(Action::Incorporate(function), Cause::Site);
+        data.args.iter().for_each(|&arg| self.push_value(arg.into(), Cause::Site));
+
+        self.start_constants();
+        for &block in &data.blocks {
+            for inst in module.block_insts(block) {
+                self.visit(inst);
+                self.add_constant_operands(inst.into());
+                if let Some(mask) = separate_mask(module, &module[inst].op) {
+                    self.add_constant(mask, Cause::Operand);
+                }
+            }
+            self.emit(Action::Value(block.into()), Cause::Site);
+        }
+        self.visit(function);
+        self.finish_constants();
+
+        let mut locals = Vec::new();
+        for inst in module.function_insts(function) {
+            self.visit(inst);
+            self.find_local_metadata(inst, &mut locals);
+            if module[inst].ty != Type::VOID {
+                self.push_value(inst.into(), Cause::Site);
+            }
+        }
+        // A list cannot refer forward, so the lists come after all wrapped values.
+        let owner = self.owner(function);
+        for lists in [false, true] {
+            for &(md, cause, inst) in locals.iter().filter(|local| module.metadata.as_node(local.0).is_some() == lists)
+            {
+                self.visit(inst);
+                self.add_local_metadata(owner, md, cause);
+            }
+        }
+    }
+
+    #[inline]
+    fn find_local_metadata(&self, inst: Inst, found: &mut Vec<(Md, Cause, Inst)>) {
+        let (module, metadata) = (self.module, &self.module.metadata);
+        let is_local = |&md: &Md| metadata.as_value(md).is_some_and(|value| !value.is_constant());
+        let mut look_at = |md, cause| match metadata.get(md) {
+            MdData::Node(list) if list.kind == NodeKind::ArgList => {
+                let members = list.operands.iter().flatten().copied().filter(is_local);
+                found.extend(members.chain([md]).map(|md| (md, cause, inst)));
+            }
+            _ if is_local(&md) => found.push((md, cause, inst)),
+            _ => {}
+        };
+        if module[inst].op.call().is_some() || module[inst].op.is_pad() {
+            module.operands(inst).iter().filter_map(|op| op.as_metadata()).for_each(|md| look_at(md, Cause::Operand));
+        }
+        for record in module.records(inst) {
+            located_values(&module[record]).for_each(|md| look_at(md, Cause::Record(record)));
+        }
+    }
+
+    /// Drops what [`Self::incorporate`] added.
+    pub(crate) fn purge(&mut self) {
+        let Some(function) = self.function.take() else { return };
+        self.purge_values();
+        self.purge_metadata();
+        self.visit(function);
+        self.emit(Action::Purge(function), Cause::Site);
+    }
+}

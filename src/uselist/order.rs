@@ -1,0 +1,204 @@
+//! The order in which a reader meets values, and the use-lists that follow from it.
+
+use smallvec::SmallVec;
+
+use super::operands::{for_recorded, for_wrapped, written_operand};
+use super::{Action, Event, Reader, WrappedConstants, introsort};
+use crate::ir::{Global, Inst, Module, Use, Value, ValueMap};
+use crate::trace::Observer;
+
+pub(crate) struct ReadingOrder<'m> {
+    pub(super) module: &'m Module,
+    pub(super) reader: &'static Reader,
+    /// From 1. Constants without a use-list neither use nor are used, so they are left out.
+    positions: ValueMap<u32>,
+    len: u32,
+    /// The positions after the first up to the second are those of globals.
+    last_early_constant: u32,
+    last_global: u32,
+}
+
+/// A use of a value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub slot: Use,
+    /// Its place in the list in memory, among the uses that are written.
+    pub index: u32,
+    /// Rises along the list that a reader builds.
+    rank: u64,
+}
+
+/// The bit of a rank that marks a forward reference.
+const FORWARD: u64 = 1 << 63;
+
+impl Entry {
+    pub(crate) fn is_forward(&self) -> bool {
+        self.rank & FORWARD != 0
+    }
+}
+
+impl<'m> ReadingOrder<'m> {
+    pub(crate) fn new(module: &'m Module, reader: &'static Reader, observer: &mut impl Observer<Event>) -> Self {
+        let positions = ValueMap::default();
+        let order = ReadingOrder { module, reader, positions, len: 0, last_early_constant: 0, last_global: 0 };
+        let mut builder = Builder { order, observer, function: None };
+        builder.place_globals();
+        module.definitions().for_each(|function| builder.place_body(function));
+        builder.order
+    }
+
+    /// From 1; `None` for a value that is not written.
+    #[inline]
+    pub(crate) fn position(&self, value: Value) -> Option<u32> {
+        Some(self.positions[value]).filter(|&position| position != 0)
+    }
+
+    #[inline]
+    fn is_global(&self, position: u32) -> bool {
+        self.last_early_constant < position && position <= self.last_global
+    }
+
+    /// The uses of `value` that are written, in their order in memory.
+    ///
+    /// A reader puts each new use at the front, so later uses rank first. Uses before the definition go to a
+    /// placeholder, and moving them over turns them around: a value at 4 gets the users 7 6 5 1 2 3.
+    #[inline]
+    pub(crate) fn uses(&self, value: Value) -> impl Iterator<Item = Entry> + '_ {
+        let defined = self.position(value).filter(|&position| !self.is_global(position)).unwrap_or(0);
+        let written = self.module.uses(value).filter_map(|slot| Some((slot, self.position(self.module.user(slot))?)));
+        (0..).zip(written).map(move |(index, (slot, mut user))| {
+            // The slots of one user rise with its operand numbers.
+            let mut operand = slot.index() as u64;
+            let forward = user <= defined;
+            if self.reader.initializers_first && self.is_global(user) {
+                user = self.last_early_constant + 1 + self.last_global - user;
+                operand *= u64::from(self.reader.orders_global_operands);
+            }
+            let time = u64::from(user) << 32 | operand;
+            Entry { slot, index, rank: if forward { FORWARD | time } else { FORWARD - 1 - time } }
+        })
+    }
+
+    /// Sorts the result of [`Self::uses`] into the list that a reader builds.
+    pub(crate) fn sort(&self, uses: &mut [Entry]) {
+        if self.reader.orders_global_operands {
+            uses.sort_unstable_by_key(|entry| entry.rank);
+        } else {
+            introsort::sort(uses, |entry| entry.rank);
+        }
+    }
+
+    /// Whether the uses rise so that no sort would move them.
+    #[inline]
+    pub(super) fn is_settled(uses: &[Entry]) -> bool {
+        uses.is_sorted_by(|a, b| a.rank < b.rank)
+    }
+}
+
+struct Builder<'m, 'o, O> {
+    order: ReadingOrder<'m>,
+    observer: &'o mut O,
+    function: Option<Global>,
+}
+
+impl<O: Observer<Event>> Builder<'_, '_, O> {
+    fn place_globals(&mut self) {
+        let (module, reader) = (self.order.module, self.order.reader);
+        let Module { variables, aliases, ifuncs, functions, .. } = module;
+        if reader.initializers_first {
+            [variables, aliases, ifuncs, functions]
+                .into_iter()
+                .flatten()
+                .for_each(|&global| self.place_operands(global));
+            if reader.wrapped_constants == WrappedConstants::BeforeGlobals {
+                let insts = module.definitions().flat_map(|function| module.function_insts(function));
+                insts.for_each(|inst| self.place_wrapped(inst));
+            }
+            self.order.last_early_constant = self.order.len;
+            [functions, aliases, ifuncs, variables].into_iter().flatten().for_each(|&global| self.place(global));
+        } else {
+            for &global in [variables, aliases, ifuncs, functions].into_iter().flat_map(|list| list.iter().rev()) {
+                self.place_operands(global);
+                self.place(global);
+            }
+        }
+        self.order.last_global = self.order.len;
+    }
+
+    fn place_body(&mut self, function: Global) {
+        let (module, reader) = (self.order.module, self.order.reader);
+        self.function = Some(function);
+        module.function(function).blocks.iter().for_each(|&block| self.place(block));
+        if reader.wrapped_constants == WrappedConstants::InFunction {
+            module.function_insts(function).for_each(|inst| self.place_wrapped(inst));
+        }
+        module.function(function).args.iter().for_each(|&arg| self.place(arg));
+        if reader.constants_first {
+            module.function_insts(function).for_each(|inst| self.place_inst_operands(inst));
+        }
+        for inst in module.function_insts(function) {
+            if !reader.constants_first {
+                self.place_inst_operands(inst);
+            }
+            self.place(inst);
+        }
+    }
+
+    #[inline]
+    fn place_wrapped(&mut self, inst: Inst) {
+        let module = self.order.module;
+        for_recorded(module, inst, |value| self.place_constant(value));
+        for md in module.operands(inst).iter().filter_map(|operand| operand.as_metadata()) {
+            for_wrapped(module, md, |value| self.place_constant(value));
+        }
+    }
+
+    #[inline]
+    fn place_inst_operands(&mut self, inst: Inst) {
+        let module = self.order.module;
+        self.place_operands(inst);
+        super::separate_mask(module, &module[inst].op).into_iter().for_each(|mask| self.place_constant(mask));
+    }
+
+    #[inline]
+    fn place_operands(&mut self, user: impl Into<Value>) {
+        self.order.module.operands(user).iter().for_each(|&operand| self.place_constant(operand));
+    }
+
+    #[inline]
+    fn is_new_constant(&self, value: Value) -> bool {
+        value.as_const().is_some() && self.order.module.has_use_list(value) && self.order.position(value).is_none()
+    }
+
+    #[inline]
+    fn place_constant(&mut self, value: Value) {
+        if self.is_new_constant(value) {
+            self.place_with_parts(value);
+        }
+    }
+
+    fn place_with_parts(&mut self, constant: Value) {
+        let mut stack = SmallVec::<[(Value, usize); 8]>::new();
+        stack.push((constant, 0));
+        while let Some(&mut (constant, ref mut done)) = stack.last_mut() {
+            let part = written_operand(self.order.module, constant, *done);
+            *done += 1;
+            match part {
+                Some(part) if self.is_new_constant(part) => stack.push((part, 0)),
+                Some(_) => {}
+                None => {
+                    stack.pop();
+                    self.place(constant);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, value: impl Into<Value>) {
+        let value = value.into();
+        self.order.len += 1;
+        self.order.positions[value] = self.order.len;
+        self.observer.emit(Event { value, function: self.function, action: Action::Place });
+    }
+}

@@ -1,0 +1,160 @@
+//! Which values need a shuffle, and in whose block it is written.
+//!
+//! A shuffle must come after the value's last use. Functions are therefore visited from the last to the first, and a
+//! constant or a global belongs to the first that mentions it. What is left belongs to the module.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::operands::{for_recorded, for_wrapped, separate_mask, written_operand};
+use super::order::Entry;
+use super::{Action, Event, ReadingOrder, WrappedConstants};
+use crate::ir::{Global, Inst, Value, ValueMap};
+use crate::trace::Observer;
+
+/// The shuffles of a module.
+#[derive(Default)]
+pub(crate) struct Shuffles {
+    /// In the order in which they were found.
+    found: Vec<(Value, Range<usize>)>,
+    indices: Vec<u32>,
+    scopes: FxHashMap<Option<Global>, Range<usize>>,
+}
+
+impl Shuffles {
+    /// Those in the block of a function or of the module, in the order in which they are written. For each use in the
+    /// reader's list, a shuffle gives its place in memory.
+    pub(crate) fn of(&self, scope: Option<Global>) -> impl ExactSizeIterator<Item = (Value, &[u32])> {
+        let found = &self.found[self.scopes.get(&scope).cloned().unwrap_or_default()];
+        found.iter().rev().map(|(value, indices)| (*value, &self.indices[indices.clone()]))
+    }
+}
+
+pub(crate) fn predict(order: &ReadingOrder<'_>, observer: &mut impl Observer<Event>) -> Shuffles {
+    let module = order.module;
+    let mut predictor = Predictor {
+        order,
+        observer,
+        function: None,
+        shuffles: Shuffles::default(),
+        visited: ValueMap::default(),
+        uses: Vec::new(),
+        stack: Vec::new(),
+    };
+    for scope in module.definitions().rev().map(Some).chain([None]) {
+        let start = predictor.shuffles.found.len();
+        predictor.function = scope;
+        match scope {
+            Some(function) => predictor.visit_body(function),
+            None => module.all_globals().for_each(|global| predictor.visit_constant(global.into())),
+        }
+        let end = predictor.shuffles.found.len();
+        predictor.shuffles.scopes.extend((start < end).then_some((scope, start..end)));
+    }
+    predictor.shuffles
+}
+
+struct Predictor<'a, O> {
+    order: &'a ReadingOrder<'a>,
+    observer: &'a mut O,
+    function: Option<Global>,
+    shuffles: Shuffles,
+    visited: ValueMap<bool>,
+    uses: Vec<Entry>,
+    /// Constants, with their number of visited operands.
+    stack: Vec<(Value, usize)>,
+}
+
+impl<O: Observer<Event>> Predictor<'_, O> {
+    fn visit_body(&mut self, function: Global) {
+        let (module, constants_first) = (self.order.module, self.order.reader.constants_first);
+        let data = module.function(function);
+        for value in data.blocks.iter().map(|&block| block.into()).chain(data.args.iter().map(|&arg| arg.into())) {
+            self.visit(value);
+        }
+        if constants_first {
+            module.function_insts(function).for_each(|inst| self.visit_operands(inst));
+        }
+        for inst in module.function_insts(function) {
+            if !constants_first {
+                self.visit_operands(inst);
+            }
+            self.visit(inst.into());
+        }
+    }
+
+    #[inline]
+    fn visit_operands(&mut self, inst: Inst) {
+        let module = self.order.module;
+        let sees_wrapped = self.order.reader.wrapped_constants == WrappedConstants::InFunction;
+        if sees_wrapped {
+            for_recorded(module, inst, |value| self.visit_wrapped(value));
+        }
+        for &operand in module.operands(inst) {
+            if operand.is_constant() {
+                self.visit_constant(operand);
+            } else if let Some(md) = operand.as_metadata().filter(|_| sees_wrapped) {
+                for_wrapped(module, md, |value| self.visit_wrapped(value));
+            }
+        }
+        separate_mask(module, &module[inst].op).into_iter().for_each(|mask| self.visit_constant(mask));
+    }
+
+    fn visit_wrapped(&mut self, value: Value) {
+        if value.is_constant() {
+            self.visit_constant(value);
+        } else {
+            self.visit(value);
+        }
+    }
+
+    /// Visits a constant or a global, then all that it is made of, through initializers too.
+    #[inline]
+    fn visit_constant(&mut self, constant: Value) {
+        if !self.visit(constant) {
+            return;
+        }
+        self.stack.push((constant, 0));
+        while let Some(&mut (constant, ref mut done)) = self.stack.last_mut() {
+            let part = written_operand(self.order.module, constant, *done);
+            *done += 1;
+            match part {
+                Some(part) if part.is_constant() && self.visit(part) => self.stack.push((part, 0)),
+                Some(_) => {}
+                None => drop(self.stack.pop()),
+            }
+        }
+    }
+
+    /// Gives whether the value is new.
+    #[inline]
+    fn visit(&mut self, value: Value) -> bool {
+        let module = self.order.module;
+        if std::mem::replace(&mut self.visited[value], true) {
+            return false;
+        }
+        if module.first_use(value).and_then(|first| module.next_use(first)).is_some() {
+            self.compare(value);
+        }
+        true
+    }
+
+    fn compare(&mut self, value: Value) {
+        self.uses.clear();
+        self.uses.extend(self.order.uses(value));
+        if self.uses.len() < 2 {
+            return;
+        }
+        if !ReadingOrder::is_settled(&self.uses) {
+            self.order.sort(&mut self.uses);
+        }
+        let action = if self.uses.is_sorted_by_key(|entry| entry.index) { Action::Keep } else { Action::Shuffle };
+        if action == Action::Shuffle {
+            let Shuffles { found, indices, .. } = &mut self.shuffles;
+            found.push((value, indices.len()..indices.len() + self.uses.len()));
+            indices.extend(self.uses.iter().map(|entry| entry.index));
+        }
+        self.observer.emit(Event { value, function: self.function, action });
+    }
+}
