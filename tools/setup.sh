@@ -43,7 +43,8 @@ need_cargo() { have cargo || die "irscope needs Rust: install it from https://ru
 
 need_node() {
   have npm || conda_install nodejs=22 || die "irscope needs Node.js 20.19 or later: install it from https://nodejs.org"
-  cmp -s package-lock.json node_modules/.installed && return
+  # A link to another checkout's packages is that checkout's to keep current.
+  [[ -L node_modules ]] || cmp -s package-lock.json node_modules/.installed && return
   say "Installing the npm packages"
   npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
   cp package-lock.json node_modules/.installed
