@@ -7,7 +7,6 @@ use crate::ir::*;
 
 const VERSION: u64 = 3;
 const LOOP: MdKind = MdKind::fixed("llvm.loop");
-const ONLY_FOR_DEBUGGING: [MdKind; 3] = [MdKind::DBG, MdKind::fixed("heapallocsite"), MdKind::fixed("DIAssignID")];
 
 /// `broken_call` is the place of an `llvm.dbg.*` call that could not become a record.
 pub(super) fn unusable_debug_info(module: &mut Module, broken_call: Option<Span>, warnings: &mut Vec<Diagnostic>) {
@@ -50,7 +49,8 @@ fn strip(module: &mut Module) -> Option<Span> {
                     let key = (module.function_of(inst), node);
                     *loops.entry(key).or_insert_with(|| without_locations(module, node, &mut FxHashMap::default(), 0))
                 }
-                _ => Some(node).filter(|_| !ONLY_FOR_DEBUGGING.contains(&kind)),
+                _ if matches!(&module[module.md_kinds.name(kind)], b"heapallocsite" | b"DIAssignID") => None,
+                _ => Some(node),
             };
             if stripped != Some(node) {
                 module.set_attachment(inst, kind, stripped);
