@@ -48,6 +48,7 @@ build_site() {
   say "Building the site"
   with_wasm_rust trunk build --release --locked --skip-version-check
   MDBOOK_LOG=warn mdbook build docs
+  tsx tools/site/licenses.ts dist
   tsx tools/site/offline.ts dist
 }
 

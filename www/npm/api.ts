@@ -1,0 +1,138 @@
+// The npm package's API: the command line's jobs as functions, for Node and for browsers.
+import { run } from "./engine.ts";
+
+/** LLVM IR as text or as bitcode. */
+export type Input = string | Uint8Array;
+export type View = "ids" | "metadata" | "uselist" | "bitcode" | "sccp" | "ipsccp" | "bool-to-int";
+export type Pass = "sccp" | "ipsccp<no-func-spec>" | "ppc-bool-ret-to-int" | "mem2reg";
+
+export interface ReadOptions {
+  /** Do not repair pasted text. */
+  strict?: boolean;
+  /** Which of several pass dumps to read, from 1. */
+  dump?: number;
+}
+
+export interface Options extends ReadOptions {
+  /** Keep to this function. */
+  function?: string;
+  /** Whose enumerator to follow. The default is `llvm22`. */
+  profile?: "llvm22" | "llvm3.9" | "dxil";
+  /** Keep use-list order, as `llvm-as` does. The default is `true`. */
+  useListOrder?: boolean;
+  /** Arguments to fix before solving, each like `@f:%x=7`. */
+  pins?: string[];
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning" | "note";
+  message: string;
+  /** What to do about it. */
+  help: string | null;
+  /** From 1, if it is about one place. */
+  line?: number;
+  column?: number;
+}
+
+export interface Report<T> {
+  value: T;
+  /** One with the words `may differ from LLVM` names something in the input that irscope does not model. */
+  warnings: Diagnostic[];
+}
+
+/** A row of the ID table. */
+export interface IdRow {
+  scope: string;
+  table: string;
+  id: number;
+  text: string;
+}
+
+/** A row of the lattice table. */
+export interface LatticeRow {
+  owner: string;
+  kind: string;
+  index: string;
+  state: string;
+}
+
+/** One thing that an algorithm did. */
+export interface Step {
+  /** Step 0 says what is about to happen. */
+  step: number;
+  /** Names the step by meaning, like `change @f:%x 2`. */
+  anchor: string;
+  phase: string | null;
+  line: number | null;
+  /** The wording may change between releases. */
+  sentence: string;
+  /** What a `;; at` comment in the input says here. */
+  note?: string;
+}
+
+/** What every function rejects with when its input or options are wrong. */
+export class IrscopeError extends Error {
+  override readonly name: string = "IrscopeError";
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostics: Diagnostic[]) {
+    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    super(errors.map(({ line, column, message }) => (line ? `${line}:${column}: ${message}` : message)).join("\n"));
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** The module as LLVM prints it after loading it. */
+export function fmt(input: Input, options: ReadOptions = {}): Promise<Report<string>> {
+  return job({ name: "fmt", options }, input, text);
+}
+
+/** The IDs that the bitcode writer gives to types, values, blocks and metadata, and its use-list shuffles. */
+export function ids(input: Input, options: Options = {}): Promise<Report<IdRow[]>> {
+  return job({ name: "ids", json: true, options }, input, json<IdRow[]>);
+}
+
+/** The solver's final state of every value, block and edge. */
+export function lattice(input: Input, view: "sccp" | "ipsccp", options: Options = {}): Promise<Report<LatticeRow[]>> {
+  return job({ name: "lattice", json: true, options: { ...options, view } }, input, json<LatticeRow[]>);
+}
+
+/** The steps that the playground shows. */
+export function trace(input: Input, view: View, options: Options = {}): Promise<Report<Step[]>> {
+  return job({ name: "trace", json: true, options: { ...options, view } }, input, json<Step[]>);
+}
+
+/** The module after some passes, as `opt -S` prints it. */
+export function opt(input: Input, passes: Pass[], options: ReadOptions = {}): Promise<Report<string>> {
+  return job({ name: "opt", passes: passes.join(), options }, input, text);
+}
+
+/** Bitcode, as `llvm-as` writes it. */
+export function assemble(
+  input: Input,
+  options: ReadOptions & Pick<Options, "useListOrder"> = {},
+): Promise<Report<Uint8Array>> {
+  return job({ name: "as", options }, input, (bytes) => bytes);
+}
+
+/** A permalink into the copy of the site at `base`. A step is a number, `end` or an anchor. */
+export function link(
+  input: Input,
+  base: string,
+  { step = "start", ...options }: Options & { view?: View; step?: number | string } = {},
+): Promise<Report<string>> {
+  return job({ name: "link", anchor: String(step), options }, input, (bytes) => `${base}#${text(bytes)}`);
+}
+
+const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+const json = <T>(bytes: Uint8Array): T => JSON.parse(text(bytes)) as T;
+
+async function job<T>(command: object, input: Input, decode: (output: Uint8Array) => T): Promise<Report<T>> {
+  if (typeof input !== "string" && !ArrayBuffer.isView(input)) throw new TypeError("give a string or a Uint8Array");
+  const { ok, output, diagnostics } = await run(
+    command,
+    typeof input === "string" ? new TextEncoder().encode(input) : input,
+  );
+  if (!ok) throw new IrscopeError(diagnostics);
+  return { value: decode(output), warnings: diagnostics };
+}
