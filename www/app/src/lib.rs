@@ -1,8 +1,29 @@
 //! The playground's user interface.
+//!
+//! It never reads IR. The engine, in a worker, describes each step as panels of plain data ([`protocol`]), and this
+//! crate draws whichever panels it is given. All state is in one [`session::Session`]. The editor, the worker's
+//! client and storage are TypeScript, reached through [`host`].
 
-use leptos::prelude::*;
+#[path = "../../../src/view/protocol/mod.rs"]
+pub mod protocol;
 
+mod controls;
+mod dialogs;
+mod host;
+mod keys;
+mod notices;
+mod panels;
+mod results;
+mod session;
+mod shell;
+mod source;
+mod splitter;
+mod text;
+mod timeline;
+mod widgets;
+
+/// Draws the playground into the page's body.
 pub fn start() {
     console_error_panic_hook::set_once();
-    mount_to_body(|| view! { <h1>"irscope"</h1> });
+    leptos::mount::mount_to_body(shell::Shell);
 }

@@ -1,0 +1,143 @@
+//! The choice of view, and the options that each view has.
+
+use crate::dialogs::Dialog;
+use crate::protocol::{Comparison, FunctionEntry, Options, Profile, View};
+use crate::session::{Session, session};
+use crate::widgets::{button, choice, icon_button, keyed, switch};
+use leptos::prelude::*;
+
+pub fn summary(view: View) -> &'static str {
+    match view {
+        View::Ids => "How the bitcode writer numbers types and values.",
+        View::Metadata => "How metadata is numbered, and which nodes belong to the module or to one function.",
+        View::Uselist => "How the writer predicts the order of uses that a reader would build, and corrects it.",
+        View::Bitcode => "The blocks and records of the bitcode file, with every operand decoded.",
+        View::Sccp => "Sparse conditional constant propagation, one function at a time.",
+        View::Ipsccp => "Constant propagation across calls and globals.",
+        View::BoolToInt => "How PowerPC widens i1 returns and arguments to a full register.",
+    }
+}
+
+#[component]
+pub fn ViewTabs() -> impl IntoView {
+    let session = session();
+    let tab = move |&view: &View| {
+        button(view.title(), "tab")
+            .tip(summary(view))
+            .pressed(move || session.options.with(|options| options.view == view))
+            .on(move || session.configure(|options| options.view = view))
+    };
+    view! { <nav class="view-tabs" aria-label="Views">{View::ALL.iter().map(tab).collect_view()}</nav> }
+}
+
+#[component]
+pub fn ViewOptions() -> impl IntoView {
+    let session = session();
+    let of_view = move |view| match view {
+        View::Ids | View::Metadata | View::Uselist => {
+            vec![profile(session), use_list_order(session), comparison(session)].into_any()
+        }
+        View::Bitcode => use_list_order(session),
+        View::Sccp | View::Ipsccp => (unsigned(session), pins(session)).into_any(),
+        View::BoolToInt => ().into_any(),
+    };
+    view! {
+        <div class="bar options" role="group" aria-label="Options">
+            {keyed(move || session.frame.with(|frame| frame.function.clone()), move |it| function(session, it))}
+            {only_function(session)}
+            {keyed(move || session.options.with(|options| options.view), of_view)}
+        </div>
+    }
+}
+
+fn function(session: Session, shown: Option<FunctionEntry>) -> AnyView {
+    let first_step = shown.as_ref().and_then(|function| function.step);
+    let name = shown.map_or("Functions".to_owned(), |it| it.demangled.unwrap_or_else(|| format!("@{}", it.name)));
+    view! {
+        <span class="function">
+            {button(name, "button picker")
+                .icon("function")
+                .tip("Choose a function (F)")
+                .on(move || session.dialog.set(Some(Dialog::Functions { only: false })))}
+            {first_step.map(|step| icon_button("Go to this function’s first step", "enter").on(move || session.seek(step)))}
+        </span>
+    }
+    .into_any()
+}
+
+fn option<T: Send + Sync + 'static>(session: Session, read: fn(&Options) -> T) -> Signal<T> {
+    Signal::derive(move || session.options.with(read))
+}
+
+fn chip(text: &str, tip: &str, remove: impl Fn() + 'static) -> AnyView {
+    button(text, "button small chip").icon("close").tip(tip).on(remove)
+}
+
+fn only_function(session: Session) -> AnyView {
+    keyed(
+        move || session.options.with(|options| options.function.clone()),
+        move |name| {
+            let chip = |name: String| {
+                let label = format!("only @{}", name.trim_start_matches('@'));
+                chip(&label, "Trace every function again", move || session.configure(|options| options.function = None))
+            };
+            name.map(chip).into_any()
+        },
+    )
+}
+
+fn profile(session: Session) -> AnyView {
+    choice(
+        "Profile",
+        Profile::ALL.iter().map(|profile| profile.title().to_owned()).collect(),
+        option(session, |options| Profile::ALL.iter().position(|it| *it == options.profile).unwrap_or(0)),
+        Callback::new(move |index: usize| session.configure(|options| options.profile = Profile::ALL[index])),
+    )
+}
+
+fn use_list_order(session: Session) -> AnyView {
+    switch(
+        "Use-list order",
+        "Keep use-list order, as llvm-as and opt do. Without it, constants are sorted and no shuffle is written.",
+        option(session, |options| options.use_list_order),
+        Callback::new(move |keep| session.configure(|options| options.use_list_order = keep)),
+    )
+}
+
+/// What an enumerator can be compared with: nothing, or each profile with and without use-list order.
+fn comparisons() -> impl Iterator<Item = Option<Comparison>> {
+    let sides = |&profile| [true, false].map(|use_list_order| Some(Comparison { profile, use_list_order }));
+    std::iter::once(None).chain(Profile::ALL.iter().flat_map(sides))
+}
+
+fn comparison(session: Session) -> AnyView {
+    let title = |side: Option<Comparison>| match side {
+        None => "Nothing".to_owned(),
+        Some(side) => format!("{}{}", side.profile.title(), if side.use_list_order { "" } else { ", no order" }),
+    };
+    choice(
+        "Compare with",
+        comparisons().map(title).collect(),
+        option(session, |options| comparisons().position(|side| side == options.compare).unwrap_or(0)),
+        Callback::new(move |index| session.configure(|options| options.compare = comparisons().nth(index).flatten())),
+    )
+}
+
+fn unsigned(session: Session) -> AnyView {
+    switch(
+        "Unsigned",
+        "Read integers and ranges as unsigned. LLVM prints them as signed.",
+        Signal::derive(move || session.cursor.get().unsigned),
+        Callback::new(move |unsigned| session.set_unsigned(unsigned)),
+    )
+}
+
+fn pins(session: Session) -> AnyView {
+    let pin = move |pin: String| {
+        chip(&pin.clone(), "Remove this pin", move || session.configure(|options| options.pins.retain(|it| *it != pin)))
+    };
+    keyed(
+        move || session.options.with(|options| options.pins.clone()),
+        move |pins| pins.into_iter().map(pin).collect::<Vec<_>>().into_any(),
+    )
+}

@@ -1,0 +1,38 @@
+//! The files that can be made of the module. Tables and the graph have their own buttons.
+
+use crate::protocol::{Download, Export};
+use crate::session::{Session, session};
+use crate::widgets::button;
+use leptos::prelude::*;
+
+pub fn input(session: Session) -> Download {
+    Download { label: "The input, as it is".to_owned(), file_name: session.name.get_untracked(), export: Export::Input }
+}
+
+pub fn draw() -> AnyView {
+    let session = session();
+    let mut downloads = session.overview.with(|overview| overview.downloads.clone());
+    if downloads.iter().all(|download| download.export != Export::Input) {
+        downloads.push(input(session));
+    }
+    let bitcode = session.overview.with(|overview| overview.bitcode);
+    let row = move |download: Download| {
+        let Download { label, file_name, export } = download.clone();
+        let is_text = export != Export::Bitcode && !(bitcode && export == Export::Input);
+        view! {
+            <li>
+                <div class="entry">
+                    <span class="entry-title">{label}</span>
+                    <span class="entry-detail">{file_name}</span>
+                </div>
+                {is_text.then(|| button("Copy", "button small").on(move || session.copy_export(export.clone())))}
+                {button("Download", "button small").icon("download").on(move || session.download(download.clone()))}
+            </li>
+        }
+    };
+    view! {
+        <ul class="entries">{downloads.into_iter().map(row).collect_view()}</ul>
+        <p class="hint">"Each table has buttons for TSV and JSON above it, and the graph has one for SVG."</p>
+    }
+    .into_any()
+}

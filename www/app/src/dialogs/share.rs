@@ -1,0 +1,120 @@
+//! A permalink to what is on screen, and the snippets that embed it.
+
+use super::export;
+use crate::host::{editor, engine, page};
+use crate::protocol::{Request, Response};
+use crate::session::{Status, session};
+use crate::widgets::{button, count, keyed};
+use leptos::{prelude::*, task::spawn_local};
+
+/// Mail, chat and review tools start to cut links at about this many characters.
+const LONG: usize = 8000;
+
+pub fn draw() -> AnyView {
+    let session = session();
+    let only_function = RwSignal::new(false);
+    let link = RwSignal::new(None::<Result<String, String>>);
+    Effect::new(move || {
+        link.set(None);
+        let request = Request::Link { cursor: session.cursor.get_untracked(), only_function: only_function.get() };
+        match session.status.get() {
+            Status::Running => {}
+            Status::Halted(reason) => link.set(Some(Err(reason))),
+            // Text with errors can be shared too, so this does not wait for a result.
+            Status::Idle => spawn_local(async move {
+                link.try_set(match engine::request(&request).await {
+                    Some(Response::Link(fragment)) => Some(Ok(fragment)),
+                    Some(Response::Refused(reason)) => Some(Err(reason)),
+                    _ => None,
+                });
+            }),
+        }
+    });
+
+    let too_long = move |reason: String| {
+        let function = session.frame.with(|frame| frame.function.as_ref().map(|function| function.name.clone()));
+        let cut = function.filter(|_| !only_function.get()).map(|name| {
+            button(format!("Keep only @{name}"), "button small")
+                .tip("Link to this function and what it needs. Your text is not changed.")
+                .on(move || only_function.set(true))
+        });
+        view! {
+            <div class="notice" data-tone="warning" data-icon="warning">
+                <p>{reason}</p>
+                {cut}
+                {button("Download the file", "button small").on(move || session.download(export::input(session)))}
+            </div>
+        }
+        .into_any()
+    };
+    keyed(
+        move || link.get(),
+        move |link| match link {
+            None => view! { <p class="hint">"Making the link…"</p> }.into_any(),
+            Some(Err(reason)) => too_long(reason),
+            Some(Ok(fragment)) => {
+                let length = count(fragment.len() as u32);
+                let warning = (fragment.len() > LONG)
+                    .then(|| too_long(format!("At {length} characters, this link is too long for many sites and chats.")));
+                (warning, fields(&fragment, only_function.get())).into_any()
+            }
+        },
+    )
+}
+
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn attribute(text: &str) -> String {
+    escape(text).replace('"', "&quot;")
+}
+
+fn fields(fragment: &str, only_function: bool) -> AnyView {
+    let base = page::base();
+    let link = format!("{base}#{fragment}");
+    let folder = attribute(&base[..base.rfind('/').map_or(0, |slash| slash + 1)]);
+    // The IR is what a reader without JavaScript sees.
+    let plain = editor::short_text().filter(|_| !only_function && fragment.len() <= LONG).unwrap_or_default();
+    let element = format!(
+        "<script type=\"module\" src=\"{folder}embed.js\"></script>\n\
+         <irscope-playground permalink=\"{}\"><pre>\n{}</pre></irscope-playground>",
+        attribute(&link),
+        escape(&plain),
+    );
+    let frame = format!(
+        "<iframe src=\"{}?embed=1#{fragment}\" title=\"irscope\" loading=\"lazy\" width=\"100%\" height=\"560\"></iframe>",
+        attribute(&base),
+    );
+    let holds = if only_function { "the function with what it needs" } else { "the source" };
+    view! {
+        {field("Link", link, "button primary")}
+        <p class="hint">{format!("It holds {holds}, the view, its options and the step. Nothing is sent to a server.")}</p>
+        {field("Embed as an element", element, "button")}
+        {field("Embed as an iframe", frame, "button")}
+    }
+    .into_any()
+}
+
+fn field(label: &'static str, text: String, class: &'static str) -> AnyView {
+    let session = session();
+    let copied = text.clone();
+    let rows = if label == "Link" { "1" } else { "3" };
+    view! {
+        <div role="group" aria-label=label>
+            <h3>{label}</h3>
+            <div class="field">
+                <textarea
+                    readonly
+                    wrap="off"
+                    rows=rows
+                    aria-label=label
+                    prop:value=text
+                    on:focus=|event| event_target::<web_sys::HtmlTextAreaElement>(&event).select()
+                />
+                {button("Copy", class).on(move || session.copy(copied.as_str().into()))}
+            </div>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,35 @@
+//! Stored drafts: `ts/drafts.ts`.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    pub type Draft;
+    #[wasm_bindgen(method, getter)]
+    pub fn id(this: &Draft) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn name(this: &Draft) -> String;
+    #[wasm_bindgen(method, getter, js_name = savedAt)]
+    pub fn saved_at(this: &Draft) -> f64;
+    #[wasm_bindgen(method, getter)]
+    pub fn settings(this: &Draft) -> String;
+    /// The text, if it is short.
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Draft) -> Option<String>;
+}
+
+#[wasm_bindgen(js_namespace = ["irscopeHost", "drafts"])]
+extern "C" {
+    pub fn list() -> Vec<Draft>;
+    pub fn latest() -> Option<Draft>;
+    #[wasm_bindgen(catch)]
+    pub async fn content(draft: &Draft) -> Result<JsValue, JsValue>;
+    pub fn remove(id: &str);
+    pub fn release();
+    pub fn resume(draft: &Draft);
+    /// Resolves to whether storage took the draft.
+    pub fn save(name: &str, edited: bool, settings: &str, body: JsValue) -> js_sys::Promise;
+    #[wasm_bindgen(js_name = saveSettings)]
+    pub fn save_settings(settings: &str);
+}

@@ -1,0 +1,74 @@
+//! The source editor: `ts/editor/`.
+
+use super::{from_js, listener, to_js};
+use crate::protocol::{Annotation, Extent, Notice, Position, Severity};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, HtmlElement};
+
+#[derive(Deserialize)]
+pub enum Event {
+    Edited,
+    Scrolled { first: u32, last: u32 },
+    Picked(Position),
+    RunTo(u32),
+}
+
+#[wasm_bindgen(js_namespace = ["irscopeHost", "editor"])]
+extern "C" {
+    #[wasm_bindgen(js_name = mount)]
+    fn mount_js(parent: &HtmlElement, editable: bool, listener: JsValue);
+    /// Makes a file the input at once. The promise waits until it is shown.
+    pub fn open(file: &Blob) -> js_sys::Promise;
+    /// Shows a reading of an input that is not UTF-8 text.
+    pub async fn show(text: &Blob);
+    #[wasm_bindgen(js_name = input)]
+    async fn input_js() -> JsValue;
+    #[wasm_bindgen(js_name = draftBody)]
+    pub fn draft_body() -> JsValue;
+    #[wasm_bindgen(js_name = shortText)]
+    pub fn short_text() -> Option<String>;
+    #[wasm_bindgen(js_name = lineCount)]
+    pub fn line_count() -> u32;
+    #[wasm_bindgen(js_name = hideDebugInfo)]
+    pub fn hide_debug_info(hide: bool);
+    pub fn reveal(line: u32);
+    /// Reveals a line and marks it.
+    #[wasm_bindgen(js_name = pointAt)]
+    pub fn point_at(line: u32);
+    #[wasm_bindgen(js_name = setNotes)]
+    fn set_notes_js(notes: JsValue);
+    #[wasm_bindgen(js_name = setProblems)]
+    fn set_problems_js(problems: JsValue);
+    #[wasm_bindgen(js_name = setFocus)]
+    fn set_focus_js(step: JsValue, selection: JsValue);
+}
+
+pub fn mount(parent: &HtmlElement, editable: bool, on_event: impl Fn(Event) + 'static) {
+    mount_js(parent, editable, listener(move |event| from_js(event).into_iter().for_each(&on_event)));
+}
+
+pub async fn input() -> Blob {
+    input_js().await.unchecked_into()
+}
+
+pub fn set_notes(notes: &[Annotation]) {
+    set_notes_js(to_js(&notes));
+}
+
+pub fn set_problems(notices: &[Notice]) {
+    #[derive(Serialize)]
+    struct Problem {
+        severity: Severity,
+        message: String,
+        extent: Extent,
+    }
+    let problem = |notice: &Notice| {
+        Some(Problem { severity: notice.severity, message: notice.text.to_string(), extent: notice.extent? })
+    };
+    set_problems_js(to_js(&notices.iter().filter_map(problem).collect::<Vec<_>>()));
+}
+
+pub fn set_focus(step: Option<Extent>, selection: Option<Extent>) {
+    set_focus_js(to_js(&step), to_js(&selection));
+}

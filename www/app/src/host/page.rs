@@ -1,0 +1,66 @@
+//! Files, the address, preferences and the page around an embed: `ts/page.ts`.
+
+use super::{from_js, listener, reason};
+use leptos::prelude::{StoredValue, WithValue, on_cleanup};
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, Element, File};
+
+#[wasm_bindgen(js_namespace = ["irscopeHost", "page"])]
+extern "C" {
+    /// Saves a string, bytes or a `Blob` as a file.
+    pub fn download(name: &str, mime: &str, content: &JsValue);
+    /// Puts a string or a `Blob` on the clipboard.
+    #[wasm_bindgen(catch)]
+    pub async fn copy(content: &JsValue) -> Result<(), JsValue>;
+    pub fn parameter(name: &str) -> Option<String>;
+    pub fn base() -> String;
+    #[wasm_bindgen(js_name = setAddress)]
+    pub fn set_address(suffix: &str);
+    pub fn preference(name: &str) -> Option<String>;
+    #[wasm_bindgen(js_name = setPreference)]
+    pub fn set_preference(name: &str, value: &str);
+    #[wasm_bindgen(js_name = toggleTheme)]
+    pub fn toggle_theme();
+    #[wasm_bindgen(js_name = askHeight)]
+    pub fn ask_height(height: u32);
+    #[wasm_bindgen(js_name = describeTime)]
+    pub fn describe_time(time: f64) -> String;
+    #[wasm_bindgen(catch, js_name = fetchFile)]
+    async fn fetch_file_js(path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = fetchJson)]
+    async fn fetch_json_js(path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = onDrop)]
+    fn on_drop_js(listener: JsValue);
+    #[wasm_bindgen(js_name = onHostSource)]
+    fn on_host_source_js(listener: JsValue);
+    #[wasm_bindgen(js_name = onResize)]
+    fn on_resize_js(element: &Element, listener: JsValue) -> js_sys::Function;
+}
+
+pub async fn fetch_file(path: &str) -> Result<Blob, String> {
+    fetch_file_js(path).await.map(JsCast::unchecked_into).map_err(|thrown| reason(&thrown))
+}
+
+pub async fn fetch_json<T: DeserializeOwned>(path: &str) -> Option<T> {
+    from_js(fetch_json_js(path).await.ok()?)
+}
+
+pub fn on_drop(callback: impl Fn(File) + 'static) {
+    on_drop_js(listener(move |file| callback(file.unchecked_into())));
+}
+
+pub fn on_host_source(callback: impl Fn(Blob) + 'static) {
+    on_host_source_js(listener(move |source| callback(source.unchecked_into())));
+}
+
+/// Calls back when the element's size changes, for as long as the current reactive owner lives.
+pub fn on_resize(element: &Element, callback: impl Fn() + 'static) {
+    let stop = StoredValue::new_local(on_resize_js(element, listener(move |_| callback())));
+    on_cleanup(move || _ = stop.try_with_value(|stop| stop.call0(&JsValue::NULL)));
+}
+
+/// A `px` length for a style.
+pub fn px(length: impl Into<i64>) -> String {
+    format!("{}px", length.into())
+}

@@ -1,0 +1,162 @@
+//! What the page tells the user besides results: the engine's notices, the state of the run, and passing messages.
+
+use crate::host::{drafts, sleep};
+use crate::protocol::{Action, Export, Notice, Offer, Role, Severity};
+use crate::session::{Status, Toast, session};
+use crate::text::{link, rich};
+use crate::widgets::{button, count, icon_button, keyed, when};
+use leptos::{prelude::*, task::spawn_local};
+
+const TOAST_MS: i32 = 3000;
+/// A large module can have thousands of warnings. The editor underlines them all.
+const LISTED: usize = 100;
+
+/// The notices that have a place in the source stand under it, and the others above the results.
+#[component]
+pub fn Notices(placed: bool) -> impl IntoView {
+    let session = session();
+    let notices = move || {
+        let wanted = |notice: &&Notice| notice.extent.is_some() == placed;
+        session.overview.with(|overview| overview.notices.iter().filter(wanted).cloned().collect::<Vec<_>>())
+    };
+    keyed(notices, move |notices| {
+        if notices.is_empty() {
+            return ().into_any();
+        }
+        let more = notices.len().checked_sub(LISTED).filter(|more| *more > 0);
+        view! {
+            <ul class="notices" tabindex="0" aria-label=if placed { "Problems in the source" } else { "Notices" }>
+                {notices.iter().take(LISTED).map(notice).collect_view()}
+                {more.map(|more| view! { <li class="notice">{format!("And {} more.", count(more as u32))}</li> })}
+            </ul>
+        }
+        .into_any()
+    })
+}
+
+fn notice(notice: &Notice) -> AnyView {
+    let (tone, icon, name) = match notice.severity {
+        Severity::Error => ("bad", "error", "Error: "),
+        Severity::Warning => ("warning", "warning", "Warning: "),
+        Severity::Note => ("partial", "info", "Note: "),
+    };
+    let place = notice.extent.map(|extent| {
+        let start = extent.start;
+        view! { <span class="place">{link(format!("{}:{}", start.line, start.column + 1), Role::Line(start.line))}</span> }
+    });
+    view! {
+        <li class="notice" data-tone=tone data-icon=icon>
+            <p><span class="unseen">{name}</span>{place}{rich(&notice.text)}</p>
+            {offers(&notice.offers)}
+        </li>
+    }
+    .into_any()
+}
+
+pub fn offers(offers: &[Offer]) -> AnyView {
+    let session = session();
+    let offer = |Offer { label, action }: Offer| {
+        let copy = matches!(&action, Action::Download(download) if download.export == Export::Rewritten)
+            .then(|| button("Copy", "button small").on(move || session.copy_export(Export::Rewritten)));
+        (button(label, "button small").on(move || session.act(action.clone())), copy)
+    };
+    offers.iter().cloned().map(offer).collect_view().into_any()
+}
+
+/// Says why the results on screen are not those of the text, if they are not.
+#[component]
+pub fn RunState() -> impl IntoView {
+    let session = session();
+    let stale = move || session.overview.with(|overview| overview.stale && overview.ready);
+    let halted = move || match session.status.get() {
+        Status::Halted(reason) => Some(reason),
+        Status::Idle | Status::Running => None,
+    };
+    let banner = move |reason: Option<String>| match reason {
+        Some(reason) => view! {
+            <div class="notice" role="alert" data-tone="bad" data-icon="error">
+                <p>{reason}</p>
+                {button("Run again", "button small").on(move || session.rerun())}
+            </div>
+        }
+        .into_any(),
+        None => when(stale, || {
+            view! {
+                <div class="notice" role="status" data-tone="warning" data-icon="history">
+                    <p><strong>"Stale."</strong>" The text has errors, so this is the last good result."</p>
+                </div>
+            }
+            .into_any()
+        }),
+    };
+    view! {
+        {keyed(halted, banner)}
+        {when(move || session.status.get() == Status::Running, || view! { <Progress /> }.into_any())}
+    }
+}
+
+/// Appears once a run has taken long enough to notice.
+#[component]
+fn Progress() -> impl IntoView {
+    let session = session();
+    let tenths = RwSignal::new(0_u32);
+    spawn_local(async move {
+        let started = js_sys::Date::now();
+        while tenths.try_set(((js_sys::Date::now() - started) / 100.0) as u32).is_none() {
+            sleep(100).await;
+        }
+    });
+    when(
+        move || tenths.get() >= 3,
+        move || {
+            view! {
+                <div class="progress">
+                    <progress aria-label="Working" />
+                    <span>{move || format!("Running {}", session.options.with(|options| options.view.title()))}</span>
+                    <span class="elapsed">{move || format!("{}.{} s", tenths.get() / 10, tenths.get() % 10)}</span>
+                    {button("Cancel", "button small").on(move || session.cancel())}
+                </div>
+            }
+            .into_any()
+        },
+    )
+}
+
+#[component]
+pub fn Toasts() -> impl IntoView {
+    let session = session();
+    Effect::new(move || {
+        if let shown @ Some(Toast::Done(_)) = session.toast.get() {
+            spawn_local(async move {
+                sleep(TOAST_MS).await;
+                if session.toast.get_untracked() == shown {
+                    session.toast.set(None);
+                }
+            });
+        }
+    });
+    let toast = move |toast: Option<Toast>| {
+        let (icon, message, back) = match toast {
+            None => return ().into_any(),
+            Some(Toast::Done(message)) => ("info", message, None),
+            Some(Toast::Failed(message)) => ("warning", message, None),
+            Some(Toast::WayBack { id }) => ("history", "Your draft is kept.".to_owned(), Some(id)),
+        };
+        let back = back.map(|id| {
+            button("Back to the draft", "button small").on(move || {
+                if let Some(draft) = drafts::list().into_iter().find(|draft| draft.id() == id) {
+                    spawn_local(session.open_draft(draft));
+                }
+            })
+        });
+        view! {
+            <div class="toast" data-icon=icon>
+                <p>{message}</p>
+                {back}
+                {icon_button("Dismiss", "close").on(move || session.toast.set(None))}
+            </div>
+        }
+        .into_any()
+    };
+    view! { <div class="toasts" role="status">{keyed(move || session.toast.get(), toast)}</div> }
+}

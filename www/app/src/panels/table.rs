@@ -1,0 +1,271 @@
+//! A table of any length. Only the rows in sight are fetched and drawn.
+
+use crate::host::page::{self, px};
+use crate::protocol::{Column, Download, Export, PanelId, Request, Response, Row, Rows, Table, Tone, Width};
+use crate::session::{Session, session};
+use crate::text::{rich_with, tone};
+use crate::widgets::{boolean, button, count, keyed};
+use leptos::{html, prelude::*};
+use web_sys::KeyboardEvent;
+
+/// The height of a row and of the head, as in the style sheet.
+const ROW: i64 = 26;
+/// Browsers cap an element's height. Past this, a pixel of scrolling moves the rows by more than one.
+const TALLEST: i64 = 8_000_000;
+/// Rows beyond each edge, for smooth scrolling.
+const SPARE: u32 = 8;
+
+/// Maps between the scroll position and the rows.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Scroll {
+    rows: u32,
+    /// The height of the window on the rows, without the head.
+    height: i64,
+    top: i64,
+}
+
+impl Scroll {
+    fn full(self) -> i64 {
+        i64::from(self.rows) * ROW
+    }
+
+    /// How far the rows could move, and how far the scroll bar can.
+    fn travel(self) -> (i64, i64) {
+        ((self.full() - self.height).max(1), (self.full().min(TALLEST) - self.height).max(1))
+    }
+
+    /// The distance from the first row to the top of the window.
+    fn offset(self) -> i64 {
+        let (rows, bar) = self.travel();
+        self.top.min(bar) * rows / bar
+    }
+
+    fn window(self) -> (u32, u32) {
+        let first = (self.offset() / ROW) as u32;
+        ((first - first % SPARE).saturating_sub(SPARE), (self.height / ROW) as u32 + 3 * SPARE)
+    }
+
+    /// The scroll position that shows a row: the present one if it does.
+    fn revealing(self, row: u32) -> i64 {
+        let (start, offset) = (i64::from(row) * ROW, self.offset());
+        if start >= offset && start + ROW <= offset + self.height {
+            return self.top;
+        }
+        let (rows, bar) = self.travel();
+        (start + (ROW - self.height) / 2).clamp(0, rows) * bar / rows
+    }
+}
+
+#[component]
+pub fn Tools(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSignal<String>) -> impl IntoView {
+    let session = session();
+    let export = move |label: &'static str, export: Export| {
+        button(label, "button quiet small export").tip(format!("Download this table as {label}")).on(move || {
+            let words = title.get_untracked().to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+            let file_name = session.file_name(&format!("{}.{}", words.trim_matches('-'), label.to_ascii_lowercase()));
+            session.download(Download { label: label.to_owned(), file_name, export: export.clone() });
+        })
+    };
+    view! {
+        <span class="row-count">{move || count(table.with(|table| table.rows))}</span>
+        <div class="table-tools">
+            <input
+                type="search"
+                placeholder="Search"
+                aria-label=move || format!("Search {}", title.get())
+                on:input=move |event| search.set(event_target_value(&event))
+            />
+            {export("TSV", Export::Tsv(id))}
+            {export("JSON", Export::Json(id))}
+        </div>
+    }
+}
+
+#[component]
+pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSignal<String>) -> impl IntoView {
+    let session = session();
+    let scroller = NodeRef::<html::Div>::new();
+    let rows = RwSignal::new(Rows::default());
+    let (top, height) = (RwSignal::new(0), RwSignal::new(0));
+    // The row that the keyboard is on.
+    let active = RwSignal::new(None::<u32>);
+    let searching = move || search.with(|search| !search.is_empty());
+    let scroll = Memo::new(move |_| Scroll {
+        rows: if searching() { rows.with(|rows| rows.total) } else { table.with(|table| table.rows) },
+        height: height.get(),
+        top: top.get(),
+    });
+    let window = Memo::new(move |_| scroll.get().window());
+    session.follow(
+        move || {
+            let (start, count) = window.get();
+            Some(Request::Rows { cursor: session.shown.get(), panel: id, search: search.get(), start, count })
+        },
+        move |_, response| {
+            if let Response::Rows(answer) = response {
+                rows.set(answer);
+            }
+        },
+    );
+
+    let reveal = move |row: u32| {
+        let wanted = scroll.get_untracked().revealing(row);
+        top.set(wanted);
+        // By the next frame the rows have their new height.
+        request_animation_frame(move || {
+            scroller.try_get_untracked().flatten().iter().for_each(|it| it.set_scroll_top(wanted as i32));
+        });
+    };
+    Effect::new(move || {
+        let Some(element) = scroller.get() else { return };
+        page::on_resize(&element.clone(), move || _ = height.try_set((i64::from(element.client_height()) - ROW).max(ROW)));
+    });
+    let focus = Memo::new(move |_| (table.with(|table| table.focus).filter(|_| !searching()), height.get()));
+    Effect::new(move || {
+        if let (Some(row), 1..) = focus.get() {
+            active.set(Some(row));
+            reveal(row);
+        }
+    });
+
+    let keydown = move |event: KeyboardEvent| {
+        let Scroll { rows: total, height, .. } = scroll.get();
+        let (page, at) = ((height / ROW) as u32, active.get());
+        let row = match event.key().as_str() {
+            "ArrowDown" => at.map_or(0, |at| at + 1),
+            "ArrowUp" => at.unwrap_or(0).saturating_sub(1),
+            "PageDown" => at.unwrap_or(0) + page,
+            "PageUp" => at.unwrap_or(0).saturating_sub(page),
+            "Enter" if event.target() == event.current_target() => {
+                let row = rows.with(|rows| rows.rows.get(at?.checked_sub(rows.start)? as usize).cloned());
+                return row.into_iter().for_each(|row| activate(session, &row, event.shift_key()));
+            }
+            _ => return,
+        };
+        event.prevent_default();
+        let row = row.min(total.saturating_sub(1));
+        active.set(Some(row));
+        reveal(row);
+    };
+
+    let columns = Memo::new(move |_| table.with(|table| table.columns.clone()));
+    let grid = Identity::new();
+    let body = move || {
+        let (columns, active, selection) = (columns.get(), active.get(), session.shown.get().selection);
+        let draw = |(row, index): (&Row, u32)| {
+            let state = RowState { index, active: active == Some(index), selected: row.subject.is_some() && row.subject == selection };
+            row_view(session, grid, row, &columns, state)
+        };
+        rows.with(|rows| rows.rows.iter().zip(rows.start..).map(draw).collect::<Vec<_>>())
+    };
+    let shift = move || {
+        let scroll = scroll.get();
+        px(i64::from(rows.with(|rows| rows.start)) * ROW - scroll.offset() + scroll.top.min(scroll.travel().1))
+    };
+    let drawn = move |row: &u32| rows.with(|rows| (rows.start..rows.start + rows.rows.len() as u32).contains(row));
+    view! {
+        <div
+            class="table"
+            class:nothing=move || scroll.get().rows == 0
+            class:searching=searching
+            role="grid"
+            tabindex="0"
+            aria-label=title
+            aria-rowcount=move || (scroll.get().rows + 1).to_string()
+            aria-activedescendant=move || active.get().filter(drawn).map(|row| grid.row(row))
+            style=("--columns", move || columns.with(|columns| template(columns)))
+            node_ref=scroller
+            on:scroll=move |event| top.set(event_target::<web_sys::Element>(&event).scroll_top().into())
+            on:keydown=keydown
+        >
+            {keyed(move || columns.get(), head)}
+            <div class="rows" role="presentation" style:height=move || px(scroll.get().full().min(TALLEST))>
+                <div role="presentation" style:top=shift>{body}</div>
+            </div>
+        </div>
+    }
+}
+
+/// Tells one table's rows from another's in the document.
+#[derive(Clone, Copy)]
+struct Identity(u32);
+
+impl Identity {
+    fn new() -> Identity {
+        static NEXT: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(0);
+        Identity(NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed))
+    }
+
+    fn row(self, index: u32) -> String {
+        format!("row-{}-{index}", self.0)
+    }
+}
+
+fn width_name(width: Width) -> &'static str {
+    match width {
+        Width::Number => "number",
+        Width::Short => "short",
+        Width::Wide => "wide",
+    }
+}
+
+fn template(columns: &[Column]) -> String {
+    columns.iter().map(|column| format!("var(--{}-column) ", width_name(column.width))).collect()
+}
+
+fn head(columns: Vec<Column>) -> AnyView {
+    let cell = |Column { title, width }: Column| {
+        // A column of signs has no title to show.
+        let role = if title.is_empty() { "gridcell" } else { "columnheader" };
+        view! { <div role=role class=width_name(width)>{title}</div> }
+    };
+    view! { <div class="row head" role="row" aria-rowindex="1">{columns.into_iter().map(cell).collect_view()}</div> }
+        .into_any()
+}
+
+/// Selects a row's subject, or goes to the step that made it.
+fn activate(session: Session, row: &Row, to_step: bool) {
+    match (row.subject, row.step) {
+        (Some(subject), _) if !to_step => session.select(subject),
+        (_, Some(step)) => session.seek(step),
+        _ => {}
+    }
+}
+
+#[derive(Clone, Copy)]
+struct RowState {
+    index: u32,
+    active: bool,
+    selected: bool,
+}
+
+fn row_view(session: Session, grid: Identity, row: &Row, columns: &[Column], state: RowState) -> AnyView {
+    let indented = columns.iter().position(|column| column.width == Width::Wide);
+    let spans = row.tone == Tone::Heading && row.cells.len() == 1;
+    let cell = |(at, (text, column)): (usize, (_, &Column))| {
+        let depth = if Some(at) == indented { row.depth } else { 0 };
+        let class = if spans { "spanning" } else { width_name(column.width) };
+        view! {
+            <div role="gridcell" class=class style=("--depth", depth.to_string())>{rich_with(text, state.active)}</div>
+        }
+    };
+    let target = Row { subject: row.subject, step: row.step, ..Row::default() };
+    let double = target.clone();
+    view! {
+        <div
+            class="row"
+            class:active=state.active
+            class:live=row.subject.is_some() || row.step.is_some()
+            id=grid.row(state.index)
+            role="row"
+            data-tone=tone(row.tone)
+            aria-rowindex=(state.index + 2).to_string()
+            aria-selected=boolean(state.selected)
+            on:click=move |_| activate(session, &target, false)
+            on:dblclick=move |_| activate(session, &double, true)
+        >
+            {row.cells.iter().zip(columns).enumerate().map(cell).collect_view()}
+        </div>
+    }
+    .into_any()
+}

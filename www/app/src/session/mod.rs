@@ -1,0 +1,244 @@
+//! The page's state, and what the user can do to it.
+//!
+//! The user changes the input, the [`Options`] or the [`Cursor`]. The first two start a run ([`run`]); the cursor
+//! only asks for a new [`Frame`]. Everything on screen follows the frame, so it shows one step at a time.
+
+mod actions;
+mod inputs;
+mod run;
+
+pub use inputs::Example;
+
+use crate::dialogs::Dialog;
+use crate::host::{editor, engine, page};
+use crate::protocol::{Bookmark, Cursor, Frame, FunctionEntry, Options, Overview, Request, Response, Subject, View};
+use leptos::{prelude::*, task::spawn_local};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The engine has the input and answers questions about it.
+    Idle,
+    Running,
+    /// The engine has stopped, for this reason, and waits for an edit or a click.
+    Halted(String),
+}
+
+/// A passing message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Toast {
+    Done(String),
+    Failed(String),
+    /// Something else has taken the place of this draft.
+    WayBack { id: String },
+}
+
+/// What to scroll the source to when the next frame arrives.
+#[derive(Clone, Copy)]
+enum Reveal {
+    Step,
+    Selection,
+    Function,
+}
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    /// The page is inside another one: compact, and without drafts.
+    pub embedded: bool,
+    pub name: RwSignal<String>,
+    pub options: RwSignal<Options>,
+    pub cursor: RwSignal<Cursor>,
+    pub status: RwSignal<Status>,
+    /// Set once per run.
+    pub overview: RwSignal<Overview>,
+    /// The view that `overview` and `frame` belong to.
+    pub view: RwSignal<View>,
+    pub frame: RwSignal<Frame>,
+    /// The cursor that `frame` answers. Set with every frame.
+    pub shown: RwSignal<Cursor>,
+    pub playing: RwSignal<bool>,
+    pub dialog: RwSignal<Option<Dialog>>,
+    pub toast: RwSignal<Option<Toast>>,
+    pub examples: RwSignal<Vec<Example>>,
+    /// Where the next run should open.
+    bookmark: StoredValue<Bookmark>,
+    reveal: StoredValue<Option<Reveal>>,
+    runs: StoredValue<run::Runs, LocalStorage>,
+    inputs: StoredValue<inputs::Inputs>,
+}
+
+pub fn session() -> Session {
+    expect_context()
+}
+
+impl Session {
+    pub fn provide() -> Session {
+        let session = Session {
+            embedded: page::parameter("embed").is_some(),
+            name: RwSignal::default(),
+            options: RwSignal::default(),
+            cursor: RwSignal::default(),
+            status: RwSignal::new(Status::Running),
+            overview: RwSignal::default(),
+            view: RwSignal::default(),
+            frame: RwSignal::default(),
+            shown: RwSignal::default(),
+            playing: RwSignal::default(),
+            dialog: RwSignal::default(),
+            toast: RwSignal::default(),
+            examples: RwSignal::default(),
+            bookmark: StoredValue::default(),
+            reveal: StoredValue::default(),
+            runs: StoredValue::new_local(run::Runs::default()),
+            inputs: StoredValue::default(),
+        };
+        provide_context(session);
+        engine::on_crash(move |reason| session.recover(&reason));
+        session.follow(
+            move || Some(Request::Frame { cursor: session.cursor.get() }),
+            move |request, response| {
+                if let (Request::Frame { cursor }, Response::Frame(frame)) = (request, response) {
+                    session.show(cursor, *frame);
+                }
+            },
+        );
+        session
+    }
+
+    /// Whether the engine has a run to answer about.
+    fn answers(self) -> bool {
+        self.status.with_untracked(|status| *status == Status::Idle) && self.overview.with_untracked(|it| it.ready)
+    }
+
+    /// Whether the results are about the text as it is now, so that their positions hold.
+    pub fn is_fresh(self) -> bool {
+        self.answers() && !self.overview.with_untracked(|overview| overview.stale)
+    }
+
+    /// Asks about the current run. There is no answer if there is none, or if another has begun since.
+    pub async fn ask(self, request: Request) -> Option<Response> {
+        let turn = self.runs.with_value(|runs| runs.turn);
+        let response = if self.answers() { engine::request(&request).await } else { None };
+        response.filter(|_| turn == self.runs.with_value(|runs| runs.turn))
+    }
+
+    /// Keeps an answer up to date with a reactive request. One request is under way at a time, and those that are
+    /// overtaken while they wait are dropped, so scrubbing or scrolling never builds a backlog.
+    pub fn follow(self, request: impl Fn() -> Option<Request> + 'static, answer: impl Fn(Request, Response) + 'static) {
+        self.follow_dyn(Box::new(request), std::rc::Rc::new(answer));
+    }
+
+    fn follow_dyn(self, request: Box<dyn Fn() -> Option<Request>>, answer: std::rc::Rc<dyn Fn(Request, Response)>) {
+        let next = StoredValue::new(None::<Request>);
+        let asking = StoredValue::new(false);
+        Effect::new(move || {
+            next.set_value(request());
+            if asking.get_value() {
+                return;
+            }
+            asking.set_value(true);
+            let answer = answer.clone();
+            spawn_local(async move {
+                while let Some(request) = next.try_update_value(Option::take).flatten() {
+                    if let Some(response) = self.ask(request.clone()).await.filter(|_| !next.is_disposed()) {
+                        answer(request, response);
+                    }
+                }
+                asking.try_set_value(false);
+            });
+        });
+    }
+
+    fn show(self, cursor: Cursor, frame: Frame) {
+        let selected = frame.selection.as_ref().and_then(|selection| selection.extent);
+        if self.is_fresh() {
+            editor::set_focus(frame.extent, selected);
+            let line = match self.reveal.get_value() {
+                Some(Reveal::Step) => frame.extent.map(|extent| extent.start.line),
+                Some(Reveal::Selection) => selected.map(|extent| extent.start.line),
+                Some(Reveal::Function) => frame.function.as_ref().map(|function| function.line),
+                None => None,
+            };
+            line.into_iter().for_each(editor::reveal);
+        }
+        if cursor == self.cursor.get_untracked() {
+            self.reveal.set_value(None);
+        }
+        self.bookmark.set_value(frame.bookmark.clone());
+        self.frame.set(frame);
+        self.shown.set(cursor);
+        self.save_settings();
+    }
+
+    fn move_cursor(self, reveal: Option<Reveal>, change: &dyn Fn(&mut Cursor)) {
+        if self.answers() {
+            self.reveal.set_value(reveal);
+            self.cursor.update(change);
+        }
+    }
+
+    pub fn step(self) -> u32 {
+        self.cursor.with(|cursor| cursor.step).min(self.steps())
+    }
+
+    pub fn steps(self) -> u32 {
+        self.overview.with(|overview| overview.steps)
+    }
+
+    /// Goes to a step, and keeps playing if the timeline does.
+    pub fn advance_to(self, step: u32) {
+        let step = step.min(untrack(|| self.steps()));
+        self.move_cursor(Some(Reveal::Step), &|cursor| {
+            *cursor = Cursor { step, function: None, follow_step: true, ..*cursor };
+        });
+    }
+
+    pub fn seek(self, step: u32) {
+        self.playing.set(false);
+        self.advance_to(step);
+    }
+
+    pub fn select(self, subject: Subject) {
+        self.set_selection(Some(subject), Some(Reveal::Selection));
+    }
+
+    /// Selects what the user is already looking at, or nothing.
+    pub fn select_in_place(self, subject: Option<Subject>) {
+        self.set_selection(subject, None);
+    }
+
+    fn set_selection(self, selection: Option<Subject>, reveal: Option<Reveal>) {
+        // Without a selection the panels stay on the function that they show.
+        let shown = self.frame.with_untracked(|frame| frame.function.as_ref().map(|function| function.id));
+        let function = shown.filter(|_| selection.is_none());
+        self.move_cursor(reveal, &|cursor| *cursor = Cursor { selection, function, follow_step: false, ..*cursor });
+    }
+
+    /// Shows a function, and traces the one named by `traced` alone, if any.
+    pub fn show_function(self, function: &FunctionEntry, traced: Option<String>) {
+        if self.options.with_untracked(|options| options.function != traced) {
+            self.bookmark.set_value(Bookmark { end: true, function: Some(function.name.clone()), ..Bookmark::default() });
+            self.reveal.set_value(Some(Reveal::Function));
+            return self.configure(|options| options.function = traced);
+        }
+        self.move_cursor(Some(Reveal::Function), &|cursor| {
+            *cursor = Cursor { function: Some(function.id), selection: None, follow_step: false, ..*cursor };
+        });
+    }
+
+    pub fn set_unsigned(self, unsigned: bool) {
+        self.move_cursor(None, &|cursor| cursor.unsigned = unsigned);
+    }
+
+    pub fn configure(self, change: impl FnOnce(&mut Options)) {
+        self.options.update(change);
+        if self.options.with_untracked(|options| options.view) != self.view.get_untracked() {
+            // A step of one algorithm means nothing in another, so a view opens on its result.
+            self.bookmark.update_value(|it| (it.end, it.meaning) = (true, None));
+        }
+        self.rerun();
+    }
+
+    pub fn fail(self, message: impl Into<String>) {
+        self.toast.set(Some(Toast::Failed(message.into())));
+    }
+}

@@ -1,0 +1,84 @@
+//! The source pane: the editor, how its text is read, and what is wrong with it.
+
+use crate::host::{editor, editor::Event, page};
+use crate::notices::Notices;
+use crate::protocol::{Request, Response};
+use crate::session::session;
+use crate::widgets::{choice, keyed, switch};
+use leptos::{html, prelude::*};
+
+#[component]
+pub fn Source() -> impl IntoView {
+    let session = session();
+    let holder = NodeRef::<html::Div>::new();
+    let in_sight = RwSignal::new((1, 1));
+    let editable = page::parameter("editable").is_none_or(|value| value != "false");
+    holder.on_load(move |holder| {
+        editor::mount(&holder, editable, move |event| match event {
+            Event::Edited => session.edited(),
+            Event::Scrolled { first, last } => in_sight.set((first, last)),
+            Event::Picked(position) => session.select_at(position),
+            Event::RunTo(line) => session.run_to_line(line),
+        });
+    });
+    session.follow(
+        move || {
+            let (cursor, (first, last)) = (session.shown.get(), in_sight.get());
+            session.is_fresh().then_some(Request::Annotations { cursor, first, last })
+        },
+        |_, response| {
+            if let Response::Annotations(notes) = response {
+                editor::set_notes(&notes);
+            }
+        },
+    );
+
+    let hide_debug = RwSignal::new(page::preference("hide-debug-info").is_some_and(|value| value == "true"));
+    Effect::new(move || editor::hide_debug_info(hide_debug.get()));
+    let set_hide_debug = move |hide: bool| {
+        hide_debug.set(hide);
+        page::set_preference("hide-debug-info", &hide.to_string());
+    };
+
+    view! {
+        <section class="source" aria-label="Source" class:stale=move || session.overview.with(|it| it.stale)>
+            <div class="bar source-bar">
+                <h2 class="file-name">{session.name}</h2>
+                {switch(
+                    "Hide debug info",
+                    "Hides debug records, locations and nodes, and keeps metadata such as !range. The text is not changed.",
+                    hide_debug.into(),
+                    Callback::new(set_hide_debug),
+                )}
+                {switch(
+                    "Strict",
+                    "Reject what llvm-as rejects, instead of repairing pasted fragments.",
+                    Signal::derive(move || session.options.with(|options| options.strict)),
+                    Callback::new(move |strict| session.configure(|options| options.strict = strict)),
+                )}
+            </div>
+            <Dumps />
+            <div class="editor-holder" node_ref=holder />
+            <Notices placed=true />
+        </section>
+    }
+}
+
+/// Picks one of the dumps that `-print-after-all` wrote.
+#[component]
+fn Dumps() -> impl IntoView {
+    let session = session();
+    keyed(
+        move || session.overview.with(|overview| overview.dumps.clone()),
+        move |dumps| {
+            if dumps.is_empty() {
+                return ().into_any();
+            }
+            let titles = dumps.iter().zip(1..).map(|(title, number): (_, u32)| format!("{number}. {title}"));
+            let titles = std::iter::once(format!("Choose one of {}", dumps.len())).chain(titles).collect();
+            let chosen = Signal::derive(move || session.options.with(|options| options.dump.unwrap_or(0) as usize));
+            let choose = move |index| session.configure(|options| options.dump = (index > 0).then_some(index as u32));
+            view! { <div class="bar">{choice("Pass dump", titles, chosen, Callback::new(choose))}</div> }.into_any()
+        },
+    )
+}

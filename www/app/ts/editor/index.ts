@@ -1,0 +1,208 @@
+// The source pane: CodeMirror, and the input that it stands for.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { search, searchKeymap } from "@codemirror/search";
+import { Compartment, EditorState, type Extension, type StateEffect, Text } from "@codemirror/state";
+import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { debugFilter, findDebugLines, setDebugLines } from "./debug-filter.ts";
+import { explain } from "./keywords.ts";
+import * as mark from "./marks.ts";
+import { syntax } from "./syntax.ts";
+import { fromBlob, toBlob } from "./text.ts";
+import { theme } from "./theme.ts";
+
+export type EditorEvent =
+  | "Edited"
+  | { Scrolled: { first: number; last: number } }
+  | { Picked: mark.Position }
+  | { RunTo: number };
+
+/** A text of up to this many characters is cheap to copy at every keystroke. */
+const SHORT = 200_000;
+
+const filter = new Compartment();
+const settings = { editable: true, hideDebug: false };
+let emit: (event: EditorEvent) => void = () => undefined;
+/** The file that was opened, until it is edited. It may be bitcode or UTF-16, of which the editor shows a reading. */
+let original: Blob | undefined;
+let shown = 0;
+let filterTimer: ReturnType<typeof setTimeout> | undefined;
+
+// CodeMirror writes a <style> element into a document, which the Content-Security-Policy forbids. In a shadow root it
+// uses a constructed style sheet.
+const holder = document.createElement("div");
+holder.className = "editor";
+const root = holder.attachShadow({ mode: "open" });
+const view = new EditorView({ root, parent: root });
+
+function position(at: number): mark.Position {
+  const line = view.state.doc.lineAt(at);
+  return { line: line.number, column: at - line.from };
+}
+
+function reportSight(): void {
+  // Hidden debug info can make the viewport span a million lines. The ranges of any length are the ones that matter.
+  const ranges = view.visibleRanges.filter(({ from, to }) => from < to);
+  const first = position(ranges[0]?.from ?? 0).line;
+  emit({ Scrolled: { first, last: Math.min(position(ranges.at(-1)?.to ?? 0).line, first + 2000) } });
+}
+
+function command(event: (caret: mark.Position) => EditorEvent): () => boolean {
+  return () => {
+    emit(event(position(view.state.selection.main.head)));
+    return true;
+  };
+}
+
+const keywordTips = hoverTooltip(({ state }, at) => {
+  const word = state.wordAt(at);
+  const named = word && /[%@!.$]/.test(state.sliceDoc(Math.max(word.from - 1, 0), word.from));
+  const meaning = word && !named && explain(state.sliceDoc(word.from, word.to));
+  if (!meaning) return null;
+  const dom = document.createElement("div");
+  dom.textContent = meaning;
+  return { pos: word.from, end: word.to, above: true, create: () => ({ dom }) };
+});
+
+function extensions(): Extension {
+  const pick = command((caret) => ({ Picked: caret }));
+  return [
+    lineNumbers({
+      domEventHandlers: {
+        click(_, line) {
+          emit({ RunTo: position(line.from).line });
+          return true;
+        },
+      },
+    }),
+    history(),
+    search({ top: true }),
+    highlightSpecialChars(),
+    placeholder("Paste LLVM IR here, or drop a .ll or .bc file."),
+    keymap.of([
+      { key: "Mod-Enter", run: command((caret) => ({ RunTo: caret.line })) },
+      { key: "Alt-Enter", run: pick },
+      ...searchKeymap,
+      ...historyKeymap,
+      ...defaultKeymap,
+    ]),
+    EditorView.domEventHandlers({
+      click: () => void (view.state.selection.main.empty && pick()),
+      // A dropped file is opened by the page, not inserted.
+      drop: (event) => Boolean(event.dataTransfer?.files.length),
+    }),
+    EditorView.updateListener.of((update) => {
+      if (update.docChanged) {
+        original = undefined;
+        emit("Edited");
+        clearTimeout(filterTimer);
+        filterTimer = setTimeout(() => void refilter(), 600);
+      }
+      if (update.viewportChanged) reportSight();
+    }),
+    EditorView.contentAttributes.of({ "aria-label": "LLVM IR source", tabindex: "0" }),
+    EditorState.readOnly.of(!settings.editable),
+    EditorView.editable.of(settings.editable),
+    filter.of(settings.hideDebug ? debugFilter : []),
+    keywordTips,
+    mark.marks,
+    syntax,
+    theme,
+  ];
+}
+
+async function refilter(): Promise<void> {
+  if (!settings.hideDebug) return;
+  const { doc } = view.state;
+  const lines = await findDebugLines(doc);
+  if (doc === view.state.doc) apply(setDebugLines.of(lines));
+}
+
+function apply(...effects: StateEffect<unknown>[]): void {
+  view.dispatch({ effects });
+}
+
+function setText(doc: Text): void {
+  view.setState(EditorState.create({ doc, extensions: extensions() }));
+  view.scrollDOM.scrollTo(0, 0);
+  reportSight();
+  void refilter();
+}
+
+export function mount(parent: HTMLElement, editable: boolean, listener: (event: EditorEvent) => void): void {
+  settings.editable = editable;
+  // The listener may mark the text, which CodeMirror does not allow during an update.
+  emit = (event) => {
+    queueMicrotask(() => {
+      listener(event);
+    });
+  };
+  parent.append(holder);
+  setText(view.state.doc);
+}
+
+/** Shows UTF-8 text as the reading of the input. */
+export async function show(text: Blob): Promise<void> {
+  const [turn, before] = [++shown, view.state.doc];
+  const doc = await fromBlob(text);
+  // What was typed meanwhile is the input now.
+  if (turn === shown && before === view.state.doc) setText(doc);
+}
+
+/** Makes `file` the input. If it is not text, the editor stays empty until it is shown a reading. */
+export async function open(file: Blob): Promise<void> {
+  const turn = ++shown;
+  original = file;
+  setText(Text.empty);
+  const head = new Uint8Array(await file.slice(0, 64).arrayBuffer());
+  if (turn === shown && !head.includes(0)) await show(file);
+}
+
+/** Gives a way to read the input as it is now, whatever happens to it later. */
+function snapshot(): () => Promise<Blob> {
+  const [file, { doc }] = [original, view.state];
+  return async () => file ?? toBlob(doc);
+}
+
+export const input = (): Promise<Blob> => snapshot()();
+
+export const shortText = (): string | undefined =>
+  view.state.doc.length <= SHORT ? view.state.doc.toString() : undefined;
+
+/** The input in the form that a draft takes. */
+export const draftBody = (): string | (() => Promise<Blob>) => (original ? undefined : shortText()) ?? snapshot();
+
+export const lineCount = (): number => view.state.doc.lines;
+
+export function hideDebugInfo(hide: boolean): void {
+  settings.hideDebug = hide;
+  apply(filter.reconfigure(hide ? debugFilter : []));
+  void refilter();
+}
+
+export function setNotes(notes: mark.Note[]): void {
+  apply(mark.setNotes(view.state.doc, notes));
+}
+
+export function setProblems(problems: mark.Problem[]): void {
+  apply(mark.setProblems(view.state.doc, problems));
+}
+
+export function setFocus(step: mark.Extent | null, selection: mark.Extent | null): void {
+  const { doc } = view.state;
+  apply(mark.setFocus(doc, step, selection), mark.setPointer(doc));
+}
+
+/** Brings a line into sight, unless it is. */
+export function reveal(line: number): void {
+  const at = mark.offset(view.state.doc, { line, column: 0 });
+  const { top, bottom } = view.lineBlockAt(at);
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const margin = Math.min(40, clientHeight / 5);
+  if (top < scrollTop || bottom > scrollTop + clientHeight - margin) apply(EditorView.scrollIntoView(at, { y: "center" }));
+}
+
+export function pointAt(line: number): void {
+  apply(mark.setPointer(view.state.doc, line));
+  reveal(line);
+}

@@ -1,0 +1,43 @@
+// What the editor says about a keyword under the pointer.
+
+const MEANINGS = new Map(
+  Object.entries({
+    alloca: "Reserves a stack slot and gives its address.",
+    br: "Jumps to a block, or to one of two by an i1 condition.",
+    declare: "A function whose body is in another module.",
+    define: "A function with a body.",
+    distinct: "A metadata node with an identity of its own. It is never merged with an equal node.",
+    dso_local: "The symbol is resolved within this executable or shared library.",
+    exact: "The result is poison if the division or shift drops a bit that is not zero.",
+    extractvalue: "Reads one field of a struct or array value.",
+    freeze: "Turns undef or poison into some fixed value, and leaves other values alone.",
+    getelementptr: "Computes an address from a base pointer and indices. It reads no memory.",
+    icmp: "Compares integers or pointers, and gives an i1.",
+    inbounds: "The address is poison if it leaves the object that the base points into.",
+    insertvalue: "Gives a struct or array value with one field replaced.",
+    internal: "Only this module can name the symbol, so all its uses can be seen.",
+    invoke: "A call with two successors: one for a return, one for an exception.",
+    landingpad: "Receives an exception at the start of an unwind block.",
+    nneg: "The result is poison if the operand is negative.",
+    nonnull: "The pointer is poison if it is null.",
+    noundef: "The behaviour is undefined if the value is undef or poison.",
+    nsw: "No signed wrap: the result is poison if it overflows as a signed number.",
+    nuw: "No unsigned wrap: the result is poison if it overflows as an unsigned number.",
+    optnone: "Most passes skip this function. Clang adds it at -O0.",
+    phi: "Picks a value by the edge along which its block was entered.",
+    poison: "The result of an operation that broke its promise. It spreads to what uses it.",
+    private: "Like internal, and the symbol is left out of the object file's table.",
+    select: "Picks one of two values by an i1 condition, without a branch.",
+    sext: "Widens an integer by copying its sign bit.",
+    switch: "Jumps to the block of the matching case, or else to the default.",
+    trunc: "Narrows an integer by dropping its high bits.",
+    undef: "A value that the compiler may choose freely, and differently at each use.",
+    unnamed_addr: "Only the content matters, not the address, so equal ones may be merged.",
+    unreachable: "Control never gets here.",
+    uselistorder: "Reorders a value's use-list after parsing.",
+    volatile: "The access must happen as written, so it is never folded.",
+    zext: "Widens an integer by filling with zeros.",
+  }),
+);
+
+export const explain = (word: string): string | undefined => MEANINGS.get(word);

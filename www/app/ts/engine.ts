@@ -1,0 +1,70 @@
+// The page's end of the worker. A run cannot be interrupted from outside, so cancelling one replaces the worker.
+//
+// A call that is refused rejects with the engine's sentence. One that is lost with its worker rejects with `null`.
+
+import type { Call, Calls, Reply } from "./messages.ts";
+
+let worker: Worker | undefined;
+let loaded: Blob | undefined;
+let nextId = 0;
+let crashed: (reason: string) => void = () => undefined;
+const waiting = new Map<number, { resolve(value: unknown): void; reject(reason: string | null): void }>();
+
+/** Starts the worker unless it runs. */
+export function start(): Worker {
+  if (worker) return worker;
+  const crash = (reason: string): void => {
+    cancel();
+    crashed(reason);
+  };
+  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker.onerror = (event) => {
+    event.preventDefault();
+    crash(event.message || "it could not be loaded");
+  };
+  worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+    if ("crash" in data) {
+      crash(data.crash);
+      return;
+    }
+    if ("refusal" in data) waiting.get(data.id)?.reject(data.refusal);
+    else waiting.get(data.id)?.resolve(data.value);
+    waiting.delete(data.id);
+  };
+  return worker;
+}
+
+/** Ends whatever the worker is doing. The next call starts a new one, which has no input. */
+export function cancel(): void {
+  worker?.terminate();
+  worker = loaded = undefined;
+  for (const call of waiting.values()) call.reject(null);
+  waiting.clear();
+}
+
+export function onCrash(listener: (reason: string) => void): void {
+  crashed = listener;
+}
+
+function call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): Promise<unknown> {
+  const id = nextId++;
+  start().postMessage({ id, method, args } satisfies Call);
+  return new Promise((resolve, reject) => waiting.set(id, { resolve, reject }));
+}
+
+/** Serves a request about `input`, which is sent only if the worker does not have it. */
+export function run(request: unknown, input: Blob): Promise<unknown> {
+  const missing = input === loaded ? undefined : input;
+  loaded = input;
+  return call("request", request, missing);
+}
+
+export function reset(): void {
+  loaded = undefined;
+  // If the call is lost, so is what it was to forget.
+  call("reset").catch(() => undefined);
+}
+
+export const request = (request: unknown): Promise<unknown> => call("request", request);
+export const exportFile = (what: unknown, cursor: unknown): Promise<unknown> => call("export", what, cursor);
+export const readLink = (fragment: string): Promise<unknown> => call("readLink", fragment);

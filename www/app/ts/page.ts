@@ -1,0 +1,107 @@
+// The browser's services that the app needs: files, the address, preferences and the page around an embed.
+
+import { attempt } from "./drafts.ts";
+
+export function download(name: string, type: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => {
+    URL.revokeObjectURL(href);
+  }, 60_000);
+}
+
+export async function copy(content: string | Blob): Promise<void> {
+  await navigator.clipboard.writeText(typeof content === "string" ? content : await content.text());
+}
+
+/** Fetches one of the site's own files. */
+export async function fetchFile(path: string): Promise<Blob> {
+  const url = new URL(path, location.href);
+  if (url.origin !== location.origin) throw new Error(`${path} is on another site.`);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${path} could not be loaded (${String(response.status)}).`);
+  return response.blob();
+}
+
+export const fetchJson = async (path: string): Promise<unknown> => JSON.parse(await (await fetchFile(path)).text());
+
+/** Calls back with each file that is dropped on the page. */
+export function onDrop(listener: (file: File) => void): void {
+  const { classList } = document.documentElement;
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => {
+    if (!event.relatedTarget) classList.remove("dropping");
+  });
+  addEventListener("drop", (event) => {
+    classList.remove("dropping");
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    listener(file);
+  });
+}
+
+export const parameter = (name: string): string | null => new URLSearchParams(location.search).get(name);
+
+/** The page's address without its query and fragment. */
+export const base = (): string => location.origin + location.pathname;
+
+export function setAddress(suffix: string): void {
+  if (location.search + location.hash !== suffix) history.replaceState(null, "", base() + suffix);
+}
+
+export const embedded = parameter("embed") !== null;
+
+// An embed neither reads nor writes storage.
+export const preference = (name: string): string | null | undefined =>
+  embedded ? null : attempt(() => localStorage.getItem(`irscope.${name}`));
+
+export function setPreference(name: string, value: string): void {
+  if (embedded) return;
+  attempt(() => {
+    localStorage.setItem(`irscope.${name}`, value);
+  });
+}
+
+const system = matchMedia("(prefers-color-scheme: dark)");
+let chosen = [parameter("theme"), preference("theme")].find((name) => name === "light" || name === "dark");
+
+export function applyTheme(): void {
+  document.documentElement.dataset.theme = chosen ?? (system.matches ? "dark" : "light");
+}
+
+system.addEventListener("change", applyTheme);
+
+export function toggleTheme(): void {
+  chosen = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  setPreference("theme", chosen);
+  applyTheme();
+}
+
+/** Tells the page around an embed that it may send the source, and calls back with what it sends. */
+export function onHostSource(listener: (source: Blob) => void): void {
+  addEventListener("message", ({ source, data }: MessageEvent<{ irscope?: unknown; text?: BlobPart } | null>) => {
+    if (source === parent && data?.irscope === "source") listener(new Blob([data.text ?? ""]));
+  });
+  parent.postMessage({ irscope: "ready" }, "*");
+}
+
+export function askHeight(height: number): void {
+  parent.postMessage({ irscope: "height", height }, "*");
+}
+
+export function onResize(element: Element, listener: () => void): () => void {
+  const observer = new ResizeObserver(listener);
+  observer.observe(element);
+  return () => {
+    observer.disconnect();
+  };
+}
+
+export function describeTime(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

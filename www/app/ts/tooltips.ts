@@ -1,0 +1,44 @@
+// One tooltip for every element with a `data-tip` attribute, shown on hover and on keyboard focus.
+
+const DELAY_MS = 300;
+const GAP = 6;
+
+export function installTooltips(): void {
+  const tip = document.createElement("div");
+  Object.assign(tip, { id: "tooltip", role: "tooltip", popover: "manual" });
+  let owner: HTMLElement | null = null;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+
+  const hide = (): void => {
+    clearTimeout(timer);
+    owner?.removeAttribute("aria-describedby");
+    owner = null;
+    tip.remove();
+  };
+
+  const show = (element: HTMLElement): void => {
+    if (!element.isConnected) return;
+    tip.textContent = element.dataset.tip ?? "";
+    element.setAttribute("aria-describedby", tip.id);
+    (element.closest("dialog, main, header") ?? document.body).append(tip);
+    tip.showPopover();
+    const [box, { width, height }] = [element.getBoundingClientRect(), tip.getBoundingClientRect()];
+    const left = Math.max(GAP, Math.min(box.left + (box.width - width) / 2, innerWidth - width - GAP));
+    const top = box.top > height + 2 * GAP ? box.top - height - GAP : box.bottom + GAP;
+    Object.assign(tip.style, { left: `${String(left)}px`, top: `${String(top)}px` });
+  };
+
+  const follow = ({ target, type }: Event): void => {
+    const element = target instanceof Element ? target.closest<HTMLElement>("[data-tip]") : null;
+    if (element === owner || target === tip) return;
+    hide();
+    // A tap focuses a term, which is the only way to ask about it without a pointer that hovers.
+    if (!element || (type === "focusin" && !element.matches(":focus-visible, .term"))) return;
+    owner = element;
+    timer = setTimeout(show, DELAY_MS, element);
+  };
+
+  addEventListener("pointerover", follow);
+  addEventListener("focusin", follow);
+  for (const type of ["focusout", "pointerdown", "keydown"]) addEventListener(type, hide, true);
+}

@@ -1,0 +1,71 @@
+// Runs the engine off the main thread, one call at a time and in order.
+
+import type { Call, Calls, Reply } from "./messages.ts";
+
+interface Engine {
+  load(bytes: Uint8Array): void;
+  request(request: unknown): unknown;
+  export(what: unknown, cursor: unknown): Uint8Array<ArrayBuffer>;
+  free(): void;
+}
+
+interface Bindings {
+  default(): Promise<unknown>;
+  Engine: new () => Engine;
+  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Uint8Array<ArrayBuffer> };
+}
+
+async function start(): Promise<Calls> {
+  const wasm = (await import(new URL("irscope-engine.js", import.meta.url).href)) as Bindings;
+  await wasm.default();
+  let engine = new wasm.Engine();
+  return {
+    async request(request, input) {
+      if (input) engine.load(new Uint8Array(await input.arrayBuffer()));
+      return engine.request(request);
+    },
+    reset() {
+      engine.free();
+      engine = new wasm.Engine();
+    },
+    export: (what, cursor) => new Blob([engine.export(what, cursor)]),
+    readLink(fragment) {
+      const { options, bookmark, input } = wasm.readLink(fragment);
+      return { options, bookmark, input: new Blob([input]) };
+    },
+  };
+}
+
+// A panic reaches us as a bare trap. Its message only goes to the console.
+let panic: string | undefined;
+const log = console.error.bind(console);
+console.error = (...parts: unknown[]): void => {
+  panic = String(parts[0]).split("\n\nStack:")[0];
+  log(...parts);
+};
+
+const message = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+const calls = start();
+
+async function serve({ id, method, args }: Call): Promise<Reply> {
+  let ready: Calls;
+  try {
+    ready = await calls;
+  } catch (error) {
+    return { crash: `it could not be loaded (${message(error)})` };
+  }
+  try {
+    return { id, value: await (ready[method] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    // After a trap or a stack overflow the engine's memory cannot be trusted.
+    const fatal = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+    return fatal ? { crash: panic ?? message(error) } : { id, refusal: message(error) };
+  }
+}
+
+let queue = Promise.resolve();
+addEventListener("message", ({ data }: MessageEvent<Call>) => {
+  queue = queue.then(async () => {
+    postMessage(await serve(data));
+  });
+});
