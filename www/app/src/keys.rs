@@ -19,7 +19,10 @@ pub const KEYS: &[(&str, &[Binding])] = &[
         "Previous, next phase",
         &[("Shift ←", |it| Move::PreviousPhase.make(it)), ("Shift →", |it| Move::NextPhase.make(it))],
     ),
-    ("Previous, next note of a lesson", &[("P", |it| Move::PreviousNote.make(it)), ("N", |it| Move::NextNote.make(it))]),
+    (
+        "Previous, next note of a lesson",
+        &[("P", |it| Move::PreviousNote.make(it)), ("N", |it| Move::NextNote.make(it))],
+    ),
     (
         "Previous, next step that touches the selection",
         &[("[", |it| it.seek_selection(false)), ("]", |it| it.seek_selection(true))],
@@ -62,7 +65,8 @@ pub fn listen(session: Session) {
         // The editor is in a shadow root, which `target` stops at.
         let Ok(target) = event.composed_path().get(0).dyn_into::<web_sys::Element>() else { return };
         let (key, target) = (name(&event), target.unchecked_into::<HtmlElement>());
-        if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() || wants(&target, &key) {
+        if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() || wants(&target, &key)
+        {
             return;
         }
         let view = key.parse::<usize>().ok().and_then(|number| View::ALL.get(number.checked_sub(1)?));

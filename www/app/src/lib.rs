@@ -9,6 +9,7 @@ pub mod protocol;
 
 mod controls;
 mod dialogs;
+mod figures;
 mod host;
 mod keys;
 mod notices;

@@ -13,14 +13,16 @@ use leptos::prelude::*;
 #[component]
 pub fn Results() -> impl IntoView {
     let session = session();
-    let outdated = move || {
-        session.overview.with(|overview| overview.stale) || matches!(session.status.get(), Status::Halted(_))
-    };
+    let outdated =
+        move || session.overview.with(|overview| overview.stale) || matches!(session.status.get(), Status::Halted(_));
     let content = move |view: Option<_>| match view {
         Some(_) => view! { <Panels /> }.into_any(),
         None => when(
             move || session.status.get() == Status::Idle,
-            || view! { <p class="empty">"Results appear here as soon as the source is LLVM IR without errors."</p> }.into_any(),
+            || {
+                view! { <p class="empty">"Results appear here as soon as the source is LLVM IR without errors."</p> }
+                    .into_any()
+            },
         ),
     };
     view! {
@@ -133,7 +135,9 @@ fn SelectionBar(selection: Memo<Option<Selection>>) -> impl IntoView {
     };
     let jump = move |label, icon, step: fn(&Selection) -> Option<u32>| {
         let step = move || selection.with(|selection| selection.as_ref().and_then(step));
-        icon_button(label, icon).disabled(move || step().is_none()).on(move || step().into_iter().for_each(|it| session.seek(it)))
+        icon_button(label, icon)
+            .disabled(move || step().is_none())
+            .on(move || step().into_iter().for_each(|it| session.seek(it)))
     };
     when(
         move || selection.with(Option::is_some),

@@ -21,10 +21,14 @@ pub fn Splitter(name: &'static str, label: &'static str, initial: i32) -> impl I
         page::set_preference(&key(), &share.get_untracked().to_string());
     };
 
-    Effect::new(move || _ = parent().map(|parent| parent.style().set_property("--split", &format!("{}%", share.get()))));
+    Effect::new(move || {
+        _ = parent().map(|parent| parent.style().set_property("--split", &format!("{}%", share.get())))
+    });
     Effect::new(move || {
         if let Some(handle) = handle.get() {
-            page::on_resize(&handle.clone(), move || _ = stacked.try_set(handle.offset_width() > handle.offset_height()));
+            page::on_resize(&handle.clone(), move || {
+                _ = stacked.try_set(handle.offset_width() > handle.offset_height())
+            });
         }
     });
 

@@ -72,7 +72,8 @@ fn play(session: Session, speed: RwSignal<usize>) {
         spawn_local(async move {
             loop {
                 // A lesson's note takes longer to read than a step.
-                let noted = session.overview.with_untracked(|it| it.notes.contains(&session.cursor.get_untracked().step));
+                let noted =
+                    session.overview.with_untracked(|it| it.notes.contains(&session.cursor.get_untracked().step));
                 sleep(SPEEDS[speed.get_untracked()].1 * if noted { 4 } else { 1 }).await;
                 match untrack(|| Move::Forward.target_in(session)) {
                     _ if this_playback.is_disposed() => return,
@@ -139,7 +140,8 @@ fn Narration() -> impl IntoView {
     };
     let lesson = move || {
         let note = move || session.frame.with(|frame| frame.note.clone());
-        let draw = |note: Option<_>| note.map(|note| view! { <p data-icon="bulb"><span>{rich(&note)}</span></p> }).into_any();
+        let draw =
+            |note: Option<_>| note.map(|note| view! { <p data-icon="bulb"><span>{rich(&note)}</span></p> }).into_any();
         view! {
             <div class="lesson">
                 {keyed(note, draw)}

@@ -87,7 +87,8 @@ pub fn switch(label: &'static str, tip: &'static str, on: Signal<bool>, set: Cal
 
 /// A drop-down list of `choices`, of which one is `chosen` by its index.
 pub fn choice(label: &'static str, choices: Vec<String>, chosen: Signal<usize>, choose: Callback<usize>) -> AnyView {
-    let option = |(index, text): (usize, String)| view! { <option prop:selected=move || chosen.get() == index>{text}</option> };
+    let option =
+        |(index, text): (usize, String)| view! { <option prop:selected=move || chosen.get() == index>{text}</option> };
     let change = move |event| {
         let index = event_target::<web_sys::HtmlSelectElement>(&event).selected_index();
         choose.run(usize::try_from(index).unwrap_or_default());
@@ -118,7 +119,10 @@ fn dynamic(draw: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
 }
 
 /// Draws a part while a condition holds.
-pub fn when(condition: impl Fn() -> bool + Send + Sync + 'static, draw: impl Fn() -> AnyView + Send + 'static) -> AnyView {
+pub fn when(
+    condition: impl Fn() -> bool + Send + Sync + 'static,
+    draw: impl Fn() -> AnyView + Send + 'static,
+) -> AnyView {
     keyed(condition, move |holds| if holds { draw() } else { ().into_any() })
 }
 

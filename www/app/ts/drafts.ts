@@ -50,14 +50,16 @@ addEventListener("beforeunload", (event) => {
 function read(id: string): Draft | undefined {
   const stored = attempt(() => JSON.parse(localStorage.getItem(PREFIX + id) ?? "") as Partial<Stored> | null);
   const readable = stored?.version === 1 && typeof stored.name === "string" && typeof stored.savedAt === "number";
-  return unsaved.get(id)?.draft ?? (readable ? { edited: true, settings: "", ...stored, id } as Draft : undefined);
+  return unsaved.get(id)?.draft ?? (readable ? ({ edited: true, settings: "", ...stored, id } as Draft) : undefined);
 }
 
 /** All drafts, the newest first. */
 export function list(): Draft[] {
   const keys = attempt(() => Object.keys(localStorage)) ?? [];
   const ids = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
-  return [...new Set([...ids, ...unsaved.keys()])].flatMap((id) => read(id) ?? []).sort((a, b) => b.savedAt - a.savedAt);
+  return [...new Set([...ids, ...unsaved.keys()])]
+    .flatMap((id) => read(id) ?? [])
+    .sort((a, b) => b.savedAt - a.savedAt);
 }
 
 export async function content(draft: Draft): Promise<Blob> {

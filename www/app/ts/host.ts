@@ -1,5 +1,6 @@
 // The page's entry point. It offers the editor, the worker and the browser's services to the Rust app, then starts it.
 
+import "../../offline/register.ts";
 import * as drafts from "./drafts.ts";
 import * as editor from "./editor/index.ts";
 import * as engine from "./engine.ts";

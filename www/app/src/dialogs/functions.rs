@@ -92,7 +92,9 @@ fn move_focus(event: KeyboardEvent) {
     let (within, selector) = match (event.key().as_str(), item) {
         ("ArrowDown", None) => (finder(), ".entry"),
         ("ArrowDown", Some(item)) => (item.next_element_sibling(), ".entry"),
-        ("ArrowUp", Some(item)) => item.previous_element_sibling().map_or((finder(), "input"), |it| (Some(it), ".entry")),
+        ("ArrowUp", Some(item)) => {
+            item.previous_element_sibling().map_or((finder(), "input"), |it| (Some(it), ".entry"))
+        }
         _ => return,
     };
     if let Some(next) = within.and_then(|within| within.query_selector(selector).ok()?) {

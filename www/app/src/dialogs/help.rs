@@ -4,7 +4,7 @@ use crate::keys::{KEYS, OTHER_KEYS};
 use leptos::prelude::*;
 
 fn row(meaning: &'static str, keys: Vec<&'static str>) -> AnyView {
-    let key = |key| if key == "…" { key.into_any() } else { view! { <kbd>{key}</kbd> }.into_any() };
+    let key = |key: &'static str| if key == "…" { key.into_any() } else { view! { <kbd>{key}</kbd> }.into_any() };
     view! {
         <div>
             <dt>{meaning}</dt>

@@ -21,7 +21,10 @@ pub fn examples() -> AnyView {
             <div class="cards">{group.iter().map(example).collect::<Vec<_>>()}</div>
         }
     };
-    keyed(move || session.examples.get(), move |all| all.chunk_by(|a, b| a.group == b.group).map(group).collect_view().into_any())
+    keyed(
+        move || session.examples.get(),
+        move |all| all.chunk_by(|a, b| a.group == b.group).map(group).collect_view().into_any(),
+    )
 }
 
 /// The first function's head, or else the first line, to know a draft by.

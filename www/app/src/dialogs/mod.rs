@@ -19,7 +19,9 @@ pub enum Dialog {
     Share,
     Help,
     /// With `only`, the choice is of the one function to trace.
-    Functions { only: bool },
+    Functions {
+        only: bool,
+    },
     /// Asks for the value of an argument like `@f:%x`.
     Pin(String),
 }

@@ -6,7 +6,9 @@ use leptos::prelude::*;
 pub fn draw(argument: String) -> AnyView {
     let session = session();
     let prefix = format!("{argument}=");
-    let pinned = session.options.with(|options| options.pins.iter().find_map(|pin| pin.strip_prefix(&prefix).map(str::to_owned)));
+    let pinned = session
+        .options
+        .with(|options| options.pins.iter().find_map(|pin| pin.strip_prefix(&prefix).map(str::to_owned)));
     let value = RwSignal::new(pinned.unwrap_or_default());
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();

@@ -54,8 +54,9 @@ pub fn draw() -> AnyView {
             Some(Err(reason)) => too_long(reason),
             Some(Ok(fragment)) => {
                 let length = count(fragment.len() as u32);
-                let warning = (fragment.len() > LONG)
-                    .then(|| too_long(format!("At {length} characters, this link is too long for many sites and chats.")));
+                let warning = (fragment.len() > LONG).then(|| {
+                    too_long(format!("At {length} characters, this link is too long for many sites and chats."))
+                });
                 (warning, fields(&fragment, only_function.get())).into_any()
             }
         },
@@ -77,13 +78,14 @@ fn fields(fragment: &str, only_function: bool) -> AnyView {
     // The IR is what a reader without JavaScript sees.
     let plain = editor::short_text().filter(|_| !only_function && fragment.len() <= LONG).unwrap_or_default();
     let element = format!(
-        "<script type=\"module\" src=\"{folder}embed.js\"></script>\n\
+        "<script defer src=\"{folder}embed.js\"></script>\n\
          <irscope-playground permalink=\"{}\"><pre>\n{}</pre></irscope-playground>",
         attribute(&link),
         escape(&plain),
     );
     let frame = format!(
-        "<iframe src=\"{}?embed=1#{fragment}\" title=\"irscope\" loading=\"lazy\" width=\"100%\" height=\"560\"></iframe>",
+        "<iframe src=\"{}?embed=1#{fragment}\" title=\"irscope\" width=\"100%\" height=\"560\" \
+         loading=\"lazy\" allow=\"clipboard-write\"></iframe>",
         attribute(&base),
     );
     let holds = if only_function { "the function with what it needs" } else { "the source" };
@@ -99,6 +101,7 @@ fn fields(fragment: &str, only_function: bool) -> AnyView {
 fn field(label: &'static str, text: String, class: &'static str) -> AnyView {
     let session = session();
     let copied = text.clone();
+    let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlTextAreaElement>(&event).select();
     let rows = if label == "Link" { "1" } else { "3" };
     view! {
         <div role="group" aria-label=label>
@@ -110,7 +113,7 @@ fn field(label: &'static str, text: String, class: &'static str) -> AnyView {
                     rows=rows
                     aria-label=label
                     prop:value=text
-                    on:focus=|event| event_target::<web_sys::HtmlTextAreaElement>(&event).select()
+                    on:focus=select
                 />
                 {button("Copy", class).on(move || session.copy(copied.as_str().into()))}
             </div>

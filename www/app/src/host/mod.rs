@@ -5,6 +5,8 @@ pub mod editor;
 pub mod engine;
 pub mod page;
 
+pub use page::download;
+
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 

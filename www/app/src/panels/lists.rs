@@ -13,7 +13,9 @@ pub fn draw(body: &Body) -> AnyView {
         Body::Figure(Figure::Causes(causes)) => {
             view! { <ol class="causes">{causes.iter().map(cause).collect_view()}</ol> }.into_any()
         }
-        Body::Figure(Figure::Bars(bars)) => view! { <ul class="shares">{bars.iter().map(bar).collect_view()}</ul> }.into_any(),
+        Body::Figure(Figure::Bars(bars)) => {
+            view! { <ul class="shares">{bars.iter().map(bar).collect_view()}</ul> }.into_any()
+        }
         Body::Table(_) | Body::Figure(_) => ().into_any(),
     }
 }

@@ -3,8 +3,9 @@
 mod lists;
 mod table;
 
+use crate::figures::FigureView;
 use crate::notices::offers;
-use crate::protocol::{Body, Figure, Panel, PanelId, Table};
+use crate::protocol::{Body, Figure, Graph, Panel, PanelId, Request, Response, Table};
 use crate::session::{Session, session};
 use crate::text::rich;
 use crate::widgets::keyed;
@@ -79,5 +80,33 @@ fn figure(body: Memo<Body>) -> AnyView {
         Body::Figure(figure) => figure,
         _ => last.cloned().unwrap_or(Figure::Causes(Vec::new())),
     });
-    view! { <p>{move || format!("{:?}", figure.get())}</p> }.into_any()
+    let session = session();
+    let graph = RwSignal::new(None::<Graph>);
+    let key = Memo::new(move |_| figure.with(|it| if let Figure::Graph(state) = it { Some(state.key) } else { None }));
+    session.follow(
+        move || {
+            session.overview.track();
+            key.get().map(|key| Request::Graph { key })
+        },
+        move |_, response| {
+            // An edit that leaves the shape alone leaves the camera alone.
+            if let Response::Graph(new) = response
+                && graph.with_untracked(|old| old.as_ref() != Some(&new))
+            {
+                graph.set(Some(new));
+            }
+        },
+    );
+    view! {
+        <FigureView
+            figure=figure.into()
+            graph=graph.into()
+            selected=Memo::new(move |_| session.shown.get().selection).into()
+            unsigned=Signal::derive(move || session.cursor.get().unsigned)
+            on_select=Callback::new(move |subject| session.select(subject))
+            on_seek=Callback::new(move |step| session.seek(step))
+            on_unsigned=Callback::new(move |unsigned| session.set_unsigned(unsigned))
+        />
+    }
+    .into_any()
 }

@@ -118,7 +118,9 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
     };
     Effect::new(move || {
         let Some(element) = scroller.get() else { return };
-        page::on_resize(&element.clone(), move || _ = height.try_set((i64::from(element.client_height()) - ROW).max(ROW)));
+        page::on_resize(&element.clone(), move || {
+            _ = height.try_set((i64::from(element.client_height()) - ROW).max(ROW))
+        });
     });
     let focus = Memo::new(move |_| (table.with(|table| table.focus).filter(|_| !searching()), height.get()));
     Effect::new(move || {
@@ -153,7 +155,11 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
     let body = move || {
         let (columns, active, selection) = (columns.get(), active.get(), session.shown.get().selection);
         let draw = |(row, index): (&Row, u32)| {
-            let state = RowState { index, active: active == Some(index), selected: row.subject.is_some() && row.subject == selection };
+            let state = RowState {
+                index,
+                active: active == Some(index),
+                selected: row.subject.is_some() && row.subject == selection,
+            };
             row_view(session, grid, row, &columns, state)
         };
         rows.with(|rows| rows.rows.iter().zip(rows.start..).map(draw).collect::<Vec<_>>())

@@ -22,7 +22,7 @@ pub struct Example {
     pub group: String,
     pub view: View,
     #[serde(default)]
-    profile: Profile,
+    options: Options,
 }
 
 /// How an input is looked at. Drafts hold this as JSON.
@@ -107,7 +107,11 @@ impl Session {
         let Some(fragment) = fragment() else { return false };
         match engine::read_link(&fragment).await {
             Ok(link) => {
-                self.open_foreign("shared.ll", &link.input, Settings { options: link.options, bookmark: link.bookmark });
+                self.open_foreign(
+                    "shared.ll",
+                    &link.input,
+                    Settings { options: link.options, bookmark: link.bookmark },
+                );
                 true
             }
             Err(reason) if self.embedded => {
@@ -139,7 +143,7 @@ impl Session {
                 if self.inputs.with_value(|inputs| inputs.started) {
                     page::set_address(&format!("?example={}", example.name));
                 }
-                let options = Options { view: example.view, profile: example.profile, ..Options::default() };
+                let options = Options { view: example.view, ..example.options };
                 self.open_foreign(&name, &file, Settings { options, ..Settings::default() });
             }
             Err(reason) => self.fail(reason),

@@ -29,7 +29,9 @@ pub enum Toast {
     Done(String),
     Failed(String),
     /// Something else has taken the place of this draft.
-    WayBack { id: String },
+    WayBack {
+        id: String,
+    },
 }
 
 /// What to scroll the source to when the next frame arrives.
@@ -216,7 +218,11 @@ impl Session {
     /// Shows a function, and traces the one named by `traced` alone, if any.
     pub fn show_function(self, function: &FunctionEntry, traced: Option<String>) {
         if self.options.with_untracked(|options| options.function != traced) {
-            self.bookmark.set_value(Bookmark { end: true, function: Some(function.name.clone()), ..Bookmark::default() });
+            self.bookmark.set_value(Bookmark {
+                end: true,
+                function: Some(function.name.clone()),
+                ..Bookmark::default()
+            });
             self.reveal.set_value(Some(Reveal::Function));
             return self.configure(|options| options.function = traced);
         }

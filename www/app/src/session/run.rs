@@ -73,7 +73,9 @@ impl Session {
     pub(super) fn recover(self, reason: &str) {
         if self.runs.with_value(|runs| runs.retry == Some(runs.turn)) {
             self.toast.set(None);
-            self.halt(format!("The engine crashed on this input, which is a bug in irscope. Your text is safe. {reason}"));
+            self.halt(format!(
+                "The engine crashed on this input, which is a bug in irscope. Your text is safe. {reason}"
+            ));
         } else {
             self.fail(format!("The engine crashed and was restarted. Your text is safe. {reason}"));
             self.rerun();

@@ -12,10 +12,7 @@ import { fromBlob, toBlob } from "./text.ts";
 import { theme } from "./theme.ts";
 
 export type EditorEvent =
-  | "Edited"
-  | { Scrolled: { first: number; last: number } }
-  | { Picked: mark.Position }
-  | { RunTo: number };
+  "Edited" | { Scrolled: { first: number; last: number } } | { Picked: mark.Position } | { RunTo: number };
 
 /** A text of up to this many characters is cheap to copy at every keystroke. */
 const SHORT = 200_000;
@@ -199,7 +196,8 @@ export function reveal(line: number): void {
   const { top, bottom } = view.lineBlockAt(at);
   const { scrollTop, clientHeight } = view.scrollDOM;
   const margin = Math.min(40, clientHeight / 5);
-  if (top < scrollTop || bottom > scrollTop + clientHeight - margin) apply(EditorView.scrollIntoView(at, { y: "center" }));
+  if (top < scrollTop || bottom > scrollTop + clientHeight - margin)
+    apply(EditorView.scrollIntoView(at, { y: "center" }));
 }
 
 export function pointAt(line: number): void {

@@ -64,6 +64,7 @@ class Label extends WidgetType {
     label.className = this.className;
     label.dataset.tone = this.tone;
     label.textContent = this.text;
+    label.part.add(this.className === "problem" ? "problem" : "note");
     if (this.text.length > 24) label.title = this.text;
     return label;
   }
