@@ -113,6 +113,11 @@ impl Module {
         constant.into()
     }
 
+    /// How many constants were ever made.
+    pub fn constant_count(&self) -> usize {
+        self.constants.data.len()
+    }
+
     #[inline]
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         value.as_const().map(|constant| &self[constant].kind)

@@ -23,6 +23,7 @@ pub struct Module {
     pub triple: Vec<u8>,
     /// The data layout as it is written; `layout` is what it means.
     pub layout_text: Vec<u8>,
+    pub layout: DataLayout,
     /// Module-level assembly. Every line ends in a newline.
     pub inline_asm: Vec<u8>,
 
@@ -65,6 +66,7 @@ impl Module {
             source_filename: None,
             triple: Vec::new(),
             layout_text: Vec::new(),
+            layout: DataLayout::default(),
             inline_asm: Vec::new(),
             variables: Vec::new(),
             functions: Vec::new(),

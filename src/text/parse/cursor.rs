@@ -1,0 +1,262 @@
+//! The parser's view of the tokens: one is current, and each method takes it or fails at it.
+
+use std::borrow::Cow;
+
+use logos::Logos;
+
+use super::{Parsed, Parser};
+use crate::ir::{Align, Diagnostic, Keyword, Span, Str, limits};
+use crate::num::Int;
+use crate::text::lex::{self, Token};
+
+/// What follows a sigil.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Name {
+    Text(Str),
+    Number(u32),
+}
+
+impl Name {
+    pub(super) fn text(self) -> Option<Str> {
+        match self {
+            Name::Text(text) => Some(text),
+            Name::Number(_) => None,
+        }
+    }
+}
+
+#[cold]
+pub(super) fn fail<T>(span: Span, message: impl Into<String>) -> Parsed<T> {
+    Err(Box::new(Diagnostic::error(span, message)))
+}
+
+#[inline]
+pub(super) fn ensure(holds: bool, span: Span, message: &str) -> Parsed<()> {
+    if holds { Ok(()) } else { fail(span, message) }
+}
+
+impl<'s> Parser<'s> {
+    #[inline]
+    pub(super) fn bump(&mut self) {
+        self.last_end = self.span.end;
+        self.token = match self.lexer.next() {
+            Some(token) => token.unwrap_or(Token::Invalid),
+            None => Token::End,
+        };
+        let range = self.lexer.span();
+        self.span = Span::new(range.start, range.end);
+    }
+
+    /// Goes on from the first token at or after `offset`.
+    pub(super) fn seek(&mut self, offset: usize) {
+        self.lexer = Token::lexer(self.source);
+        self.lexer.bump(offset);
+        self.bump();
+    }
+
+    /// The token after the current one.
+    pub(super) fn peek(&self) -> Token {
+        self.lexer.clone().next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid))
+    }
+
+    /// The current token's text.
+    #[inline]
+    pub(super) fn text(&self) -> &'s [u8] {
+        &self.source[self.span.range()]
+    }
+
+    /// The current keyword, or nothing.
+    #[inline]
+    pub(super) fn word(&self) -> &'s [u8] {
+        if self.token == Token::Word { self.text() } else { b"" }
+    }
+
+    /// From the start of `first` to the end of the last token taken.
+    #[inline]
+    pub(super) fn since(&self, first: Span) -> Span {
+        Span { start: first.start, end: self.last_end.max(first.start) }
+    }
+
+    #[inline]
+    pub(super) fn eat(&mut self, token: Token) -> bool {
+        let found = self.token == token;
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    #[inline]
+    pub(super) fn eat_word(&mut self, word: &str) -> bool {
+        let found = self.word() == word.as_bytes();
+        if found {
+            self.bump();
+        }
+        found
+    }
+
+    #[inline]
+    pub(super) fn eat_keyword<K: Keyword>(&mut self) -> Option<K> {
+        let keyword = if self.token == Token::Word { K::from_name(self.text()) } else { None }?;
+        self.bump();
+        Some(keyword)
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, token: Token) -> Parsed<()> {
+        if self.eat(token) { Ok(()) } else { self.expected(token.description()) }
+    }
+
+    pub(super) fn expect_word(&mut self, word: &str) -> Parsed<()> {
+        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
+    }
+
+    pub(super) fn keyword<K: Keyword>(&mut self, what: &str) -> Parsed<K> {
+        self.eat_keyword().map_or_else(|| self.expected(what), Ok)
+    }
+
+    /// Fails with "expected `what`, found …" at the current token.
+    #[cold]
+    pub(super) fn expected<T>(&self, what: &str) -> Parsed<T> {
+        let message = match (self.token, self.text()) {
+            (Token::End, _) => format!("expected {what}, but the input ends here"),
+            (Token::Invalid, [b'"', ..] | [_, b'"', ..]) => "this string has no closing quote".to_owned(),
+            (Token::Invalid, [b'/', b'*', ..]) => "this comment has no closing `*/`".to_owned(),
+            (Token::Invalid, [0x80..=0xff, ..]) => {
+                let rest = &self.source[self.span.start as usize..];
+                let found = String::from_utf8_lossy(&rest[..rest.len().min(4)]).chars().next().unwrap_or_default();
+                format!("expected {what}, found the character U+{:04X}", u32::from(found))
+            }
+            _ => format!("expected {what}, found `{}`", self.quote(self.span)),
+        };
+        fail(self.span, message)
+    }
+
+    /// A piece of the input, cut to a length that suits a message.
+    pub(super) fn quote(&self, span: Span) -> String {
+        const LONGEST: usize = 80;
+        let text = &self.source[span.range()];
+        let shown = text[..text.len().min(LONGEST)].split(|&byte| byte == b'\n').next().unwrap_or_default();
+        String::from_utf8_lossy(shown).into_owned() + if shown.len() < text.len() { "…" } else { "" }
+    }
+
+    /// Items with commas between them, up to and including `close`.
+    #[inline]
+    pub(super) fn list(&mut self, close: Token, mut item: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        if self.token != close {
+            item(self)?;
+            while self.eat(Token::Comma) {
+                item(self)?;
+            }
+        }
+        if self.eat(close) { Ok(()) } else { self.expected(&format!("`,` or {}", close.description())) }
+    }
+
+    #[inline]
+    pub(super) fn parenthesized<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.expect(Token::LParen)?;
+        let value = inner(self)?;
+        self.expect(Token::RParen)?;
+        Ok(value)
+    }
+
+    /// Every recursion of the parser goes through here.
+    #[inline]
+    pub(super) fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= limits::NESTING {
+            return fail(self.span, limits::too_deep());
+        }
+        self.depth += 1;
+        let value = inner(self);
+        self.depth -= 1;
+        value
+    }
+
+    /// An unsigned integer that fits `T`.
+    #[inline]
+    pub(super) fn uint<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
+        let value = match (self.token, self.text()) {
+            (Token::Int, [b'u', _, _, digits @ ..]) => {
+                str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok())
+            }
+            (Token::Int, digits @ [b'0'..=b'9', ..]) => lex::decimal(digits),
+            _ => return self.expected("an unsigned integer"),
+        };
+        let Some(value) = value.and_then(|value| T::try_from(value).ok()) else {
+            return fail(self.span, format!("this number does not fit in {} bits", 8 * size_of::<T>()));
+        };
+        self.bump();
+        Ok(value)
+    }
+
+    /// An integer of any size, wrapped to `width` bits.
+    #[inline]
+    pub(super) fn int(&mut self, width: u32) -> Parsed<Int> {
+        let int = match (self.token, self.text()) {
+            (Token::Int, text) if text.len() > limits::INT_BITS as usize => return fail(self.span, limits::too_wide()),
+            (Token::Int, [b'u', _, _, digits @ ..]) => Int::from_digits(width, digits, 16, false),
+            (Token::Int, [b's', _, _, digits @ ..]) => {
+                // The highest bit that is set is the sign.
+                let raw = Int::from_digits(4 * digits.len() as u32, digits, 16, false);
+                let signed = raw.trunc(raw.active_bits().max(1));
+                if signed.width() < width { signed.sext(width) } else { signed.trunc(width) }
+            }
+            (Token::Int, [b'-', digits @ ..]) => Int::from_digits(width, digits, 10, true),
+            (Token::Int, digits) => lex::decimal(digits)
+                .map_or_else(|| Int::from_digits(width, digits, 10, false), |small| Int::new(width, small)),
+            _ => return self.expected("an integer"),
+        };
+        self.bump();
+        Ok(int)
+    }
+
+    /// The number after `align`.
+    #[inline]
+    pub(super) fn alignment(&mut self) -> Parsed<Align> {
+        let span = self.span;
+        let bytes = if self.token == Token::LParen { self.parenthesized(Self::uint)? } else { self.uint()? };
+        Align::from_bytes(bytes).map_or_else(|| fail(span, "an alignment must be a power of two, 2^32 at most"), Ok)
+    }
+
+    /// A string's bytes, with its escapes decoded.
+    #[inline]
+    pub(super) fn string_bytes(&mut self) -> Parsed<Cow<'s, [u8]>> {
+        let text = self.text();
+        self.expect(Token::String)?;
+        Ok(lex::unescape(&text[1..text.len() - 1]))
+    }
+
+    #[inline]
+    pub(super) fn string(&mut self) -> Parsed<Str> {
+        let bytes = self.string_bytes()?;
+        Ok(self.module.strings.intern(&bytes))
+    }
+
+    /// Takes a token of this kind, which is a label or has a sigil, and gives the name in it.
+    #[inline]
+    pub(super) fn name(&mut self, token: Token) -> Parsed<Name> {
+        let (text, span) = (self.text(), self.span);
+        self.expect(token)?;
+        let text = if token == Token::Label { &text[..text.len() - 1] } else { &text[1..] };
+        match text {
+            [b'"', quoted @ .., b'"'] => {
+                let bytes = lex::unescape(quoted);
+                ensure(!bytes.contains(&0), span, "a name cannot contain a NUL byte")?;
+                Ok(Name::Text(self.module.strings.intern(&bytes)))
+            }
+            _ if token == Token::MdName => Ok(Name::Text(self.module.strings.intern(&lex::unescape(text)))),
+            _ if text.iter().all(u8::is_ascii_digit) => match lex::decimal(text).map(u32::try_from) {
+                Some(Ok(number)) => Ok(Name::Number(number)),
+                _ => fail(span, "this number does not fit in 32 bits"),
+            },
+            _ => Ok(Name::Text(self.module.strings.intern(text))),
+        }
+    }
+
+    /// The name in a definition, where `""` asks for the next number.
+    #[inline]
+    pub(super) fn defined_name(&mut self, token: Token) -> Parsed<Option<Name>> {
+        let name = self.name(token)?;
+        Ok(Some(name).filter(|name| name.text().is_none_or(|text| !self.module[text].is_empty())))
+    }
+}

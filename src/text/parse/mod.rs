@@ -1,0 +1,124 @@
+//! The parser: recursive descent that builds the IR in one pass, in the order in which LLVM's parser does, since
+//! that order decides the use-lists. Each file adds the methods for one part of the grammar to [`Parser`].
+
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod cursor;
+mod debug_info;
+mod exceptions;
+mod expressions;
+mod finish;
+mod function;
+mod globals;
+mod groups;
+mod infer;
+mod inline_asm;
+mod instructions;
+mod memory;
+mod metadata;
+mod module;
+mod recover;
+mod scope;
+mod types;
+mod values;
+
+use logos::Logos;
+use rustc_hash::FxHashMap;
+
+use self::cursor::{Name, ensure, fail};
+use self::groups::GroupUses;
+use self::scope::Scope;
+use super::lex::{Lexer, Token};
+use super::{Gap, Loaded};
+use crate::ir::{AttrSet, Block, Comdat, Diagnostic, Dialect, Global, Md, Module, Nesting, Span, Str, Type, Value};
+
+pub(super) use self::recover::{Line, classify};
+pub(super) use self::types::NEEDS_TYPED_POINTERS;
+
+type Parsed<T> = Result<T, Box<Diagnostic>>;
+
+struct Parser<'s> {
+    source: &'s [u8],
+    lexer: Lexer<'s>,
+    token: Token,
+    span: Span,
+    /// Where the token before the current one ends.
+    last_end: u32,
+    depth: u32,
+    /// Whether an instruction took the comma before its attachments in search of another operand.
+    comma_taken: bool,
+
+    module: Module,
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    gaps: Vec<Gap>,
+    /// What was made up for parts that are missing; `None` where that is an error.
+    inferred: Option<infer::Inferred<'s>>,
+
+    types: Scope<Type>,
+    sized: Nesting,
+    aliases: Nesting,
+    globals: Scope<Global>,
+    comdats: Scope<Comdat>,
+    nodes: Scope<Md>,
+    named_metadata: FxHashMap<Str, usize>,
+    groups: FxHashMap<u32, AttrSet>,
+    /// Each `#N` and the call or global that has it. Groups are usually defined last.
+    group_uses: Vec<(Value, u32, Span)>,
+    /// Blocks whose address is taken outside their function.
+    addressed_blocks: FxHashMap<Global, FxHashMap<Name, (Block, Span)>>,
+    /// Each `dso_local_equivalent`'s operand, which must turn out to be a function.
+    equivalents: Vec<(Global, Span)>,
+
+    /// The function whose body is being parsed.
+    function: Option<Global>,
+    locals: Scope<Value>,
+    has_records: bool,
+    has_debug_calls: bool,
+    has_metadata_operands: bool,
+}
+
+/// Parses a module, without upgrading or verifying it. With `infer`, parts that are used but missing are made up.
+pub(super) fn module(source: &[u8], dialect: Dialect, infer: bool) -> Result<Loaded, Vec<Diagnostic>> {
+    let mut parser = Parser {
+        source,
+        lexer: Token::lexer(source),
+        token: Token::End,
+        span: Span::NONE,
+        last_end: 0,
+        depth: 0,
+        comma_taken: false,
+        module: Module::new(dialect),
+        errors: Vec::new(),
+        warnings: Vec::new(),
+        gaps: Vec::new(),
+        inferred: infer.then(infer::Inferred::default),
+        types: Scope::new(source),
+        sized: Nesting::default(),
+        aliases: Nesting::default(),
+        globals: Scope::new(source),
+        comdats: Scope::new(source),
+        nodes: Scope::new(source),
+        named_metadata: FxHashMap::default(),
+        groups: FxHashMap::default(),
+        group_uses: Vec::new(),
+        addressed_blocks: FxHashMap::default(),
+        equivalents: Vec::new(),
+        function: None,
+        locals: Scope::new(source),
+        has_records: false,
+        has_debug_calls: false,
+        has_metadata_operands: false,
+    };
+    parser.bump();
+    parser.entities();
+    parser.finish()
+}
+
+impl Parser<'_> {
+    fn is_3_9(&self) -> bool {
+        self.module.dialect == Dialect::Llvm39
+    }
+}
