@@ -4,11 +4,14 @@ use smallvec::SmallVec;
 
 use super::expr::extract_element;
 use crate::ir::attributes::AttrKind;
-use crate::ir::{Constant, Flags, Global, Linkage, Module, Op, Type, Value};
+use crate::ir::{CastOp, Constant, Flags, Global, Linkage, Module, Op, Type, Value};
 use crate::num::{Float, Int};
 
 /// A few bytes of input can name a vector of billions of lanes. Longer ones than this are not taken apart.
 pub(super) const MAX_LANES: u32 = 1 << 16;
+
+/// How many operations deep LLVM's analyses of a value go.
+pub(super) const ANALYSIS_DEPTH: u32 = 6;
 
 pub(super) type Values = SmallVec<[Value; 4]>;
 
@@ -162,4 +165,36 @@ fn has_semantic_interposition(m: &Module) -> bool {
         }
         _ => false,
     })
+}
+
+/// Whether `freeze` leaves the constant as it is. LLVM does not look into arrays, aliases or deep expressions.
+pub fn is_guaranteed_not_undef_or_poison(m: &Module, constant: Value) -> bool {
+    is_well_defined(m, constant, ANALYSIS_DEPTH)
+}
+
+fn is_well_defined(m: &Module, value: Value, depth: u32) -> bool {
+    let Some(depth) = depth.checked_sub(1) else { return false };
+    let Some(constant) = m.constant(value) else {
+        return value
+            .as_global()
+            .is_some_and(|global| m[global].as_variable().is_some() || m[global].as_function().is_some());
+    };
+    let (operands, is_vector) = (m.operands(value), m.types.is_vector(m.type_of(value)));
+    match constant {
+        Constant::Int(_) | Constant::Float(_) | Constant::Null => true,
+        Constant::Zero | Constant::Data(_) => is_vector,
+        Constant::Aggregate => is_vector && operands.iter().all(|&lane| !m.is_undef(lane) && !is_expr(m, lane)),
+        Constant::Expr(expr) => {
+            let defined = |operands: &[Value]| operands.iter().all(|&operand| is_well_defined(m, operand, depth));
+            match expr.op {
+                Op::Gep { .. } if operands[1..].iter().all(|&index| m.is_null(index)) => defined(&operands[..1]),
+                Op::Gep { .. } | Op::Binary(_) | Op::Cast(_) => {
+                    let may_be_poison = !expr.flags.is_empty() || expr.in_range.is_some();
+                    !may_be_poison && expr.op != Op::Cast(CastOp::AddrSpaceCast) && defined(operands)
+                }
+                _ => broadcast_value(m, value).is_some_and(|lane| m.constant(lane).is_some_and(Constant::is_plain)),
+            }
+        }
+        _ => false,
+    }
 }

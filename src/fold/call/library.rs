@@ -1,0 +1,180 @@
+//! Calls to the C library's mathematical functions. LLVM knows one by its name and its type, if the target has it.
+
+use super::float::integral_rounding;
+use super::math::{self, is_host_format};
+use super::{Site, has_attribute, is_no_builtin};
+use crate::ir::attributes::AttrKind;
+use crate::ir::{Global, Inst, Module, Type, Value};
+use crate::num::{Float, FloatKind, FloatOp, Int, Round, Status};
+
+const UNARY: &str = "acos asin atan ceil cos cosh erf exp exp2 fabs floor ilogb log log10 log1p log2 logb nearbyint rint \
+                     round roundeven sin sinh sqrt tan tanh trunc";
+const BINARY: &str = "atan2 fmod pow remainder";
+/// glibc once had these as `__NAME_finite` too.
+const FINITE: &str = "acos asin atan2 cosh exp exp2 log log10 pow sinh";
+/// What Microsoft's library lacks: for `float` on 32-bit x86, and altogether before its version 19.
+const WINDOWS_DOUBLE_ONLY: &str =
+    "acos asin atan atan2 ceil cos cosh exp floor fmod log log10 logb pow remainder sin sinh sqrt tan tanh";
+const WINDOWS_C99: &str = "exp2 ilogb log1p log2 nearbyint rint round trunc";
+
+fn find(list: &'static str, name: &[u8]) -> Option<&'static str> {
+    list.split(' ').find(|member| member.as_bytes() == name)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Precision {
+    Float,
+    Double,
+    LongDouble,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Function {
+    /// The name of the `double` form.
+    base: &'static str,
+    precision: Precision,
+    finite: bool,
+}
+
+impl Function {
+    /// A function that LLVM tries to fold.
+    pub fn named(name: &[u8]) -> Option<Function> {
+        Function::any_named(name).filter(|function| function.precision != Precision::LongDouble || name == b"logl")
+    }
+
+    fn any_named(name: &[u8]) -> Option<Function> {
+        let inner = name.strip_prefix(b"__").and_then(|name| name.strip_suffix(b"_finite"));
+        let name = Some(inner.unwrap_or(name)).filter(|name| name.len() <= "nearbyintf".len())?;
+        let forms = [("", Precision::Double), ("f", Precision::Float), ("l", Precision::LongDouble)];
+        forms.into_iter().find_map(|(suffix, precision)| {
+            let base = name.strip_suffix(suffix.as_bytes())?;
+            let base = if inner.is_some() { find(FINITE, base) } else { find(UNARY, base).or(find(BINARY, base)) }?;
+            Some(Function { base, precision, finite: inner.is_some() })
+        })
+    }
+
+    fn is_in(self, list: &'static str) -> bool {
+        find(list, self.base.as_bytes()).is_some()
+    }
+
+    /// Whether `callee` is declared with this function's type.
+    fn fits(self, m: &Module, callee: Global) -> bool {
+        let Some((ret, params @ [first, ..], false)) = m.types.signature(m[callee].value_type) else { return false };
+        let has_precision = m.types.float_kind(*first).is_some_and(|kind| match self.precision {
+            Precision::Float => kind == FloatKind::Float,
+            Precision::Double => kind == FloatKind::Double,
+            Precision::LongDouble => true,
+        });
+        let c_int = if m.triple.starts_with(b"avr") || m.triple.starts_with(b"msp430") { Type::I16 } else { Type::I32 };
+        has_precision
+            && params.len() == 1 + usize::from(self.is_in(BINARY))
+            && params.iter().all(|param| param == first)
+            && ret == if self.base == "ilogb" { c_int } else { *first }
+    }
+
+    fn is_on_target(self, triple: &str) -> bool {
+        let has = |part: &str| triple.split('-').any(|component| component.starts_with(part));
+        if ["amdgcn", "r600", "nvptx", "dxil"].into_iter().any(has) {
+            return false;
+        }
+        if self.finite {
+            return has("linux") && has("gnu");
+        }
+        if has("ps4") || has("ps5") {
+            return self.base != "roundeven";
+        }
+        if !(has("windows") || has("win32")) || has("gnu") || has("cygnus") {
+            return true;
+        }
+        let is_arm = has("arm") || has("aarch64");
+        let version = triple.split_once("msvc").and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
+        match self.precision {
+            _ if self.is_in(WINDOWS_C99) && version.is_some_and(|version| (1..19).contains(&version)) => false,
+            Precision::Float if self.base == "fabs" => is_arm,
+            Precision::Float => is_arm || has("x86_64") || !self.is_in(WINDOWS_DOUBLE_ONLY),
+            Precision::Double => true,
+            Precision::LongDouble => false,
+        }
+    }
+
+    /// Whether the target has the function, and the attributes of `user` let LLVM treat it as the library's.
+    fn is_available(self, m: &Module, callee: Global, user: Global) -> bool {
+        let attrs = m.attributes.function(m.function(user).attrs);
+        let just_this = format!("no-builtin-{}", String::from_utf8_lossy(m.global_name(callee)));
+        let is_barred =
+            ["no-builtins", &just_this].iter().any(|name| m.attributes.string(attrs, name, &m.strings).is_some());
+        !is_barred && self.is_on_target(&String::from_utf8_lossy(&m.triple))
+    }
+}
+
+impl Site<'_> {
+    /// The solver asks about the library as the callee sees it, so the caller's attributes play no part.
+    pub(super) fn library(&mut self, function: Function, args: &[Value]) -> Option<Value> {
+        let callee = self.m.called_function(self.inst).filter(|&callee| function.fits(self.m, callee))?;
+        let floats = args.iter().map(|&arg| self.m.as_float(arg)).collect::<Option<Vec<_>>>()?;
+        let name = function.base;
+        let exactly =
+            |op, x: Float, y| Some(x.apply(op, y, Round::NearestTiesToEven)).filter(|x| x.status == Status::OK);
+        let result = match (name, &floats[..]) {
+            ("atan" | "log1p", &[x]) if x.is_zero() => x,
+            _ if !function.is_available(self.m, callee, callee) => return None,
+            (_, [x]) if x.kind == FloatKind::Fp128 => return self.unmodelled("logl"),
+            (_, [x]) if !x.is_finite() || function.precision == Precision::LongDouble => return None,
+            ("ilogb" | "logb", [x]) if x.is_zero() => return None,
+            ("sqrt", [x]) if x.is_negative() => return None,
+            ("atan2", [y, x]) if y.is_zero() && x.is_zero() && !function.finite => return None,
+            ("ilogb", [x]) => {
+                let width = self.m.types.int_width(self.scalar_type())?;
+                return Some(self.m.const_int(Int::from_i64(width, x.exponent().into())));
+            }
+            ("fabs", [x]) => x.with_sign(false),
+            ("fmod", &[x, y]) => exactly(FloatOp::Mod, x, y)?.value,
+            ("remainder", &[x, y]) => exactly(FloatOp::Remainder, x, y)?.value,
+            (_, [x]) if let Some(round) = integral_rounding(name) => x.round_to_integral(round).value,
+            _ => self.on_host(name, &floats)?,
+        };
+        Some(self.m.const_float(result))
+    }
+}
+
+/// Whether a call is to a library function, with constant arguments for which it does not set `errno`.
+pub fn is_math_call_noop(m: &Module, call: Inst) -> bool {
+    let known = || {
+        let callee = m.called_function(call)?;
+        let function = Function::any_named(m.global_name(callee))
+            .filter(|function| !function.finite && function.fits(m, callee))?;
+        let floats = m.call_args(call).iter().map(|&arg| m.as_float(arg)).collect::<Option<Vec<_>>>()?;
+        Some(keeps_errno(function, &floats))
+    };
+    !is_no_builtin(m, call) && !has_attribute(m, call, AttrKind::StrictFp) && known() == Some(true)
+}
+
+fn keeps_errno(function: Function, args: &[Float]) -> bool {
+    let x = args[0];
+    let is_infinite = |x: Float| !x.is_finite() && !x.is_nan();
+    let between = |(low, high): (f64, f64)| {
+        let beyond = |bound, side| x.compare(Float::from_f64(x.kind, bound)) == Some(side);
+        !beyond(low, std::cmp::Ordering::Less) && !beyond(high, std::cmp::Ordering::Greater)
+    };
+    let in_range = |for_float, for_double| match x.kind {
+        FloatKind::Float => between(for_float),
+        FloatKind::Double => between(for_double),
+        _ => false,
+    };
+    match (function.base, args) {
+        ("log" | "log2" | "log10", _) => x.is_nan() || !x.is_zero() && !x.is_negative(),
+        ("ilogb", _) => function.precision == Precision::Double && x.is_finite() && !x.is_zero(),
+        ("exp", _) => in_range((-103.0, 88.0), (-745.0, 709.0)),
+        ("exp2", _) => in_range((-149.0, 127.0), (-1074.0, 1023.0)),
+        ("sinh" | "cosh", _) => in_range((-89.0, 89.0), (-710.0, 710.0)),
+        ("sin" | "cos", _) => !is_infinite(x),
+        ("asin" | "acos", _) => between((-1.0, 1.0)),
+        ("atan", _) => true,
+        ("sqrt", _) => x.is_nan() || x.is_zero() || !x.is_negative(),
+        ("tan", _) if x.is_nan() => is_host_format(x.kind) && !x.is_signaling(),
+        ("tan" | "pow", _) => is_host_format(x.kind) && math::succeeds(function.base, args),
+        ("fmod" | "remainder", &[_, y]) => x.is_nan() || y.is_nan() || !is_infinite(x) && !y.is_zero(),
+        ("atan2", &[_, y]) => !x.is_zero() || !y.is_zero(),
+        _ => false,
+    }
+}

@@ -1,0 +1,80 @@
+//! Float operators in a function's own mode: its attributes may ask for denormal inputs or results to be zeroed.
+
+use super::constants::map_lanes;
+use super::target;
+use crate::ir::{BinaryOp, Inst, Module, Value};
+use crate::num::{Float, FloatClass, FloatKind};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Denormals {
+    Kept,
+    ToSignedZero,
+    ToPositiveZero,
+    /// Decided when the program runs.
+    Dynamic,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mode {
+    pub input: Denormals,
+    pub output: Denormals,
+}
+
+impl Mode {
+    /// The mode at an instruction, for floats of `kind`.
+    pub fn at(m: &Module, inst: Inst, kind: FloatKind) -> Mode {
+        let attrs = m.function_of(inst).map(|function| m.attributes.function(m.function(function).attrs));
+        let setting = |name| m.attributes.string(attrs?, name, &m.strings);
+        let for_float = setting("denormal-fp-math-f32").filter(|_| kind == FloatKind::Float);
+        let text = for_float.or_else(|| setting("denormal-fp-math")).unwrap_or_default();
+        let mut parts = text.split(|&byte| byte == b',').map(|part| match part {
+            b"preserve-sign" => Denormals::ToSignedZero,
+            b"positive-zero" => Denormals::ToPositiveZero,
+            b"dynamic" => Denormals::Dynamic,
+            _ => Denormals::Kept,
+        });
+        let output = parts.next().unwrap_or(Denormals::Kept);
+        Mode { output, input: parts.next().unwrap_or(output) }
+    }
+}
+
+impl Denormals {
+    pub fn apply(self, float: Float) -> Option<Float> {
+        match self {
+            _ if float.class() != FloatClass::Subnormal => Some(float),
+            Denormals::Kept => Some(float),
+            Denormals::ToSignedZero => Some(Float::zero(float.kind, float.is_negative())),
+            Denormals::ToPositiveZero => Some(Float::zero(float.kind, false)),
+            Denormals::Dynamic => None,
+        }
+    }
+}
+
+/// A constant as the hardware sees it. `None` if that cannot be told, as of an expression.
+pub(super) fn flush(m: &mut Module, value: Value, denormals: Denormals) -> Option<Value> {
+    map_floats(m, value, &|float| denormals.apply(float))
+}
+
+pub(super) fn negate(m: &mut Module, value: Value) -> Option<Value> {
+    map_floats(m, value, &|float| Some(float.neg()))
+}
+
+/// Maps a float, or each of a vector's. What is `undef` stays so.
+fn map_floats(m: &mut Module, value: Value, map: &dyn Fn(Float) -> Option<Float>) -> Option<Value> {
+    let ty = m.type_of(value);
+    if m.is_undef(value) {
+        Some(value)
+    } else if m.types.is_vector(ty) {
+        map_lanes(m, ty, &[value], |m, lane| map_floats(m, lane[0], map))
+    } else {
+        let mapped = map(m.as_float(value)?)?;
+        Some(m.const_float(mapped))
+    }
+}
+
+pub(super) fn binary(m: &mut Module, at: Inst, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    let mode = Mode::at(m, at, m.types.float_kind(m.types.scalar(m.type_of(left)))?);
+    let (left, right) = (flush(m, left, mode.input)?, flush(m, right, mode.input)?);
+    let result = target::binary(m, op, left, right)?;
+    flush(m, result, mode.output)
+}
