@@ -1,1 +1,210 @@
-//! mem2reg
+//! Promotes stack slots to registers, so that the solver has something to work on in `-O0` output.
+//!
+//! Slots are promoted one at a time into pruned SSA form (Cytron et al.): a phi goes where two stores meet and the
+//! slot is still to be read. Phis that turn out to have one value are then folded. This leaves the phis and loads
+//! that LLVM's `mem2reg` leaves. Unlike that, it drops `optnone` instead of skipping such functions.
+
+mod debug;
+mod names;
+mod placement;
+mod poison;
+mod simplify;
+mod slot;
+
+pub(crate) use names::LocalNames;
+
+use crate::ir::{Block, Global, Inst, Module, Type, Value, attributes::{AttrKind, AttrSlot}, dominators::Dominators};
+use debug::DebugRecords;
+use rustc_hash::FxHashMap;
+use slot::Slot;
+
+/// Promotes what can be in every function. Gives the first function that was `optnone`.
+pub(crate) fn run(module: &mut Module) -> Option<Global> {
+    let mut first_optnone = None;
+    for function in module.definitions().collect::<Vec<_>>() {
+        let attrs = module.function(function).attrs;
+        if module.attributes.has(module.attributes.function(attrs), AttrKind::OptNone) {
+            module.function_mut(function).attrs = module.attributes.list_without(attrs, AttrSlot::Function, &[AttrKind::OptNone]);
+            first_optnone.get_or_insert(function);
+        }
+        promote_function(module, function);
+    }
+    first_optnone
+}
+
+/// How many of a function's slots can be promoted as they stand.
+pub(crate) fn count_promotable(module: &Module, function: Global) -> usize {
+    slots(module, function).count()
+}
+
+fn slots(module: &Module, function: Global) -> impl Iterator<Item = Slot> {
+    let entry = module.function(function).blocks.first().into_iter().flat_map(|&entry| module.block_insts(entry));
+    entry.filter_map(|inst| Slot::new(module, inst))
+}
+
+fn promote_function(module: &mut Module, function: Global) {
+    let mut round: Vec<Slot> = slots(module, function).collect();
+    if round.is_empty() {
+        return;
+    }
+    let entry = module.function(function).blocks[0];
+    let mut promoter = Promoter {
+        dominators: Dominators::new(module, function),
+        positions: module.function_insts(function).zip(0..).collect(),
+        debug: DebugRecords::new(module, function),
+        names: LocalNames::new(function),
+        new_phis: Vec::new(),
+        stored: Vec::new(),
+        module,
+    };
+    // A slot whose address was only kept in a promoted slot can be promoted in its turn.
+    while !round.is_empty() {
+        round.into_iter().for_each(|slot| promoter.promote(slot));
+        let Promoter { module, dominators, new_phis, stored, .. } = &mut promoter;
+        simplify::fold_phis(module, dominators, std::mem::take(new_phis));
+        stored.sort_unstable();
+        stored.dedup();
+        round = stored.drain(..).filter(|&inst| module[inst].block == Some(entry)).filter_map(|inst| Slot::new(module, inst)).collect();
+    }
+    promoter.debug.finish(module, function);
+}
+
+struct Promoter<'m> {
+    module: &'m mut Module,
+    dominators: Dominators,
+    /// The place of each of the input's instructions in the function.
+    positions: FxHashMap<Inst, u32>,
+    debug: DebugRecords,
+    names: LocalNames,
+    /// The phis made in this round, and the instructions that were stored in its slots.
+    new_phis: Vec<Inst>,
+    stored: Vec<Inst>,
+}
+
+/// What gave a slot its contents.
+#[derive(Clone, Copy)]
+enum Definition {
+    /// Its operand is read late, since that may be a load which is yet to be replaced.
+    Store(Inst),
+    Phi(Inst),
+    Nothing,
+}
+
+impl Promoter<'_> {
+    fn promote(&mut self, mut slot: Slot) {
+        // With dominators first, a stored value is final before it replaces a load.
+        slot.accesses.sort_by_key(|access| (self.dominators.position(access.block), self.positions[&access.inst]));
+        let variables = self.debug.take_variables(self.module, slot.alloca);
+        let only_store = self.only_store(&slot);
+        if only_store.is_none() && slot.accesses.iter().any(|access| access.block != slot.accesses[0].block) {
+            // As in LLVM, what cannot be reached stays, and is left with a poison address.
+            slot.accesses.retain(|access| self.dominators.is_reachable(access.block));
+        }
+        match only_store {
+            Some(store) => slot.loads().for_each(|load| self.replace_load(load, Definition::Store(store))),
+            None => {
+                for phi in self.rename(&slot) {
+                    debug::describe_phi(self.module, &variables, phi);
+                    self.new_phis.push(phi);
+                }
+            }
+        }
+        for store in slot.stores() {
+            debug::describe_store(self.module, &variables, store);
+            self.stored.extend(self.module.operands(store)[0].as_inst());
+        }
+        for inst in slot.stores().chain(slot.markers.iter().copied()).chain([slot.alloca]) {
+            erase(self.module, inst);
+        }
+    }
+
+    /// A slot's single store, if every load may take its value. One that comes too early reads `undef`, which any
+    /// value but poison refines.
+    fn only_store(&self, slot: &Slot) -> Option<Inst> {
+        let mut stores = slot.accesses.iter().filter(|access| access.is_store);
+        let store = stores.next().filter(|_| stores.next().is_none())?;
+        let value = self.module.operands(store.inst)[0];
+        let is_everywhere = value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
+        let follows = |access: &slot::Access| match access.block == store.block {
+            true => self.positions[&access.inst] >= self.positions[&store.inst],
+            false => self.dominators.dominates(store.block, access.block),
+        };
+        (is_everywhere || slot.accesses.iter().all(follows)).then_some(store.inst)
+    }
+
+    /// Replaces the slot's loads, and gives the phis that this took.
+    fn rename(&mut self, slot: &Slot) -> Vec<Inst> {
+        let mut live = placement::live_in(self.module, &self.dominators, slot);
+        let mut joins = placement::joins(self.module, &self.dominators, slot, &live);
+        joins.sort_by_key(|&block| self.module.last_inst(block).map(|last| self.positions[&last]));
+        let phis: Vec<Inst> = joins.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
+
+        let mut on_entry: FxHashMap<Block, Definition> = joins.into_iter().zip(phis.iter().map(|&phi| Definition::Phi(phi))).collect();
+        let stores = slot.accesses.iter().filter(|access| access.is_store);
+        let last_stores: FxHashMap<_, _> = stores.map(|store| (store.block, Definition::Store(store.inst))).collect();
+        let on_exit = |on_entry: &FxHashMap<_, _>, block| *last_stores.get(&block).or(on_entry.get(&block)).unwrap_or(&Definition::Nothing);
+        let mut live = Vec::from_iter(live.drain());
+        live.sort_by_key(|&block| self.dominators.position(block));
+        for block in live {
+            // Without a phi, all ways in bring what the immediate dominator left.
+            let inherited = self.dominators.idom(block).map_or(Definition::Nothing, |idom| on_exit(&on_entry, idom));
+            on_entry.entry(block).or_insert(inherited);
+        }
+
+        for accesses in slot.accesses.chunk_by(|first, second| first.block == second.block) {
+            let mut current = on_entry.get(&accesses[0].block).copied().unwrap_or(Definition::Nothing);
+            for access in accesses {
+                if access.is_store { current = Definition::Store(access.inst) } else { self.replace_load(access.inst, current) }
+            }
+        }
+        for &phi in &phis {
+            for number in 0..self.module.operands(phi).len() {
+                let from = self.module.phi_blocks(phi)[number];
+                if self.dominators.is_reachable(from) {
+                    let value = self.value(on_exit(&on_entry, from), slot.ty);
+                    self.module.set_operand(phi, number, value);
+                }
+            }
+        }
+        phis
+    }
+
+    /// A phi that takes poison from everywhere, to begin with.
+    fn add_phi(&mut self, slot: &Slot, block: Block, version: usize) -> Inst {
+        let module = &mut *self.module;
+        let mut sources: Vec<Block> = module.predecessors(block).collect();
+        sources.sort_by_key(|&source| module.last_inst(source).map(|last| self.positions[&last]));
+        let (op, poison) = (module.phi_op(&sources), module.const_poison(slot.ty));
+        let phi = module.add_inst(op, slot.ty, &vec![poison; sources.len()]);
+        let stem = module[slot.alloca].name.map_or(&[][..], |name| &module[name]);
+        let name = [stem, format!(".{version}").as_bytes()].concat();
+        module[phi].name = Some(self.names.fresh(module, &name));
+        if let Some(first) = module.first_inst(block) {
+            module.insert_before(first, phi);
+        }
+        phi
+    }
+
+    fn value(&mut self, definition: Definition, ty: Type) -> Value {
+        match definition {
+            Definition::Store(store) => self.module.operands(store)[0],
+            Definition::Phi(phi) => phi.into(),
+            Definition::Nothing => self.module.const_undef(ty),
+        }
+    }
+
+    fn replace_load(&mut self, load: Inst, definition: Definition) {
+        let value = self.value(definition, self.module[load].ty);
+        self.module.replace_all_uses(load.into(), value);
+        erase(self.module, load);
+    }
+}
+
+/// Removes an instruction. Whatever still refers to it, which is debug info or dead code, gets poison.
+fn erase(module: &mut Module, inst: Inst) {
+    module.erase_inst(inst);
+    if module[inst].ty != Type::VOID {
+        let poison = module.const_poison(module[inst].ty);
+        module.replace_all_uses(inst.into(), poison);
+    }
+}

@@ -1,0 +1,48 @@
+//! Where a slot needs phis.
+
+use super::slot::Slot;
+use crate::ir::{Block, Module, dominators::Dominators};
+use rustc_hash::FxHashSet;
+use std::collections::BinaryHeap;
+
+fn storing_blocks(slot: &Slot) -> FxHashSet<Block> {
+    slot.accesses.iter().filter(|access| access.is_store).map(|access| access.block).collect()
+}
+
+/// The blocks from whose start a load can be reached without passing a store. The accesses must be in order.
+pub(super) fn live_in(module: &Module, dominators: &Dominators, slot: &Slot) -> FxHashSet<Block> {
+    let storing = storing_blocks(slot);
+    let firsts = slot.accesses.chunk_by(|first, second| first.block == second.block).map(|accesses| &accesses[0]);
+    let mut pending: Vec<Block> = firsts.filter(|first| !first.is_store).map(|load| load.block).collect();
+    let mut live = FxHashSet::default();
+    while let Some(block) = pending.pop() {
+        if dominators.is_reachable(block) && live.insert(block) {
+            pending.extend(module.predecessors(block).filter(|source| !storing.contains(source)));
+        }
+    }
+    live
+}
+
+/// The live part of the iterated dominance frontier of the stores, after Sreedhar and Gao: going from the deepest
+/// definition up, an edge out of its subtree that leads no deeper than it ends in its frontier.
+pub(super) fn joins(module: &Module, dominators: &Dominators, slot: &Slot, live: &FxHashSet<Block>) -> Vec<Block> {
+    let mut joins = FxHashSet::default();
+    let mut walked = FxHashSet::default();
+    let mut roots: BinaryHeap<_> = storing_blocks(slot).into_iter().map(|block| (dominators.depth(block), block)).collect();
+    while let Some((depth @ Some(_), root)) = roots.pop() {
+        let mut pending = vec![root];
+        while let Some(block) = pending.pop() {
+            if !walked.insert(block) {
+                continue;
+            }
+            for target in module.block_successors(block) {
+                if dominators.depth(target) <= depth && live.contains(&target) && joins.insert(target) {
+                    roots.push((dominators.depth(target), target));
+                }
+            }
+            // Where the slot is dead, only a later store can matter, and that is a root of its own.
+            pending.extend(dominators.children(block).filter(|child| live.contains(child)));
+        }
+    }
+    joins.into_iter().collect()
+}
