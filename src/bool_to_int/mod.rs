@@ -41,7 +41,7 @@ pub(crate) enum Event {
     /// The definitions that reach a use are collected.
     Reach(BoolUse),
     Decide(BoolUse, Verdict),
-    Translate { narrow: Value, wide: Value, user: Inst },
+    Translate { narrow: Value, wide: Value, at: BoolUse },
     Truncate { at: BoolUse, trunc: Inst },
 }
 
@@ -144,7 +144,7 @@ impl Widener<'_> {
         for &narrow in &fresh {
             let wide = self.translate(narrow);
             self.wide.insert(narrow, wide);
-            observer.emit(Event::Translate { narrow, wide, user: at.user });
+            observer.emit(Event::Translate { narrow, wide, at });
         }
         fresh.into_iter().for_each(|narrow| self.connect(narrow));
 

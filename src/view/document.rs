@@ -5,7 +5,8 @@ use super::{
     lines::Lines,
     protocol::{Extent, Options, Profile, Severity, View},
 };
-use crate::ir::{self, Dialect, Global, Md, Module, Span, Type, Value, ValueMap};
+use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
+use crate::text::print::{self, Snippets};
 use rustc_hash::FxHashMap;
 use std::{cell::OnceCell, io};
 
@@ -16,6 +17,8 @@ pub struct Document {
     pub(crate) source: Vec<u8>,
     /// The input, where that is not `source`.
     original: Option<Vec<u8>>,
+    pub(crate) file_name: String,
+    pub(crate) snippets: Snippets,
     pub(super) diagnostics: Vec<ir::Diagnostic>,
     /// The titles of the pass dumps, if there are several.
     pub(super) dumps: Vec<String>,
@@ -56,12 +59,23 @@ impl Document {
             original,
             diagnostics,
             dumps,
+            file_name: "<stdin>".to_owned(),
+            snippets: Snippets::default(),
             lines: OnceCell::new(),
             functions: OnceCell::new(),
             outline: OnceCell::new(),
             numbers: OnceCell::new(),
             variables: OnceCell::new(),
         }
+    }
+
+    /// To be called when the module has changed.
+    pub(super) fn forget_derived(&mut self) {
+        self.snippets = Snippets::default();
+        self.functions.take();
+        self.outline.take();
+        self.numbers.take();
+        self.variables.take();
     }
 
     /// The same input, read with other options. Its spans point into the same text.
@@ -105,15 +119,17 @@ impl Document {
 
     /// Writes the module as LLVM prints it.
     pub fn print(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        out.write_all(&self.source)
+        out.write_all(&self.printed(&self.module))
     }
 
-    pub(super) fn printed_constant(&self, value: Value) -> String {
-        format!("{value:?}")
+    /// The text of this module, or of one that was made from it.
+    pub(super) fn printed(&self, module: &Module) -> Vec<u8> {
+        print::module(module, &self.file_name)
     }
 
-    pub(super) fn printed_type(&self, ty: Type) -> String {
-        format!("{ty:?}")
+    /// Sets the input's file name, which LLVM prints, and writes to bitcode, where there is no `source_filename`.
+    pub fn set_file_name(&mut self, name: &str) {
+        name.clone_into(&mut self.file_name);
     }
 
     /// The functions that have a body.

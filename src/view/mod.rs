@@ -1,10 +1,12 @@
 //! The public face of the crate: plain data for the page, the command line and other programs.
 
 mod analysis;
+mod bool_to_int;
 #[doc(hidden)]
 pub mod command;
 mod compose;
 mod diagnostic;
+mod diff;
 mod document;
 mod entity;
 mod lines;

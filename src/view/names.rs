@@ -7,7 +7,7 @@ use super::{
     compose::{code, named},
     protocol::Piece,
 };
-use crate::ir::{Global, Keyword, MdData, NodeKind, Type, TypeData, Value, ValueKind, ValueMap};
+use crate::ir::{Global, Keyword, Type, Value, ValueKind, ValueMap};
 
 /// The most characters of a constant, a type or a line that stand in a sentence or a cell.
 const MAX_CHARS: usize = 160;
@@ -27,22 +27,14 @@ impl Document {
                 ValueKind::Inst(inst) if module[inst].ty == Type::VOID => module[inst].op.name().to_owned(),
                 ValueKind::Inst(_) | ValueKind::Arg(_) | ValueKind::Block(_) => self.identifier('%', value),
                 ValueKind::Global(_) => self.identifier('@', value),
-                _ => clipped(&self.printed_constant(value)),
+                _ => self.snippets.text(module, MAX_CHARS, |printer| printer.typed_operand(value)),
             },
             Entity::Edge(from, to) => format!("{} → {}", self.label(from), self.label(to)),
-            Entity::Type(ty) => match module[ty] {
-                TypeData::Named { name: Some(name), .. } => identifier('%', &module[name]),
-                _ => clipped(&self.printed_type(ty)),
-            },
-            Entity::Metadata(md) => match (module.metadata.number(md), module.metadata.get(md)) {
+            Entity::Type(ty) => self.snippets.text(module, MAX_CHARS, |printer| printer.ty(ty)),
+            Entity::Metadata(md) => match (module.metadata.number(md), module.metadata.as_value(md)) {
                 (Some(number), _) => format!("!{number}"),
-                (_, MdData::String(string)) => quoted('!', &module[string][..module[string].len().min(MAX_CHARS)]),
-                (_, MdData::Value(value)) => self.label(value),
-                (_, MdData::Node(node)) => match node.kind {
-                    NodeKind::Tuple => "!{…}".to_owned(),
-                    NodeKind::ArgList => "!DIArgList(…)".to_owned(),
-                    NodeKind::Di(kind) => format!("!{}(…)", kind.name()),
-                },
+                (_, Some(value)) => self.label(value),
+                _ => self.snippets.text(module, MAX_CHARS, |printer| printer.metadata(md)),
             },
             Entity::Comdat(comdat) => identifier('$', &module[module[comdat].name]),
             Entity::DebugRecord(record) => format!("#dbg_{}", module[record].kind.name()),
@@ -158,12 +150,11 @@ pub(super) fn is_name_byte(byte: u8) -> bool {
 fn identifier(sigil: char, name: &[u8]) -> String {
     let is_bare =
         name.first().is_some_and(|first| !first.is_ascii_digit()) && name.iter().all(|&byte| is_name_byte(byte));
-    if is_bare { format!("{sigil}{}", name.escape_ascii()) } else { quoted(sigil, name) }
-}
-
-fn quoted(sigil: char, bytes: &[u8]) -> String {
+    if is_bare {
+        return format!("{sigil}{}", name.escape_ascii());
+    }
     let mut text = format!("{sigil}\"");
-    for &byte in bytes {
+    for &byte in name {
         match byte {
             b'\\' => text.push_str("\\\\"),
             b' '..=b'~' if byte != b'"' => text.push(byte.into()),

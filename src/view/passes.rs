@@ -1,6 +1,7 @@
 //! The passes that rewrite a module.
 
 use super::{Document, Report};
+use crate::{bool_to_int, ir::{Diagnostic, Span}, mem2reg, trace::Silent};
 
 /// A pass that [`Document::optimize`] can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,24 @@ impl Pass {
 
 impl Document {
     /// Rewrites the module. Places in later diagnostics still refer to the input.
-    pub fn optimize(&mut self, _pass: Pass) -> Report<()> {
-        Report { value: (), warnings: Vec::new() }
+    pub fn optimize(&mut self, pass: Pass) -> Report<()> {
+        let functions = self.functions().to_vec();
+        let module = &mut self.module;
+        let diagnostics = match pass {
+            Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => vec![Diagnostic::error(Span::NONE, "unsupported")],
+            Pass::BoolToInt => {
+                let width = bool_to_int::width_of_triple(module);
+                let mut warnings = bool_to_int::run(module, &functions, width.unwrap_or(64), &mut Silent);
+                let message = "the target is not PowerPC, so the pass ran as for 64-bit PowerPC";
+                warnings.extend(width.is_none().then(|| Diagnostic::warning(Span::NONE, message)));
+                warnings
+            }
+            Pass::Mem2Reg => {
+                let message = "dropped `optnone` to promote the slots; LLVM's mem2reg skips such functions";
+                Vec::from_iter(mem2reg::run(module).map(|first| Diagnostic::warning(module[first].span, message)))
+            }
+        };
+        self.forget_derived();
+        Report { value: (), warnings: diagnostics.iter().map(|diagnostic| self.locate(diagnostic)).collect() }
     }
 }

@@ -33,6 +33,7 @@ struct Index {
 
 fn analyse<'d>(document: &'d Document, options: &Options) -> super::analysis::Run<'d> {
     match options.view {
+        View::BoolToInt => super::bool_to_int::run(document, options),
         _ => Err(Notice::new(Severity::Error, "This view is unsupported.")),
     }
 }

@@ -4,6 +4,7 @@ use crate::{Failed, Outcome, terminal};
 use irscope::view::{Diagnostic, Document, Error, Options, Report};
 use serde::Serialize;
 use std::{
+    borrow::Cow,
     fmt::Display,
     fs::{self, File},
     io::{self, BufWriter, Read, Write},
@@ -65,7 +66,8 @@ impl Io {
 
     /// Reads and parses the input, and shows its warnings. It is never dropped: exiting frees it sooner.
     pub fn load(&self, options: &Options) -> Outcome<ManuallyDrop<Document>> {
-        let document = self.check(Document::load(self.read()?, options))?;
+        let mut document = self.check(Document::load(self.read()?, options))?;
+        document.set_file_name(&self.file_name());
         self.show(&document.warnings());
         Ok(ManuallyDrop::new(document))
     }
@@ -102,9 +104,12 @@ impl Io {
         write_to(self.output.as_deref().unwrap_or(Path::new("-")), produce)
     }
 
+    fn file_name(&self) -> Cow<'_, str> {
+        if self.file == Path::new("-") { "<stdin>".into() } else { self.file.to_string_lossy() }
+    }
+
     fn show(&self, diagnostics: &[Diagnostic]) {
-        let file = if self.file == Path::new("-") { "<stdin>".into() } else { self.file.to_string_lossy() };
-        diagnostics.iter().for_each(|diagnostic| terminal::show(&file, diagnostic));
+        diagnostics.iter().for_each(|diagnostic| terminal::show(&self.file_name(), diagnostic));
     }
 }
 

@@ -75,6 +75,8 @@ pub enum Action {
     /// Open this file as a new input, leaving a way back.
     Open(Export),
     Download(Download),
+    /// Put this file on the clipboard.
+    Copy(Export),
     /// Ask for a constant or a range, and add `ARGUMENT=ANSWER` to [`Options::pins`]. It holds `@f:%x`.
     Pin(String),
     /// Ask for a function, and set [`Options::function`].

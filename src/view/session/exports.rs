@@ -66,6 +66,11 @@ fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String>
         Export::Rewritten => {
             timeline.analysis.rewritten().map(String::into_bytes).ok_or("This view changes nothing.".into())
         }
+        Export::Promoted => {
+            let mut module = timeline.document.module.clone();
+            crate::mem2reg::run(&mut module);
+            Ok(timeline.document.printed(&module))
+        }
         _ => Err("This file is unsupported.".into()),
     }
 }
