@@ -35,14 +35,29 @@ pub(crate) enum Event {
     Skip(Global),
     /// An `i1` phi is taken to be promotable, until shown otherwise.
     Assume(Inst),
-    Strike { phi: Inst, round: u32, flaw: Flaw },
+    Strike {
+        phi: Inst,
+        round: u32,
+        flaw: Flaw,
+    },
     /// A round has struck out nothing.
-    Settle { function: Global, promotable: u32, rounds: u32 },
+    Settle {
+        function: Global,
+        promotable: u32,
+        rounds: u32,
+    },
     /// The definitions that reach a use are collected.
     Reach(BoolUse),
     Decide(BoolUse, Verdict),
-    Translate { narrow: Value, wide: Value, at: BoolUse },
-    Truncate { at: BoolUse, trunc: Inst },
+    Translate {
+        narrow: Value,
+        wide: Value,
+        at: BoolUse,
+    },
+    Truncate {
+        at: BoolUse,
+        trunc: Inst,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +81,12 @@ pub(crate) fn width_of_triple(module: &Module) -> Option<u32> {
 }
 
 /// Runs the pass on some functions, and says where LLVM's own result depends on addresses.
-pub(crate) fn run(module: &mut Module, functions: &[Global], width: u32, observer: &mut impl Observer<Event>) -> Vec<Diagnostic> {
+pub(crate) fn run(
+    module: &mut Module,
+    functions: &[Global],
+    width: u32,
+    observer: &mut impl Observer<Event>,
+) -> Vec<Diagnostic> {
     let ty = module.types.int(width);
     let mut warnings = Vec::new();
     for &function in functions {
@@ -78,9 +98,11 @@ pub(crate) fn run(module: &mut Module, functions: &[Global], width: u32, observe
         let promotable = promotable::find(module, function, observer);
         let uses = bool_uses(module, function);
         let names = LocalNames::new(function);
-        let mut widener = Widener { module, function, ty, promotable, names, wide: FxHashMap::default(), unordered: None };
+        let mut widener =
+            Widener { module, function, ty, promotable, names, wide: FxHashMap::default(), unordered: None };
         uses.into_iter().for_each(|at| widener.visit(at, observer));
-        let message = "the names and order of the new instructions may differ from LLVM, where they depend on addresses";
+        let message =
+            "the names and order of the new instructions may differ from LLVM, where they depend on addresses";
         warnings.extend(widener.unordered.map(|span| Diagnostic::warning(span, message)));
     }
     warnings
@@ -88,7 +110,9 @@ pub(crate) fn run(module: &mut Module, functions: &[Global], width: u32, observe
 
 pub(crate) fn bool_uses(module: &Module, function: Global) -> Vec<BoolUse> {
     let users = module.function_insts(function).filter(|&inst| matches!(module[inst].op, Op::Ret | Op::Call(_)));
-    let uses = users.flat_map(|user| module.operands(user).iter().zip(0..).map(move |(&value, operand)| BoolUse { user, operand, value }));
+    let uses = users.flat_map(|user| {
+        module.operands(user).iter().zip(0..).map(move |(&value, operand)| BoolUse { user, operand, value })
+    });
     uses.filter(|at| module.type_of(at.value) == Type::I1).collect()
 }
 
@@ -170,9 +194,11 @@ impl Widener<'_> {
     /// The order shows in the suffixes of named phis, and in the places of the arguments' extensions.
     fn order_is_chance(&self, value: Value, fresh: &[Value]) -> bool {
         let module = &*self.module;
-        let named_phis = fresh.iter().filter(|&&value| as_phi(module, value).is_some() && module.name_of(value).is_some());
+        let named_phis =
+            fresh.iter().filter(|&&value| as_phi(module, value).is_some() && module.name_of(value).is_some());
         let arguments = fresh.iter().filter(|value| value.as_arg().is_some());
-        (named_phis.count() > 1 || arguments.count() > 1) && definitions(module, value, |_| false).nth(ORDERED_DEFINITIONS).is_some()
+        (named_phis.count() > 1 || arguments.count() > 1)
+            && definitions(module, value, |_| false).nth(ORDERED_DEFINITIONS).is_some()
     }
 
     /// A wide phi starts out with zeros, since its operands may have no twins yet.

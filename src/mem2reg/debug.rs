@@ -36,20 +36,24 @@ impl DebugRecords {
 
     /// The variables that live in a slot. The records that say so are given up.
     pub fn take_variables(&mut self, module: &mut Module, alloca: Inst) -> Vec<Variable> {
-        let records: Vec<Record> = module.metadata.wrappers(alloca.into()).filter_map(|md| self.by_address.remove(&md)).flatten().collect();
+        let records: Vec<Record> =
+            module.metadata.wrappers(alloca.into()).filter_map(|md| self.by_address.remove(&md)).flatten().collect();
         let mut seen = FxHashSet::default();
         let mut variables = Vec::new();
         for record in records {
             if let Some(variable) = Variable::new(module, record) {
                 self.obsolete.insert(record);
-                variables.extend(seen.insert((variable.variable, variable.expression, variable.location)).then_some(variable));
+                variables.extend(
+                    seen.insert((variable.variable, variable.expression, variable.location)).then_some(variable),
+                );
             }
         }
         variables
     }
 
     pub fn finish(self, module: &mut Module, function: Global) {
-        let all = module.function_insts(function).flat_map(|inst| module.records(inst).map(move |record| (inst, record)));
+        let all =
+            module.function_insts(function).flat_map(|inst| module.records(inst).map(move |record| (inst, record)));
         for (inst, record) in all.filter(|(_, record)| self.obsolete.contains(record)).collect::<Vec<_>>() {
             module.remove_record(inst, record);
         }

@@ -13,7 +13,11 @@ mod slot;
 
 pub(crate) use names::LocalNames;
 
-use crate::ir::{Block, Global, Inst, Module, Type, Value, attributes::{AttrKind, AttrSlot}, dominators::Dominators};
+use crate::ir::{
+    Block, Global, Inst, Module, Type, Value,
+    attributes::{AttrKind, AttrSlot},
+    dominators::Dominators,
+};
 use debug::DebugRecords;
 use rustc_hash::FxHashMap;
 use slot::Slot;
@@ -24,7 +28,8 @@ pub(crate) fn run(module: &mut Module) -> Option<Global> {
     for function in module.definitions().collect::<Vec<_>>() {
         let attrs = module.function(function).attrs;
         if module.attributes.has(module.attributes.function(attrs), AttrKind::OptNone) {
-            module.function_mut(function).attrs = module.attributes.list_without(attrs, AttrSlot::Function, &[AttrKind::OptNone]);
+            module.function_mut(function).attrs =
+                module.attributes.list_without(attrs, AttrSlot::Function, &[AttrKind::OptNone]);
             first_optnone.get_or_insert(function);
         }
         promote_function(module, function);
@@ -64,7 +69,11 @@ fn promote_function(module: &mut Module, function: Global) {
         simplify::fold_phis(module, dominators, std::mem::take(new_phis));
         stored.sort_unstable();
         stored.dedup();
-        round = stored.drain(..).filter(|&inst| module[inst].block == Some(entry)).filter_map(|inst| Slot::new(module, inst)).collect();
+        round = stored
+            .drain(..)
+            .filter(|&inst| module[inst].block == Some(entry))
+            .filter_map(|inst| Slot::new(module, inst))
+            .collect();
     }
     promoter.debug.finish(module, function);
 }
@@ -124,7 +133,8 @@ impl Promoter<'_> {
         let mut stores = slot.accesses.iter().filter(|access| access.is_store);
         let store = stores.next().filter(|_| stores.next().is_none())?;
         let value = self.module.operands(store.inst)[0];
-        let is_everywhere = value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
+        let is_everywhere =
+            value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
         let follows = |access: &slot::Access| match access.block == store.block {
             true => self.positions[&access.inst] >= self.positions[&store.inst],
             false => self.dominators.dominates(store.block, access.block),
@@ -137,12 +147,16 @@ impl Promoter<'_> {
         let mut live = placement::live_in(self.module, &self.dominators, slot);
         let mut joins = placement::joins(self.module, &self.dominators, slot, &live);
         joins.sort_by_key(|&block| self.module.last_inst(block).map(|last| self.positions[&last]));
-        let phis: Vec<Inst> = joins.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
+        let phis: Vec<Inst> =
+            joins.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
 
-        let mut on_entry: FxHashMap<Block, Definition> = joins.into_iter().zip(phis.iter().map(|&phi| Definition::Phi(phi))).collect();
+        let mut on_entry: FxHashMap<Block, Definition> =
+            joins.into_iter().zip(phis.iter().map(|&phi| Definition::Phi(phi))).collect();
         let stores = slot.accesses.iter().filter(|access| access.is_store);
         let last_stores: FxHashMap<_, _> = stores.map(|store| (store.block, Definition::Store(store.inst))).collect();
-        let on_exit = |on_entry: &FxHashMap<_, _>, block| *last_stores.get(&block).or(on_entry.get(&block)).unwrap_or(&Definition::Nothing);
+        let on_exit = |on_entry: &FxHashMap<_, _>, block| {
+            *last_stores.get(&block).or(on_entry.get(&block)).unwrap_or(&Definition::Nothing)
+        };
         let mut live = Vec::from_iter(live.drain());
         live.sort_by_key(|&block| self.dominators.position(block));
         for block in live {
@@ -154,7 +168,11 @@ impl Promoter<'_> {
         for accesses in slot.accesses.chunk_by(|first, second| first.block == second.block) {
             let mut current = on_entry.get(&accesses[0].block).copied().unwrap_or(Definition::Nothing);
             for access in accesses {
-                if access.is_store { current = Definition::Store(access.inst) } else { self.replace_load(access.inst, current) }
+                if access.is_store {
+                    current = Definition::Store(access.inst)
+                } else {
+                    self.replace_load(access.inst, current)
+                }
             }
         }
         for &phi in &phis {

@@ -19,7 +19,11 @@ impl LocalNames {
     pub(crate) fn fresh(&mut self, module: &mut Module, stem: &[u8]) -> Str {
         let taken = self.taken.get_or_insert_with(|| {
             let function = module.function(self.function);
-            let heads = function.args.iter().map(|&arg| Value::from(arg)).chain(function.blocks.iter().map(|&block| block.into()));
+            let heads = function
+                .args
+                .iter()
+                .map(|&arg| Value::from(arg))
+                .chain(function.blocks.iter().map(|&block| block.into()));
             let all = heads.chain(module.function_insts(self.function).map(Value::from));
             all.filter_map(|value| module.name_of(value)).collect()
         });

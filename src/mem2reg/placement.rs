@@ -28,7 +28,8 @@ pub(super) fn live_in(module: &Module, dominators: &Dominators, slot: &Slot) -> 
 pub(super) fn joins(module: &Module, dominators: &Dominators, slot: &Slot, live: &FxHashSet<Block>) -> Vec<Block> {
     let mut joins = FxHashSet::default();
     let mut walked = FxHashSet::default();
-    let mut roots: BinaryHeap<_> = storing_blocks(slot).into_iter().map(|block| (dominators.depth(block), block)).collect();
+    let mut roots: BinaryHeap<_> =
+        storing_blocks(slot).into_iter().map(|block| (dominators.depth(block), block)).collect();
     while let Some((depth @ Some(_), root)) = roots.pop() {
         let mut pending = vec![root];
         while let Some(block) = pending.pop() {

@@ -39,11 +39,15 @@ impl Prover<'_> {
                 let attrs = module.function(module[arg].function).attrs;
                 self.promises(module.attributes.param(attrs, module[arg].position as usize))
             }
-            ValueKind::Const(constant) => !matches!(module[constant].kind, Constant::Poison | Constant::Expr(_)) && operands(),
+            ValueKind::Const(constant) => {
+                !matches!(module[constant].kind, Constant::Poison | Constant::Expr(_)) && operands()
+            }
             ValueKind::Inst(inst) => match module[inst].op {
                 Op::Freeze | Op::Alloca { .. } => true,
                 Op::Load(_) => module.attachment(inst, NOUNDEF).is_some(),
-                Op::Call(_) | Op::Invoke(_) => self.call_lists(inst).any(|list| self.promises(module.attributes.ret(list))),
+                Op::Call(_) | Op::Invoke(_) => {
+                    self.call_lists(inst).any(|list| self.promises(module.attributes.ret(list)))
+                }
                 // A wide phi would make the search take too long.
                 Op::Phi(_) if module.operands(inst).len() <= 8 && module[inst].flags.is_empty() => {
                     let mut incoming = module.operands(inst).iter().zip(module.phi_blocks(inst));
@@ -86,7 +90,9 @@ impl Prover<'_> {
         let next = |&inst: &Inst| {
             let mut targets = module.successors(inst);
             let only_target = targets.next().filter(|_| targets.next().is_none());
-            module.next_inst(inst).or_else(|| module.block_insts(only_target?).find(|&first| !module[first].op.is_phi()))
+            module
+                .next_inst(inst)
+                .or_else(|| module.block_insts(only_target?).find(|&first| !module[first].op.is_phi()))
         };
         let first = match value.kind() {
             ValueKind::Inst(inst) => next(&inst),
@@ -102,7 +108,8 @@ impl Prover<'_> {
             if hit.any(|(number, _)| passes_poison(module[inst].op, number)) {
                 poisoned.push(inst.into());
             }
-            let has = |kind| self.call_lists(inst).any(|list| module.attributes.has(module.attributes.function(list), kind));
+            let has =
+                |kind| self.call_lists(inst).any(|list| module.attributes.has(module.attributes.function(list), kind));
             if module[inst].op.call().is_some() && !(has(AttrKind::WillReturn) && has(AttrKind::NoUnwind)) {
                 break;
             }
@@ -114,7 +121,9 @@ impl Prover<'_> {
         let module = self.module;
         match module[inst].op {
             Op::Load(_) | Op::CmpXchg { .. } | Op::AtomicRmw { .. } | Op::Br | Op::Switch => operand == 0,
-            Op::Store(_) | Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) => operand == 1,
+            Op::Store(_) | Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem) => {
+                operand == 1
+            }
             Op::Call(call) | Op::Invoke(call) if operand < call.arg_count as usize => {
                 self.call_lists(inst).any(|list| self.promises(module.attributes.param(list, operand)))
             }
@@ -131,7 +140,9 @@ impl Prover<'_> {
         let module = self.module;
         let above = std::iter::successors(self.dominators.idom(block), |&block| self.dominators.idom(block));
         let branches = above.take(MAX_DOMINATORS).filter_map(|block| module.last_inst(block));
-        let mut conditions = branches.filter(|&last| matches!(module[last].op, Op::Br | Op::Switch)).map(|last| module.operands(last)[0]);
+        let mut conditions = branches
+            .filter(|&last| matches!(module[last].op, Op::Br | Op::Switch))
+            .map(|last| module.operands(last)[0]);
         let computes = |inst: Inst| {
             let mut operands = module.operands(inst).iter().enumerate();
             operands.any(|(number, &operand)| operand == value && passes_poison(module[inst].op, number))
@@ -141,5 +152,6 @@ impl Prover<'_> {
 }
 
 fn passes_poison(op: Op, operand: usize) -> bool {
-    matches!(op, Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Gep { .. }) || (op == Op::Select && operand == 0)
+    matches!(op, Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Gep { .. })
+        || (op == Op::Select && operand == 0)
 }

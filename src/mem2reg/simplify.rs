@@ -8,7 +8,9 @@ pub(super) fn fold_phis(module: &mut Module, dominators: &Dominators, mut pendin
     let mut standing: FxHashSet<Inst> = pending.iter().copied().collect();
     pending.reverse();
     while let Some(phi) = pending.pop() {
-        let Some(value) = standing.contains(&phi).then(|| only_value(module, dominators, phi)).flatten() else { continue };
+        let Some(value) = standing.contains(&phi).then(|| only_value(module, dominators, phi)).flatten() else {
+            continue;
+        };
         standing.remove(&phi);
         pending.extend(module.users(phi).filter_map(Value::as_inst).filter(|user| standing.contains(user)));
         module.replace_all_uses(phi.into(), value);

@@ -62,5 +62,6 @@ impl Slot {
 
 fn is_marker(module: &Module, inst: Inst) -> bool {
     let name = module.called_function(inst).map_or(&[][..], |callee| module.global_name(callee));
-    matches!(module[inst].op, Op::Call(_)) && (name.starts_with(b"llvm.lifetime.") || name == b"llvm.assume" || name == b"llvm.fake.use")
+    matches!(module[inst].op, Op::Call(_))
+        && (name.starts_with(b"llvm.lifetime.") || name == b"llvm.assume" || name == b"llvm.fake.use")
 }

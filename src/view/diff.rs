@@ -3,13 +3,18 @@
 //! The pass ran on a clone, so an instruction has the same handle on both sides. Lines are matched by that and not
 //! by their text, which changes all over as soon as values are numbered anew.
 
-use super::{Document, Entity, analysis::At, compose::{code, counted, text}, protocol::*};
+use super::{
+    Document, Entity,
+    analysis::At,
+    compose::{code, counted, text},
+    protocol::*,
+};
 use crate::{
     ir::{Global, GlobalKind, Module, Value, ValueKind},
     text::print::Snippets,
 };
 use rustc_hash::FxHashSet;
-use std::{cell::{Ref, RefCell}};
+use std::cell::{Ref, RefCell};
 
 /// The most bytes of a line.
 const MAX_LINE: usize = 400;
@@ -75,7 +80,8 @@ impl<'d> Diff<'d> {
         let lines = self.lines(at);
         let Some(&Line { entity, tone }) = lines.get(index as usize) else { return Row::default() };
         let is_second_half = index > 0 && lines[index as usize - 1].entity == entity;
-        let why = (tone != Tone::Plain && !is_second_half).then(|| fact(entity).or_else(|| self.replaced_operands(entity).find_map(&fact)));
+        let why = (tone != Tone::Plain && !is_second_half)
+            .then(|| fact(entity).or_else(|| self.replaced_operands(entity).find_map(&fact)));
         let (sign, module, snippets) = match tone {
             Tone::Added => ("+", &self.after, &self.after_snippets),
             Tone::Removed => ("-", &self.document.module, &self.document.snippets),
@@ -88,7 +94,8 @@ impl<'d> Diff<'d> {
 
     fn replaced_operands(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let old = entity.value().filter(|_| self.document.entity(entity.into()).is_some());
-        let pairs = old.into_iter().flat_map(|user| self.document.module.operands(user).iter().zip(self.after.operands(user)));
+        let pairs =
+            old.into_iter().flat_map(|user| self.document.module.operands(user).iter().zip(self.after.operands(user)));
         pairs.filter(|(before, after)| before != after).map(|(&before, _)| before.into())
     }
 
@@ -104,7 +111,8 @@ impl<'d> Diff<'d> {
         let mut to_come: FxHashSet<Entity> = after.iter().copied().collect();
         let mut after = after.into_iter();
         let line = |tone| move |entity| Line { entity, tone };
-        let mut lines: Vec<Line> = self.removed_variables.iter().map(|&variable| variable.into()).map(line(Tone::Removed)).collect();
+        let mut lines: Vec<Line> =
+            self.removed_variables.iter().map(|&variable| variable.into()).map(line(Tone::Removed)).collect();
         for entity in before {
             if !to_come.contains(&entity) {
                 lines.push(Line { entity, tone: Tone::Removed });
@@ -166,6 +174,9 @@ fn print(module: &Module, snippets: &Snippets, entity: Entity) -> (String, u8) {
     });
     match kind {
         Some(ValueKind::Block(_)) => (format!("{}:", line.trim_start_matches('%')), 0),
-        _ => (line.lines().map(str::trim).collect::<Vec<_>>().join(" "), u8::from(!matches!(kind, Some(ValueKind::Global(_))))),
+        _ => (
+            line.lines().map(str::trim).collect::<Vec<_>>().join(" "),
+            u8::from(!matches!(kind, Some(ValueKind::Global(_)))),
+        ),
     }
 }

@@ -1,14 +1,20 @@
 //! A loaded input: the module, and the text that its spans point into.
 
 use super::{
-    Diagnostic, Entity, Error, Place,
+    Diagnostic, Entity, Error, Place, Report,
     lines::Lines,
-    protocol::{Extent, Options, Profile, Severity, View},
+    protocol::{Extent, Options, Profile, Severity},
 };
 use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
-use crate::text::print::{self, Snippets};
+use crate::text::{
+    self, Affects, Dump, Gap, Load, LoadOptions,
+    print::{self, Snippets},
+};
 use rustc_hash::FxHashMap;
 use std::{cell::OnceCell, io};
+
+/// What LLVM calls an input that has no file.
+const UNNAMED: &str = "<stdin>";
 
 /// A module of LLVM IR, parsed and checked.
 pub struct Document {
@@ -20,8 +26,10 @@ pub struct Document {
     pub(crate) file_name: String,
     pub(crate) snippets: Snippets,
     pub(super) diagnostics: Vec<ir::Diagnostic>,
-    /// The titles of the pass dumps, if there are several.
-    pub(super) dumps: Vec<String>,
+    gaps: Vec<Gap>,
+    pub(super) dumps: Vec<Dump>,
+    /// The dialect that would read the input, if it has errors in this one.
+    pub(super) other_dialect: Option<Dialect>,
     // Each is built on first use, which most commands never make.
     lines: OnceCell<Lines>,
     functions: OnceCell<Vec<Global>>,
@@ -32,7 +40,7 @@ pub struct Document {
 
 impl Document {
     /// The size of the largest input.
-    pub const MAX_INPUT_BYTES: usize = 1 << 30;
+    pub const MAX_INPUT_BYTES: usize = ir::limits::INPUT_BYTES;
 
     /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump` and `profile` matter here.
     pub fn load(input: impl Into<Vec<u8>>, options: &Options) -> Result<Document, Error> {
@@ -41,26 +49,28 @@ impl Document {
     }
 
     /// As [`load`](Self::load), but an input with errors gives a document too, with an empty module.
-    pub(super) fn read(input: Vec<u8>, _options: &Options) -> Document {
-        let diagnostics = vec![ir::Diagnostic::error(Span::NONE, "parsing is unsupported")];
-        Document::new(Module::new(Dialect::Llvm22), input, None, diagnostics, Vec::new())
+    pub(super) fn read(input: Vec<u8>, options: &Options) -> Document {
+        let dump = options.dump.map(|dump| dump as usize);
+        let load = text::load(&input, LoadOptions { dialect: options.dialect(), strict: options.strict, dump });
+        Document::new(input, load)
     }
 
-    fn new(
-        module: Module,
-        source: Vec<u8>,
-        original: Option<Vec<u8>>,
-        diagnostics: Vec<ir::Diagnostic>,
-        dumps: Vec<String>,
-    ) -> Document {
+    fn new(input: Vec<u8>, load: Load) -> Document {
+        let Load { decoded, module, diagnostics, gaps, dumps, other_dialect } = load;
+        let (source, original) = match decoded {
+            Some(decoded) => (decoded, Some(input)),
+            None => (input, None),
+        };
         Document {
-            module,
+            module: module.unwrap_or_else(|| Module::new(Dialect::Llvm22)),
             source,
             original,
-            diagnostics,
-            dumps,
-            file_name: "<stdin>".to_owned(),
+            file_name: UNNAMED.to_owned(),
             snippets: Snippets::default(),
+            diagnostics,
+            gaps,
+            dumps,
+            other_dialect,
             lines: OnceCell::new(),
             functions: OnceCell::new(),
             outline: OnceCell::new(),
@@ -83,16 +93,19 @@ impl Document {
         Document::load(self.input(), options)
     }
 
-    /// The profiles that can read a text which these options could not.
-    pub(super) fn other_profiles(&self, options: &Options) -> &'static [Profile] {
-        let others: &[_] = match options.dialect() {
-            Dialect::Llvm39 => &[Profile::Llvm22, Profile::Dxil],
-            // Without a typed pointer, a second parse on each keystroke would be for nothing.
-            Dialect::Llvm22 if self.bitcode().is_none() && self.source.contains(&b'*') => &[Profile::Llvm39],
-            Dialect::Llvm22 => return &[],
-        };
-        let other = Options { profile: others[0], view: View::Ids, ..options.clone() };
-        if Document::read(self.input().to_vec(), &other).has_errors() { &[] } else { others }
+    /// Warnings about the missing parts of a pasted text that could change a kind of result.
+    pub(crate) fn gaps(&self, result: Affects) -> impl Iterator<Item = ir::Diagnostic> {
+        self.gaps.iter().filter(move |gap| gap.affects.intersects(result)).map(Gap::warning)
+    }
+
+    /// A result with its warnings, and those of [`gaps`](Self::gaps).
+    pub(crate) fn report<T>(
+        &self,
+        value: T,
+        result: Affects,
+        warnings: impl IntoIterator<Item = ir::Diagnostic>,
+    ) -> Report<T> {
+        Report { value, warnings: self.gaps(result).chain(warnings).map(|warning| self.locate(&warning)).collect() }
     }
 
     pub(super) fn input(&self) -> &[u8] {

@@ -1,7 +1,13 @@
 //! The passes that rewrite a module.
 
 use super::{Document, Report};
-use crate::{bool_to_int, ir::{Diagnostic, Span}, mem2reg, trace::Silent};
+use crate::{
+    bool_to_int,
+    ir::{Diagnostic, Span},
+    mem2reg,
+    text::Affects,
+    trace::Silent,
+};
 
 /// A pass that [`Document::optimize`] can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +61,7 @@ impl Document {
             }
         };
         self.forget_derived();
-        Report { value: (), warnings: diagnostics.iter().map(|diagnostic| self.locate(diagnostic)).collect() }
+        let solves = !matches!(pass, Pass::BoolToInt | Pass::Mem2Reg);
+        self.report((), if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics)
     }
 }

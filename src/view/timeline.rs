@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     ir::Global,
+    text::Affects,
     trace::{History, MAX_STEPS, Step},
 };
 use rustc_hash::FxHashMap;
@@ -46,11 +47,17 @@ impl<'d> Timeline<'d> {
                 .offer("Trace all functions", Action::change(options, |options| options.function = None)));
         }
         let analysis = analyse(document, options)?;
+        let gaps = document.gaps(match options.view {
+            View::Ids | View::Metadata | View::Uselist => Affects::NUMBERING,
+            View::Bitcode => Affects::BITCODE,
+            View::Sccp | View::Ipsccp => Affects::LATTICE,
+            View::BoolToInt => Affects::empty(),
+        });
         let mut timeline = Timeline {
             document,
             options: options.clone(),
             phases: analysis.phases(),
-            notices: analysis.notices(),
+            notices: gaps.map(|gap| document.notice(&gap)).chain(analysis.notices()).collect(),
             notes: Vec::new(),
             index: OnceCell::new(),
             analysis,

@@ -35,7 +35,15 @@ pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
     let (mut after, mut record) = (document.module.clone(), Record::default());
     let warnings = pass::run(&mut after, functions, width, &mut record);
     let diff = Diff::new(document, after);
-    Ok(Box::new(BoolToInt { document, options: options.clone(), width, record, warnings, diff, reached: RefCell::default() }))
+    Ok(Box::new(BoolToInt {
+        document,
+        options: options.clone(),
+        width,
+        record,
+        warnings,
+        diff,
+        reached: RefCell::default(),
+    }))
 }
 
 struct BoolToInt<'d> {
@@ -92,7 +100,9 @@ impl Observer<Event> for Record {
         if let Event::Enter(function) | Event::Skip(function) = event {
             self.current = Some(function);
         }
-        let Some(function) = self.current.map(|current| self.functions.entry(current).or_default()) else { return step };
+        let Some(function) = self.current.map(|current| self.functions.entry(current).or_default()) else {
+            return step;
+        };
         match event {
             Event::Enter(_) | Event::Skip(_) | Event::Reach(_) => {}
             Event::Assume(phi) => {
@@ -104,9 +114,9 @@ impl Observer<Event> for Record {
             }
             Event::Settle { .. } => function.settled = step,
             Event::Decide(at, verdict) => {
-function.uses.push(Use { at, decided: step, verdict });
-self.verdicts.entry(at.user).or_default().push((step, verdict));
-}
+                function.uses.push(Use { at, decided: step, verdict });
+                self.verdicts.entry(at.user).or_default().push((step, verdict));
+            }
             Event::Translate { narrow, wide, .. } => {
                 function.translations.insert(narrow, step);
                 self.edits.insert(wide, step);
@@ -143,14 +153,21 @@ impl BoolToInt<'_> {
     /// What has been decided about an instruction's `i1` operands at a step.
     fn decision(&self, user: Inst, step: Step) -> Option<(String, Tone)> {
         let verdicts = self.record.verdicts.get(&user)?.iter().take_while(|&&(decided, _)| decided <= step);
-        let any_widened = verdicts.map(|&(_, verdict)| verdict == Verdict::Widen).reduce(|first, second| first || second)?;
-        Some(if any_widened { ("operand widened".into(), Tone::Good) } else { ("operand stays i1".into(), Tone::Plain) })
+        let any_widened =
+            verdicts.map(|&(_, verdict)| verdict == Verdict::Widen).reduce(|first, second| first || second)?;
+        Some(if any_widened {
+            ("operand widened".into(), Tone::Good)
+        } else {
+            ("operand stays i1".into(), Tone::Plain)
+        })
     }
 
     /// The use that the pass is working on at a step.
     fn current_use(&self, step: Step) -> Option<BoolUse> {
         match *self.record.log.get(step)? {
-            Event::Reach(at) | Event::Decide(at, _) | Event::Translate { at, .. } | Event::Truncate { at, .. } => Some(at),
+            Event::Reach(at) | Event::Decide(at, _) | Event::Translate { at, .. } | Event::Truncate { at, .. } => {
+                Some(at)
+            }
             _ => None,
         }
     }
@@ -187,13 +204,18 @@ impl Analysis for BoolToInt<'_> {
     fn phases(&self) -> Vec<Phase> {
         let starts: Vec<_> = (self.record.log.iter())
             .filter_map(|(step, event)| match *event {
-                Event::Enter(function) | Event::Skip(function) if self.function(Some(function)).phis.is_empty() => Some((step, "Uses", function)),
+                Event::Enter(function) | Event::Skip(function) if self.function(Some(function)).phis.is_empty() => {
+                    Some((step, "Uses", function))
+                }
                 Event::Enter(function) => Some((step, "Promotable phis", function)),
-                Event::Settle { function, .. } if !self.function(Some(function)).uses.is_empty() => Some((step + 1, "Uses", function)),
+                Event::Settle { function, .. } if !self.function(Some(function)).uses.is_empty() => {
+                    Some((step + 1, "Uses", function))
+                }
                 _ => None,
             })
             .collect();
-        let phase = |&(start, what, function)| Phase { title: format!("{what} in {}", self.document.label(function)), start };
+        let phase =
+            |&(start, what, function)| Phase { title: format!("{what} in {}", self.document.label(function)), start };
         starts.iter().step_by(starts.len().div_ceil(MAX_PHASES).max(1)).map(phase).collect()
     }
 
@@ -202,17 +224,27 @@ impl Analysis for BoolToInt<'_> {
         if pass::width_of_triple(&self.document.module).is_none() {
             let sentence = text!["The target is not PowerPC, so the pass runs as for ", self.width, "-bit PowerPC."];
             let switch = Action::change(&self.options, |options| options.ppc32 = !options.ppc32);
-            notices.push(Notice::new(Severity::Note, sentence).offer(if self.options.ppc32 { "Run as 64-bit" } else { "Run as 32-bit" }, switch));
+            notices.push(
+                Notice::new(Severity::Note, sentence)
+                    .offer(if self.options.ppc32 { "Run as 64-bit" } else { "Run as 32-bit" }, switch),
+            );
         }
         if self.record.log.iter().any(|(_, event)| matches!(event, Event::Skip(_))) {
-            let notice = Notice::new(Severity::Note, "The pass skips functions that are optnone, as clang's are at -O0.");
+            let notice =
+                Notice::new(Severity::Note, "The pass skips functions that are optnone, as clang's are at -O0.");
             notices.push(notice.offer("Drop optnone and promote stack slots", Action::Open(Export::Promoted)));
         }
         notices
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {
-        vec![self.web_panel(at), self.uses_panel(at), self.diff.panel(DIFF, "Before and after", at), self.phis_panel(at), self.definitions_panel(at)]
+        vec![
+            self.web_panel(at),
+            self.uses_panel(at),
+            self.diff.panel(DIFF, "Before and after", at),
+            self.phis_panel(at),
+            self.definitions_panel(at),
+        ]
     }
 
     fn row(&self, at: At, panel: PanelId, index: u32) -> Row {

@@ -12,7 +12,11 @@ impl BoolToInt<'_> {
         let columns = [("Phi", Width::Short), ("State", Width::Wide), ("Why", Width::Wide)];
         Panel::table(PHIS, "Boolean phis", &columns, seen.len() as u32, focus.map(|row| row as u32))
             .slot(Slot::Side)
-            .caption(seen.is_empty().then_some(if phis.is_empty() { "This function has none." } else { "None seen yet." }))
+            .caption(seen.is_empty().then_some(if phis.is_empty() {
+                "This function has none."
+            } else {
+                "None seen yet."
+            }))
     }
 
     pub(super) fn phi_row(&self, at: At, index: u32) -> Row {
@@ -31,8 +35,13 @@ impl BoolToInt<'_> {
         let selected = uses.iter().position(|used| Some(used.at.user.into()) == at.focus());
         let focus = selected.or_else(|| uses.iter().position(|used| Some(used.at) == self.current_use(at.step)));
         let columns = [("Use", Width::Wide), ("Decision", Width::Short), ("Why", Width::Wide)];
-        Panel::table(USES, "Uses", &columns, uses.len() as u32, focus.map(|row| row as u32))
-            .caption(if uses.is_empty() { "The pass sees no i1 passed or returned here." } else { "Each i1 that is passed to a call or returned." })
+        Panel::table(USES, "Uses", &columns, uses.len() as u32, focus.map(|row| row as u32)).caption(
+            if uses.is_empty() {
+                "The pass sees no i1 passed or returned here."
+            } else {
+                "Each i1 that is passed to a call or returned."
+            },
+        )
     }
 
     pub(super) fn use_row(&self, at: At, index: u32) -> Row {
@@ -57,9 +66,15 @@ impl BoolToInt<'_> {
         };
         let focus = definitions.iter().position(|&value| Some(value.into()) == self.mark(at.step).entity);
         let columns = [("Definition", Width::Wide), ("State", Width::Wide)];
-        Panel::table(DEFINITIONS, "Reaching definitions", &columns, definitions.len() as u32, focus.map(|row| row as u32))
-            .slot(Slot::Side)
-            .caption(caption)
+        Panel::table(
+            DEFINITIONS,
+            "Reaching definitions",
+            &columns,
+            definitions.len() as u32,
+            focus.map(|row| row as u32),
+        )
+        .slot(Slot::Side)
+        .caption(caption)
     }
 
     pub(super) fn definition_row(&self, at: At, index: u32) -> Row {

@@ -20,7 +20,10 @@ impl BoolToInt<'_> {
             let operands = module.operands(phi).iter().map(move |&operand| (operand, phi.into()));
             operands.chain(module.users(phi).map(move |user| (phi.into(), user)))
         });
-        let at_uses = uses.iter().filter(|used| used.verdict != Verdict::NoInstruction).map(|used| (used.at.value, used.at.user.into()));
+        let at_uses = uses
+            .iter()
+            .filter(|used| used.verdict != Verdict::NoInstruction)
+            .map(|used| (used.at.value, used.at.user.into()));
         let mut edges: Vec<(Value, Value)> = around_phis.chain(at_uses).take(MAX_EDGES + 1).collect();
         if edges.len() > MAX_EDGES {
             return None;
@@ -43,7 +46,11 @@ impl BoolToInt<'_> {
             lines: value.as_inst().map(|inst| self.document.snippet(inst)).into_iter().collect(),
         };
         let edge = |(from, to)| GraphEdge { subject: None, from, to, label: String::new() };
-        Graph { key: function.index() as u32, nodes: nodes.into_iter().map(node).collect(), edges: edges.into_iter().map(edge).collect() }
+        Graph {
+            key: function.index() as u32,
+            nodes: nodes.into_iter().map(node).collect(),
+            edges: edges.into_iter().map(edge).collect(),
+        }
     }
 
     pub(super) fn web_panel(&self, at: At) -> Panel {
@@ -56,7 +63,8 @@ impl BoolToInt<'_> {
         if nodes.is_empty() {
             return prose("The pass sees no boolean phi here, and no boolean that an instruction passes on.");
         }
-        let standing: Vec<Tone> = nodes.iter().map(|&value| self.annotate(at, value.into()).map_or(Tone::Plain, |(_, tone)| tone)).collect();
+        let standing: Vec<Tone> =
+            nodes.iter().map(|&value| self.annotate(at, value.into()).map_or(Tone::Plain, |(_, tone)| tone)).collect();
         let edge = |&(from, to): &(u32, u32)| match (standing[from as usize], standing[to as usize]) {
             (Tone::Good, Tone::Good) => Tone::Good,
             (Tone::Bad, _) | (_, Tone::Bad) => Tone::Bad,

@@ -1,7 +1,7 @@
 //! Puts together what the page shows of a run and of a step.
 
 use crate::{
-    ir::{self, Global},
+    ir::{self, Dialect, Global},
     view::{
         Document, Entity, analysis::At, compose::text, document::severity, notes::with_code, protocol::*,
         timeline::Timeline,
@@ -19,8 +19,13 @@ impl Document {
     pub(super) fn notices(&self, options: &Options) -> Vec<Notice> {
         let mut notices: Vec<_> =
             self.diagnostics.iter().take(MAX_NOTICES).map(|diagnostic| self.notice(diagnostic)).collect();
+        let others: &[Profile] = match self.other_dialect {
+            Some(Dialect::Llvm22) => &[Profile::Llvm22, Profile::Dxil],
+            Some(Dialect::Llvm39) => &[Profile::Llvm39],
+            None => &[],
+        };
         if let Some(error) = notices.iter_mut().find(|notice| notice.severity == Severity::Error) {
-            error.offers.extend(self.other_profiles(options).iter().map(|&profile| Offer {
+            error.offers.extend(others.iter().map(|&profile| Offer {
                 label: format!("Use the {} profile", profile.title()),
                 action: Action::change(options, |options| {
                     options.profile = profile;

@@ -96,7 +96,7 @@ impl Session {
             decoded: document.is_decoded(),
             bitcode: document.bitcode().is_some(),
             notices: document.notices(options),
-            dumps: document.dumps.clone(),
+            dumps: document.dumps.iter().map(|dump| dump.title.clone()).collect(),
             ..Overview::default()
         };
         if usable {

@@ -9,7 +9,7 @@ pub struct Args {
     #[command(flatten)]
     io: Io,
     /// Where the playground is served
-    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
+    #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8722/")]
     base: String,
     /// The view to open
     #[arg(long, default_value = "ids", value_parser = super::views())]
