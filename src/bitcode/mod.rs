@@ -1,1 +1,22 @@
-//! bitcode
+//! Bitcode: a writer that matches `llvm-as` record for record, a reader, and an outline of any bitstream.
+//!
+//! [`stream`] is the container, [`schema`] names its records, and `packing` has the layouts within one operand.
+
+pub mod compare;
+mod container;
+pub mod decode;
+mod error;
+pub mod outline;
+mod packing;
+mod read;
+pub mod schema;
+pub mod stream;
+mod tables;
+mod write;
+
+use container::Container;
+pub use container::{WRAPPER_FIELDS, is_bitcode};
+pub use error::Error;
+pub use read::{Loaded, read};
+pub use tables::{Body, Tables};
+pub use write::{write, write_with_tables};

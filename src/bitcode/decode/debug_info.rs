@@ -1,0 +1,70 @@
+//! The operands of debug-info records, named by the table in `ir::debug_info`.
+
+use super::{Decoder, Meaning, words};
+use crate::bitcode::packing::{PTR_AUTH_FIELDS, VERSIONED_LANGUAGE, header_flag};
+use crate::bitcode::read::{has_current_columns, size_is_metadata_bit};
+use crate::bitcode::schema::Operand;
+use crate::ir::debug_info::{DiField, FieldType, expression, names};
+use crate::ir::{DiKind, Dialect};
+
+impl Decoder<'_> {
+    pub(super) fn debug_info(&mut self, kind: DiKind) -> Option<()> {
+        let header = *self.operands.first()?;
+        let flag =
+            header_flag(kind).filter(|_| header & 2 != 0).map_or(String::new(), |key| format!(", {}", key.name()));
+        self.one("node", |_| words(format_args!("{}{flag}", if header & 1 == 0 { "uniqued" } else { "distinct" })))?;
+        // The columns of older releases are not known, and a wrong name would be worse than none.
+        has_current_columns(kind, self.operands).then_some(())?;
+        kind.schema(Dialect::Llvm22).record.iter().try_for_each(|&key| self.column(kind, header, key))?;
+        match kind {
+            DiKind::Expression => self.expression(),
+            DiKind::Generic => self.operand(Operand::Repeat(&[Operand::Nullable("operand")])),
+            DiKind::Enumerator => self.all(&[
+                Operand::Number("width"),
+                Operand::Nullable("name"),
+                Operand::Repeat(&[Operand::Signed("value")]),
+            ]),
+            DiKind::FixedPointType => ["numerator", "denominator"].into_iter().try_for_each(|name| {
+                let shape = *self.rest().first()?;
+                self.one("shape", |_| words(format_args!("{} bits in {} words", shape as u32, shape >> 32)))?;
+                (0..shape >> 32).try_for_each(|_| self.operand(Operand::Signed(name)))
+            }),
+            _ => Some(()),
+        }
+    }
+
+    fn column(&mut self, kind: DiKind, header: u64, key: DiField) -> Option<()> {
+        let (schema, name) = (kind.schema(Dialect::Llvm22), key.name());
+        let Some(index) = schema.position(key) else { return self.one(name, Meaning::Number) };
+        let (spec, value) = (schema.fields[index].spec, *self.rest().first()?);
+        let meaning = match (key, spec.ty) {
+            (_, FieldType::Size) if header & size_is_metadata_bit(kind) == 0 => Meaning::Number(value),
+            (DiField::Scope, _) if kind == DiKind::Location => Meaning::Metadata(value),
+            (_, ty) if ty.is_operand() => return self.operand(Operand::Nullable(name)),
+            (DiField::DwarfAddressSpace, _) => value.checked_sub(1).map_or(words("none"), words),
+            (DiField::PtrAuthKey, _) if value != 0 => {
+                let part = |(key, shift, width): (DiField, u32, u32)| {
+                    format!("{}: {}", key.name(), value >> shift & ((1 << width) - 1))
+                };
+                words(PTR_AUTH_FIELDS.map(part).join(", "))
+            }
+            (DiField::Language, _) if value & VERSIONED_LANGUAGE != 0 => {
+                Meaning::Field(kind, schema.position(DiField::SourceLanguageName)?, value & 0xffff_ffff)
+            }
+            (DiField::EnumKind | DiField::CoroSuspendIdx | DiField::PtrAuthKey, _) if value == spec.default => {
+                words("none")
+            }
+            (_, FieldType::Unsigned(_)) => Meaning::Number(value),
+            _ => Meaning::Field(kind, index, value),
+        };
+        self.one(name, |_| meaning)
+    }
+
+    fn expression(&mut self) -> Option<()> {
+        expression::operations(self.rest()).try_for_each(|operation| {
+            let name = names::OP.suffix(operation[0]).map_or(operation[0].to_string(), |name| format!("DW_OP_{name}"));
+            let text = operation[1..].iter().fold(name, |text, argument| format!("{text} {argument}"));
+            self.run("operation", operation.len(), |_| words(text))
+        })
+    }
+}

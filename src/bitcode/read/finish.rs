@@ -1,0 +1,107 @@
+//! What happens after the last record: upgrades, verification, and the text that the module's spans point into.
+
+use super::{Reader, Result};
+use crate::bitcode::{Error, Tables};
+use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
+use crate::ir::{Diagnostic, Global, Inst, Module, Op, Span, Value, ValueMap, verify};
+use crate::text::{print, upgrade};
+
+pub struct Loaded {
+    pub module: Module,
+    pub tables: Tables,
+    /// They have no span; the message gives the bit.
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    pub(super) fn finish(self) -> Result<Loaded> {
+        let Reader { mut module, lists, values, metadata, tables, warnings, .. } = self;
+        if !metadata.replaced.is_empty() {
+            module.map_metadata(|md| metadata.replaced.get(&md).copied().unwrap_or(md));
+        }
+        module.unique_metadata();
+        let mut warnings = warnings.into_iter().map(|message| Diagnostic::warning(Span::NONE, message)).collect();
+        module.functions.clone().into_iter().for_each(|function| upgrade_function(&mut module, function));
+        upgrade::bitcode_module(&mut module, &mut warnings);
+        if let Some(error) = warnings.iter().find(|warning| warning.is_error()).or(verify::module(&module).first()) {
+            return Err(Error::new(error.span.start.into(), error.message.clone()));
+        }
+        for warning in warnings.iter_mut().filter(|warning| !warning.span.is_none()) {
+            warning.message = format!("at bit {}: {}", std::mem::take(&mut warning.span).start, warning.message);
+        }
+        let tables = Tables { types: lists.types, values: values.table, metadata: metadata.table, ..tables };
+        Ok(Loaded { module, tables, warnings })
+    }
+}
+
+/// The changes that LLVM makes to the attributes of functions only when it reads bitcode.
+fn upgrade_function(module: &mut Module, function: Global) {
+    let attrs = module.function(function).attrs;
+    let own = module.attributes.function(attrs);
+    if let Some(section) = module.attributes.string(own, "implicit-section-name", &module.strings).map(<[u8]>::to_vec) {
+        module[function].symbol.section = Some(module.strings.intern(&section));
+        let name = module.strings.intern(b"implicit-section-name");
+        let rest = module.attributes.filtered(own, |attr| !matches!(attr, Attr::String { key, .. } if *key == name));
+        module.function_mut(function).attrs = module.attributes.replaced(attrs, AttrSlot::Function, rest);
+    }
+    if module.attributes.has(own, AttrKind::StrictFp) {
+        return;
+    }
+    // Outside a `strictfp` function, `strictfp` on a call once meant `nobuiltin`.
+    let is_marked = |&inst: &Inst| {
+        let has = |list| module.attributes.has(module.attributes.function(list), AttrKind::StrictFp);
+        let callee = || module.called_function(inst);
+        module[inst]
+            .op
+            .call()
+            .is_some_and(|call| has(call.attrs) || callee().is_some_and(|f| has(module.function(f).attrs)))
+            && !callee().is_some_and(|f| module.global_name(f).starts_with(b"llvm.experimental.constrained."))
+    };
+    for inst in module.function_insts(function).filter(is_marked).collect::<Vec<_>>() {
+        if let Some(call) = Op::call_mut(&mut module.insts[inst].op) {
+            let (attributes, slot) = (&mut module.attributes, AttrSlot::Function);
+            let without = attributes.list_without(call.attrs, slot, &[AttrKind::StrictFp]);
+            call.attrs = attributes.list_with(without, slot, Attr::Flag(AttrKind::NoBuiltin), &module.strings);
+        }
+    }
+}
+
+impl Loaded {
+    /// Prints the module, and makes its spans and metadata numbers those of the text.
+    pub fn disassemble(&mut self, file_name: &str) -> Vec<u8> {
+        let m = &mut self.module;
+        let (text, spans) = print::module_with_spans(m, file_name);
+        let span = |value: Value| spans[value];
+        m.globals.iter_mut().for_each(|(global, data)| data.span = span(global.into()));
+        m.args.iter_mut().for_each(|(arg, data)| data.span = span(arg.into()));
+        m.blocks.iter_mut().for_each(|(block, data)| data.span = span(block.into()));
+        m.insts.iter_mut().for_each(|(inst, data)| data.span = span(inst.into()));
+        for md in m.metadata.iter() {
+            let span = span(md.into());
+            let digits = text[span.range()].iter().skip(1).map_while(|&byte| char::from(byte).to_digit(10));
+            m.metadata.set_origin(md, digits.reduce(|number, digit| number * 10 + digit), span);
+        }
+        m.records.values_mut().for_each(|record| record.span = Span::NONE);
+        m.functions.clone().into_iter().for_each(|function| place_body(m, function, &text, &spans));
+        text
+    }
+}
+
+/// Debug records stand on the lines just before their instruction.
+fn place_body(m: &mut Module, function: Global, text: &[u8], spans: &ValueMap<Span>) {
+    let mut end = spans[function.into()].end as usize;
+    for inst in m.function_insts(function).collect::<Vec<_>>() {
+        let span = spans[inst.into()];
+        let mut line_ends = memchr::memrchr_iter(b'\n', &text[..span.start as usize]);
+        let mut line_end = line_ends.next().unwrap_or(0);
+        for (record, before) in m.records(inst).collect::<Vec<_>>().into_iter().rev().zip(line_ends) {
+            m[record].span = Span::new(line_end - text[before..line_end].trim_ascii_start().len(), line_end);
+            line_end = before;
+        }
+        end = span.end as usize;
+    }
+    if !m[function].is_declaration() {
+        let start = spans[function.into()].end as usize;
+        m.function_mut(function).body_span = Span::new(start, (end + "\n}".len()).min(text.len()));
+    }
+}

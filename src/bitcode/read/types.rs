@@ -1,0 +1,159 @@
+//! The type table. Typed pointers become opaque ones.
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::values::Extent;
+use super::{Reader, Result};
+use crate::bitcode::packing::FLOAT_TYPES;
+use crate::bitcode::schema::types::*;
+use crate::ir::{Span, Str, Type, TypeData};
+
+#[derive(Default)]
+struct Table {
+    declared: u64,
+    /// For the next named struct or target type.
+    name: Option<Str>,
+    names: FxHashSet<Str>,
+    /// Only a named struct may be used before its record.
+    forward: FxHashMap<u64, Type>,
+}
+
+impl Reader<'_> {
+    pub(super) fn type_block(&mut self) -> Result<()> {
+        self.require(self.lists.types.is_empty(), "only one type table")?;
+        let mut table = Table::default();
+        self.records(|reader| {
+            match reader.record.code {
+                NUMENTRY => table.declared = reader.next("the number of types")?,
+                STRUCT_NAME => table.name = Some(reader.string()?),
+                _ => {
+                    let ty = reader.type_record(&mut table)?;
+                    let id = reader.lists.types.len() as u64;
+                    reader.require(!table.forward.contains_key(&id), "a named struct, as it was used earlier")?;
+                    reader.lists.types.push(ty);
+                }
+            }
+            Ok(())
+        })?;
+        if self.lists.types.len() as u64 != table.declared {
+            let found = self.lists.types.len();
+            return self.expected(format_args!("the {} types that NUMENTRY announced, found {found}", table.declared));
+        }
+        self.check_nesting()
+    }
+
+    fn type_record(&mut self, table: &mut Table) -> Result<Type> {
+        let data = match self.record.code {
+            VOID => TypeData::Void,
+            LABEL => TypeData::Label,
+            METADATA => TypeData::Metadata,
+            TOKEN => TypeData::Token,
+            X86_AMX => TypeData::X86Amx,
+            X86_MMX => TypeData::Vector { element: Type::I64, len: 1, scalable: false },
+            INTEGER => TypeData::Int(self.int_width()?),
+            OPAQUE_POINTER => TypeData::Ptr { addr_space: self.addr_space()?, pointee: None },
+            POINTER => {
+                let pointee = self.next("a type ID")?;
+                self.lists.pointees.insert(self.lists.types.len() as u64, pointee);
+                TypeData::Ptr { addr_space: if self.remaining() > 0 { self.addr_space()? } else { 0 }, pointee: None }
+            }
+            ARRAY => TypeData::Array { len: self.next("a length")?, element: self.member(table)? },
+            VECTOR => self.vector(table)?,
+            STRUCT_ANON => {
+                let packed = self.flag("a flag")?;
+                TypeData::Struct { packed, fields: self.rest(|reader| reader.member(table))?.into() }
+            }
+            STRUCT_NAMED | OPAQUE => return self.named_struct(table),
+            FUNCTION => self.signature(table)?,
+            TARGET_TYPE => {
+                let Some(name) = table.name.take() else {
+                    return self.expected("a STRUCT_NAME record before this one");
+                };
+                let count = self.next("the number of type parameters")?;
+                let types = (0..count).map(|_| self.subtype(table)).collect::<Result<_>>()?;
+                TypeData::Target { name, types, ints: self.rest(|reader| reader.number("a parameter"))?.into() }
+            }
+            code => match FLOAT_TYPES.iter().find(|row| row.1 == code) {
+                Some(&(kind, _)) => TypeData::Float(kind),
+                None => return self.unsupported("a type that LLVM 22 does not have"),
+            },
+        };
+        Ok(self.module.types.intern(data))
+    }
+
+    fn subtype(&mut self, table: &mut Table) -> Result<Type> {
+        let id = self.next("a type ID")?;
+        if id >= table.declared {
+            return self.wrong(format_args!("a type ID below {}", table.declared));
+        }
+        let known = usize::try_from(id).ok().and_then(|id| self.lists.types.get(id).copied());
+        Ok(known.unwrap_or_else(|| *table.forward.entry(id).or_insert_with(|| self.module.types.add_named(None))))
+    }
+
+    fn member(&mut self, table: &mut Table) -> Result<Type> {
+        match self.subtype(table)? {
+            Type::LABEL | Type::METADATA | Type::TOKEN => self.wrong("a type that can be a member"),
+            ty if self.module.types.is_first_class(ty) => Ok(ty),
+            _ => self.wrong("a type that can be a member"),
+        }
+    }
+
+    fn vector(&mut self, table: &mut Table) -> Result<TypeData> {
+        let len = self.number("a length")?;
+        self.require(len > 0, "a vector of at least one element")?;
+        let element = self.subtype(table)?;
+        match self.module[element] {
+            TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr { .. } | TypeData::Target { .. } => {
+                Ok(TypeData::Vector { element, len, scalable: self.or_zero() != 0 })
+            }
+            _ => self.wrong("an integer, floating-point or pointer type"),
+        }
+    }
+
+    fn signature(&mut self, table: &mut Table) -> Result<TypeData> {
+        let (vararg, ret) = (self.flag("a flag")?, self.subtype(table)?);
+        if matches!(self.module[ret], TypeData::Label | TypeData::Metadata | TypeData::Function { .. }) {
+            return self.wrong("a type that can be returned");
+        }
+        let params = self.rest(|reader| match reader.subtype(table)? {
+            ty if reader.module.types.is_first_class(ty) => Ok(ty),
+            _ => reader.wrong("a type that a parameter can have"),
+        })?;
+        Ok(TypeData::Function { ret, params: params.into(), vararg })
+    }
+
+    fn named_struct(&mut self, table: &mut Table) -> Result<Type> {
+        let packed = self.flag("a flag")?;
+        let is_opaque = self.record.code == OPAQUE;
+        let fields = if is_opaque { None } else { Some(self.rest(|reader| reader.member(table))?.into()) };
+        let name = table.name.take().filter(|&name| !self.module[name].is_empty());
+        self.require(name.is_none_or(|name| table.names.insert(name)), "a name that no other struct has")?;
+        let ty = table.forward.remove(&(self.lists.types.len() as u64));
+        let ty = ty.unwrap_or_else(|| self.module.types.add_named(name));
+        self.module.types.define_named(ty, name, fields, packed && !is_opaque, Span::NONE);
+        Ok(ty)
+    }
+
+    /// Refuses types that hold themselves, and those too deep or too long to print.
+    fn check_nesting(&self) -> Result<()> {
+        let types = &self.module.types;
+        let mut extents = SecondaryMap::<Type, Option<Extent>>::new();
+        let mut open = FxHashSet::default();
+        let mut stack: Vec<_> = self.lists.types.iter().rev().map(|&ty| (ty, false)).collect();
+        while let Some((ty, parts_done)) = stack.pop() {
+            if parts_done {
+                let mut extent = self.enclose(types.subtypes(ty).filter_map(|part| extents[part]))?;
+                if matches!(types[ty], TypeData::Named { .. }) {
+                    extent.size = 1;
+                }
+                extents[ty] = Some(extent);
+            } else if extents[ty].is_none() {
+                self.require(open.insert(ty), "no struct that holds itself")?;
+                stack.push((ty, true));
+                stack.extend(types.subtypes(ty).map(|part| (part, false)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,325 @@
+//! Reads a bitstream one entry at a time, whatever its bytes are.
+//!
+//! Nothing is allocated on a length's say-so, and the work is bounded by the size of the file.
+
+use super::{BLOCK_INFO, Bits, CHAR6, DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, Encoding};
+use super::{FIRST_ABBREV, SET_BLOCK_ID, UNABBREVIATED};
+use crate::bitcode::Error;
+use rustc_hash::FxHashMap;
+
+const MAX_DEPTH: usize = 64;
+const MAX_WIDTH: u64 = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// The start of a block, with the width of its abbreviation IDs and its declared length in 32-bit words.
+    Enter {
+        id: u32,
+        width: u8,
+        words: u32,
+    },
+    End,
+    /// The definition of an abbreviation, which the [`Record`] identifies.
+    Abbrev,
+    Record,
+}
+
+/// The entry that was read last. One value is reused, so that reading allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Record<'a> {
+    /// Where it starts, from the start of the file.
+    pub bit: u64,
+    /// The block that holds it.
+    pub block: Option<u32>,
+    /// The abbreviation ID that the record uses, or that the definition receives.
+    pub abbrev: u32,
+    /// That abbreviation's number among all of the file's.
+    pub definition: Option<u32>,
+    pub code: u32,
+    pub operands: Vec<u64>,
+    pub blob: Option<&'a [u8]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldRole {
+    Abbrev,
+    Code,
+    /// The number of operands, of an array's elements or of a blob's bytes.
+    Length,
+    Operand,
+    Blob,
+}
+
+/// One run of bits in a record.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub role: FieldRole,
+    pub encoding: Encoding,
+    pub bit: u64,
+    pub width: u64,
+    pub value: u64,
+}
+
+struct Scope {
+    id: u32,
+    width: u8,
+    declared_end: u64,
+    /// How many abbreviations the block info held for this ID on entry.
+    inherited: usize,
+    own: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Abbreviations {
+    definitions: Vec<Box<[Encoding]>>,
+    inherited: FxHashMap<u32, Vec<u32>>,
+    heir: Option<u32>,
+}
+
+pub struct Stream<'a> {
+    bits: Bits<'a>,
+    scopes: Vec<Scope>,
+    abbrevs: Abbreviations,
+    /// Literal operands take no bits, so without this a small file could hold any number of them.
+    operand_budget: u64,
+}
+
+/// What a failed read was looking for.
+type Expected = std::borrow::Cow<'static, str>;
+
+impl<'a> Stream<'a> {
+    /// Starts at the top level, at bit `start`.
+    pub fn new(bytes: &'a [u8], start: u64) -> Self {
+        let bits = Bits::new(bytes, start);
+        Self { bits, scopes: Vec::new(), abbrevs: Abbreviations::default(), operand_budget: bits.end() + 1024 }
+    }
+
+    pub fn position(&self) -> u64 {
+        self.bits.position
+    }
+
+    /// How many bits are left.
+    pub fn remaining(&self) -> u64 {
+        self.bits.remaining()
+    }
+
+    /// The width of abbreviation IDs here.
+    pub fn width(&self) -> u8 {
+        self.scopes.last().map_or(2, |scope| scope.width)
+    }
+
+    /// Every abbreviation that was read, by [`Record::definition`].
+    pub fn into_definitions(self) -> Vec<Box<[Encoding]>> {
+        self.abbrevs.definitions
+    }
+
+    /// Reads the next entry, or gives `None` after the last top-level block.
+    pub fn next(&mut self, record: &mut Record<'a>) -> Result<Option<Entry>, Error> {
+        record.bit = self.bits.position;
+        record.block = self.scopes.last().map(|scope| scope.id);
+        (record.code, record.definition, record.blob) = (u32::MAX, None, None);
+        record.operands.clear();
+        if self.scopes.is_empty() && self.only_padding_remains() {
+            return Ok(None);
+        }
+        self.entry(record).map(Some).map_err(|expected| {
+            let ending = if self.bits.remaining() < MAX_WIDTH { ", but the file ends" } else { "" };
+            Error::at(record, format!("expected {expected}{ending}"))
+        })
+    }
+
+    /// Archivers and linkers pad bitcode with zeros or newlines.
+    fn only_padding_remains(&self) -> bool {
+        let mut rest = self.bits;
+        rest.bytes(rest.remaining() / 8).is_none_or(|rest| rest.iter().all(|&byte| matches!(byte, 0 | b'\n')))
+    }
+
+    /// Leaves the open block by its declared length. Fails if that leads backward or out of the file.
+    pub fn skip_block(&mut self) -> bool {
+        let reachable = self.bits.position..=self.bits.end();
+        let Some(scope) = self.scopes.pop_if(|scope| reachable.contains(&scope.declared_end)) else { return false };
+        self.bits.position = scope.declared_end;
+        true
+    }
+
+    fn entry(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
+        record.abbrev = self.bits.fixed(self.width()).ok_or("a record or the end of the block")? as u32;
+        match record.abbrev {
+            ENTER_BLOCK => return self.enter(),
+            _ if self.scopes.is_empty() => return Err("the start of a block".into()),
+            END_BLOCK => {
+                self.bits.align();
+                self.scopes.pop();
+                return Ok(Entry::End);
+            }
+            DEFINE_ABBREV => return self.define(record),
+            UNABBREVIATED => {}
+            id => record.definition = Some(self.look_up(id)?),
+        }
+        let encodings = record.definition.map(|definition| &*self.abbrevs.definitions[definition as usize]);
+        let cost = encodings.map_or(0, |encodings| encodings.len() as u64);
+        self.operand_budget = self.operand_budget.checked_sub(cost).ok_or("no more operands than the file has bits")?;
+        Decoder { bits: &mut self.bits, observe: |_| {} }.record(encodings, record)?;
+        if record.block == Some(BLOCK_INFO) && record.code == SET_BLOCK_ID {
+            self.abbrevs.heir = record.operands.first().and_then(|&id| u32::try_from(id).ok());
+        }
+        Ok(Entry::Record)
+    }
+
+    fn look_up(&self, id: u32) -> Result<u32, Expected> {
+        let scope = self.scopes.last().expect("records stand in blocks");
+        let index = (id - FIRST_ABBREV) as usize;
+        let found = match index.checked_sub(scope.inherited) {
+            Some(own) => scope.own.get(own),
+            None => self.abbrevs.inherited.get(&scope.id).and_then(|inherited| inherited.get(index)),
+        };
+        let limit = scope.inherited + scope.own.len() + FIRST_ABBREV as usize;
+        found.copied().ok_or_else(|| format!("an abbreviation ID below {limit}, found {id}").into())
+    }
+
+    fn enter(&mut self) -> Result<Entry, Expected> {
+        let id = self.bits.vbr(8).and_then(|id| u32::try_from(id).ok()).ok_or("a block ID")?;
+        let width = self.bits.vbr(4).filter(|width| (1..=MAX_WIDTH).contains(width));
+        let width = width.ok_or("an abbreviation width from 1 to 32")? as u8;
+        self.bits.align();
+        let words = self.bits.fixed(32).ok_or("the block's length")?;
+        if self.scopes.len() == MAX_DEPTH {
+            return Err(format!("blocks nested at most {MAX_DEPTH} deep").into());
+        }
+        if id == BLOCK_INFO {
+            self.abbrevs.inherited.clear();
+            self.abbrevs.heir = None;
+        }
+        let inherited = self.abbrevs.inherited.get(&id).map_or(0, Vec::len);
+        let declared_end = self.bits.position + words * 32;
+        self.scopes.push(Scope { id, width, declared_end, inherited, own: Vec::new() });
+        Ok(Entry::Enter { id, width, words: words as u32 })
+    }
+
+    fn define(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
+        let count = self.bits.vbr(5).ok_or("the number of an abbreviation's operands")?;
+        let encodings = (0..count).map(|_| self.encoding()).collect::<Result<Box<[_]>, _>>()?;
+        let scalars = match *encodings {
+            [ref scalars @ .., Encoding::Array, Encoding::Fixed(_) | Encoding::Vbr(_) | Encoding::Char6]
+            | [ref scalars @ .., Encoding::Blob] => scalars,
+            ref scalars => scalars,
+        };
+        if scalars.is_empty() || scalars.iter().any(|encoding| matches!(encoding, Encoding::Array | Encoding::Blob)) {
+            return Err("an abbreviation that starts with a code, and has an array or a blob only at its end".into());
+        }
+        let scope = self.scopes.last_mut().expect("definitions stand in blocks");
+        let (list, before) = if scope.id == BLOCK_INFO {
+            let heir = self.abbrevs.heir.ok_or("a SETBID record before the first abbreviation")?;
+            (self.abbrevs.inherited.entry(heir).or_default(), 0)
+        } else {
+            (&mut scope.own, scope.inherited)
+        };
+        let definition = self.abbrevs.definitions.len() as u32;
+        (record.abbrev, record.definition) = ((before + list.len()) as u32 + FIRST_ABBREV, Some(definition));
+        list.push(definition);
+        self.abbrevs.definitions.push(encodings);
+        Ok(Entry::Abbrev)
+    }
+
+    fn encoding(&mut self) -> Result<Encoding, Expected> {
+        const EXPECTED: &str = "an abbreviation's operand";
+        if self.bits.fixed(1).ok_or(EXPECTED)? == 1 {
+            return Ok(Encoding::Literal(self.bits.vbr(8).ok_or(EXPECTED)?));
+        }
+        Ok(match self.bits.fixed(3).ok_or(EXPECTED)? {
+            kind @ (1 | 2) => match (kind, self.bits.vbr(5).ok_or(EXPECTED)?) {
+                (_, 0) => Encoding::Literal(0),
+                (1, width @ ..=MAX_WIDTH) => Encoding::Fixed(width as u8),
+                (2, width @ 2..=MAX_WIDTH) => Encoding::Vbr(width as u8),
+                (_, width) => return Err(format!("a usable width of at most 32 bits, found {width}").into()),
+            },
+            3 => Encoding::Array,
+            4 => Encoding::Char6,
+            5 => Encoding::Blob,
+            kind => return Err(format!("an encoding from 1 to 5, found {kind}").into()),
+        })
+    }
+}
+
+/// Reads again the record at which `bits` stands, and shows its fields to `observe` as far as they can be read.
+pub fn reread<'a>(
+    mut bits: Bits<'a>,
+    width: u8,
+    encodings: Option<&[Encoding]>,
+    record: &mut Record<'a>,
+    observe: impl FnMut(Field),
+) {
+    (record.bit, record.blob) = (bits.position, None);
+    record.operands.clear();
+    let mut decoder = Decoder { bits: &mut bits, observe };
+    record.abbrev = decoder.field(FieldRole::Abbrev, Encoding::Fixed(width)).unwrap_or_default() as u32;
+    decoder.record(encodings, record).ok();
+}
+
+/// Reads the fields of one record, and shows each to `observe`.
+struct Decoder<'b, 'a, F> {
+    bits: &'b mut Bits<'a>,
+    observe: F,
+}
+
+impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
+    #[inline(always)]
+    fn field(&mut self, role: FieldRole, encoding: Encoding) -> Option<u64> {
+        let bit = self.bits.position;
+        let value = match encoding {
+            Encoding::Literal(value) => value,
+            Encoding::Fixed(width) => self.bits.fixed(width)?,
+            Encoding::Vbr(width) => self.bits.vbr(width)?,
+            Encoding::Char6 => CHAR6[self.bits.fixed(6)? as usize].into(),
+            Encoding::Array | Encoding::Blob => return None,
+        };
+        (self.observe)(Field { role, encoding, bit, width: self.bits.position - bit, value });
+        Some(value)
+    }
+
+    fn record(&mut self, encodings: Option<&[Encoding]>, record: &mut Record<'a>) -> Result<(), Expected> {
+        let encodings = encodings.unwrap_or(&[Encoding::Vbr(6), Encoding::Array, Encoding::Vbr(6)]);
+        let code = self.field(FieldRole::Code, encodings[0]).and_then(|code| u32::try_from(code).ok());
+        record.code = code.ok_or("a record's code")?;
+        for (index, &encoding) in encodings.iter().enumerate().skip(1) {
+            match encoding {
+                Encoding::Array => {
+                    let length = self.field(FieldRole::Length, Encoding::Vbr(6)).ok_or("the number of operands")?;
+                    let remaining = self.bits.remaining();
+                    if length > remaining {
+                        return Err(format!("{length} operands in the {remaining} bits before the file ends").into());
+                    }
+                    return (0..length).try_for_each(|_| self.operand(encodings[index + 1], record));
+                }
+                Encoding::Blob => record.blob = Some(self.blob()?),
+                _ => self.operand(encoding, record)?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, encoding: Encoding, record: &mut Record<'a>) -> Result<(), Expected> {
+        let Some(value) = self.field(FieldRole::Operand, encoding) else {
+            return Err(format!("operand {} as {encoding}, of at most 64 bits", record.operands.len()).into());
+        };
+        record.operands.push(value);
+        Ok(())
+    }
+
+    fn blob(&mut self) -> Result<&'a [u8], Expected> {
+        let length = self.field(FieldRole::Length, Encoding::Vbr(6)).ok_or("a blob's length")?;
+        self.bits.align();
+        let bit = self.bits.position;
+        let blob = self.bits.bytes(length).ok_or_else(|| format!("a blob of {length} bytes before the file ends"))?;
+        self.bits.align();
+        (self.observe)(Field {
+            role: FieldRole::Blob,
+            encoding: Encoding::Blob,
+            bit,
+            width: length * 8,
+            value: length,
+        });
+        Ok(blob)
+    }
+}
