@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Reader, Result};
 use crate::bitcode::packing::{PTR_AUTH_FIELDS, VERSIONED_LANGUAGE, header_flag};
 use crate::ir::debug_info::{DiField, Field, FieldType, NO_ADDRESS_SPACE, Schema};
-use crate::ir::{DiKind, Dialect, Md, Node, NodeKind};
+use crate::ir::{DiKind, Dialect, Md, Node, NodeKind, limits};
 use crate::num::Int;
 
 /// A node under construction.
@@ -149,7 +149,7 @@ impl Reader<'_> {
             DiKind::FixedPointType => {
                 for _ in [DiField::Numerator, DiField::Denominator] {
                     let shape = self.next("a number of words and a width")?;
-                    let width = (shape & 0xffff_ffff).clamp(1, super::operands::MAX_INT_WIDTH) as u32;
+                    let width = (shape as u32).clamp(1, limits::INT_BITS);
                     draft.push_wide(&self.wide_int(width, shape >> 32)?);
                 }
             }

@@ -5,10 +5,8 @@ use std::fmt::Display;
 use super::{Reader, Result};
 use crate::bitcode::Error;
 use crate::bitcode::packing::{unpack_int, unpack_signed};
-use crate::ir::{Align, Keyword, Str, Type};
+use crate::ir::{Align, Keyword, Str, Type, limits};
 use crate::num::Int;
-
-pub const MAX_INT_WIDTH: u64 = 1 << 23;
 
 impl Reader<'_> {
     #[cold]
@@ -18,7 +16,12 @@ impl Reader<'_> {
 
     #[cold]
     pub(super) fn unsupported<T>(&self, what: impl Display) -> Result<T> {
-        Err(Error::at(&self.record, format!("unsupported: {what}")))
+        self.refuse(format!("unsupported: {what}"))
+    }
+
+    #[cold]
+    pub(super) fn refuse<T>(&self, message: String) -> Result<T> {
+        Err(Error::at(&self.record, message))
     }
 
     /// Blames the operand that was taken last.
@@ -154,9 +157,10 @@ impl Reader<'_> {
     }
 
     pub(super) fn int_width(&mut self) -> Result<u32> {
-        match self.up_to(MAX_INT_WIDTH, "a width in bits")? {
+        match self.number("a width in bits")? {
             0 => self.wrong("a width in bits"),
-            width => Ok(width as u32),
+            width @ ..=limits::INT_BITS => Ok(width),
+            _ => self.refuse(limits::too_wide()),
         }
     }
 

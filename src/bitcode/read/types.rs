@@ -7,7 +7,7 @@ use super::values::Extent;
 use super::{Reader, Result};
 use crate::bitcode::packing::FLOAT_TYPES;
 use crate::bitcode::schema::types::*;
-use crate::ir::{Span, Str, Type, TypeData};
+use crate::ir::{Span, Str, Type, TypeData, limits};
 
 #[derive(Default)]
 struct Table {
@@ -102,6 +102,9 @@ impl Reader<'_> {
     fn vector(&mut self, table: &mut Table) -> Result<TypeData> {
         let len = self.number("a length")?;
         self.require(len > 0, "a vector of at least one element")?;
+        if len > limits::VECTOR_LANES {
+            return self.refuse(limits::too_many_lanes());
+        }
         let element = self.subtype(table)?;
         match self.module[element] {
             TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr { .. } | TypeData::Target { .. } => {

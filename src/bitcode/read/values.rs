@@ -6,10 +6,9 @@ use super::constants::Recipe;
 use super::{Reader, Result};
 use crate::bitcode::packing::unpack_signed;
 use crate::bitcode::schema::{symbols, use_lists};
-use crate::ir::{Block, Global, Type, Value, ValueKind};
+use crate::ir::{Block, Global, Type, Value, ValueKind, limits};
 
-/// How deep types and constants may nest, and how many parts one may have when it is written out.
-const MAX_DEPTH: u32 = 256;
+/// How many parts a type or constant may have when it is written out.
 const MAX_PARTS: u32 = 1 << 24;
 
 #[derive(Default)]
@@ -48,9 +47,11 @@ impl Reader<'_> {
             depth: whole.depth.max(part.depth + 1),
             size: whole.size.saturating_add(part.size),
         });
-        if whole.depth > MAX_DEPTH || whole.size > MAX_PARTS {
-            return self
-                .unsupported(format_args!("nesting deeper than {MAX_DEPTH}, or of more than {MAX_PARTS} parts"));
+        if whole.depth > limits::NESTING {
+            return self.refuse(limits::too_deep());
+        }
+        if whole.size > MAX_PARTS {
+            return self.unsupported(format_args!("a type or constant of more than {MAX_PARTS} parts"));
         }
         Ok(whole)
     }

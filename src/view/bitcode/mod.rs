@@ -19,8 +19,8 @@ use super::protocol::*;
 use super::{Document, Entity, Error, Report};
 use crate::bitcode::outline::{Defines, ItemId, Kind};
 use crate::bitcode::{self, schema};
-use crate::ir::{Dialect, Span};
-use crate::text::Affects;
+use crate::ir::{Diagnostic, Dialect, Span, limits};
+use crate::text::{Affects, Load};
 use crate::trace::Step;
 pub use diff::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
 use sheet::Sheet;
@@ -41,6 +41,28 @@ impl Document {
         }
         Ok(self.report(bitcode::write(&self.module, &self.file_name, options.use_list_order), Affects::BITCODE, []))
     }
+}
+
+/// What the IDs of a bitcode input stand for, or why it is no module.
+pub(super) type Reading = Result<bitcode::Tables, bitcode::Error>;
+
+/// Reads an input if it is bitcode. Its disassembly takes the place of the text.
+pub(super) fn load(input: &[u8], file_name: &str) -> Option<(Load, Reading)> {
+    if !bitcode::is_bitcode(input) || input.len() > limits::INPUT_BYTES {
+        return None;
+    }
+    let (text, module, diagnostics, reading) = match bitcode::read(input) {
+        Ok(mut loaded) => (loaded.disassemble(file_name), Some(loaded.module), loaded.warnings, Ok(loaded.tables)),
+        Err(error) => {
+            let diagnostic = Diagnostic::error(Span::NONE, format!("the bitcode cannot be read {error}"));
+            let help = "the bitcode view, or `irscope trace bitcode`, shows the records as far as they can be read";
+            (Vec::new(), None, vec![diagnostic.with_help(help)], Err(error))
+        }
+    };
+    Some((
+        Load { decoded: Some(text), module, diagnostics, gaps: Vec::new(), dumps: Vec::new(), other_dialect: None },
+        reading,
+    ))
 }
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
@@ -165,8 +187,7 @@ impl Analysis for BitcodeView<'_> {
             )
         });
         let later = damaged.filter(|&(id, _)| self.sheet.fault_at(id).is_none());
-        let gaps = self.sheet.document.gaps(Affects::BITCODE).map(|gap| self.sheet.document.notice(&gap));
-        first.chain(later.map(|(id, _)| Notice::new(Severity::Warning, self.sheet.sentence(id)))).chain(gaps).collect()
+        first.chain(later.map(|(id, _)| Notice::new(Severity::Warning, self.sheet.sentence(id)))).collect()
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {
