@@ -73,7 +73,7 @@ export function remove(id: string): void {
   unsaved.delete(id);
   const large = read(id)?.text === undefined;
   attempt(() => localStorage.removeItem(PREFIX + id));
-  if (large) attempt(() => del(PREFIX + id).catch(() => undefined));
+  if (large) void attempt(() => del(PREFIX + id).catch(() => undefined));
 }
 
 /** The draft that this tab wrote last. */
