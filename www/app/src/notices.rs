@@ -1,7 +1,7 @@
 //! What the page tells the user besides results: the engine's notices, the state of the run, and passing messages.
 
 use crate::host::{drafts, sleep};
-use crate::protocol::{Action, Export, Notice, Offer, Role, Severity};
+use crate::protocol::{Notice, Offer, Role, Severity};
 use crate::session::{Status, Toast, session};
 use crate::text::{link, rich};
 use crate::widgets::{button, count, icon_button, keyed, when};
@@ -55,11 +55,7 @@ fn notice(notice: &Notice) -> AnyView {
 
 pub fn offers(offers: &[Offer]) -> AnyView {
     let session = session();
-    let offer = |Offer { label, action }: Offer| {
-        let copy = matches!(&action, Action::Download(download) if download.export == Export::Rewritten)
-            .then(|| button("Copy", "button small").on(move || session.copy_export(Export::Rewritten)));
-        (button(label, "button small").on(move || session.act(action.clone())), copy)
-    };
+    let offer = |Offer { label, action }: Offer| button(label, "button small").on(move || session.act(action.clone()));
     offers.iter().cloned().map(offer).collect_view().into_any()
 }
 

@@ -15,6 +15,7 @@ impl Session {
             Action::Pin(argument) => self.dialog.set(Some(Dialog::Pin(argument))),
             Action::PickFunction => self.dialog.set(Some(Dialog::Functions { only: true })),
             Action::Download(download) => self.download(download),
+            Action::Copy(export) => self.copy_export(export),
             Action::Open(export) => self.with_export(export, move |file| {
                 let options = Options { dump: None, ..self.options.get_untracked() };
                 self.open_own(&self.file_name("new.ll"), &file, options);
