@@ -3,6 +3,7 @@
 mod bitcode;
 mod bool_to_int;
 mod enumerate;
+mod extract;
 mod fold;
 mod ir;
 mod mem2reg;

@@ -3,8 +3,10 @@
 mod lex;
 mod parse;
 pub mod print;
+mod repair;
 pub mod upgrade;
 
+use self::repair::Paste;
 use crate::ir::{Diagnostic, Dialect, Module, Span, limits, verify};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,16 +45,17 @@ struct Loaded {
     gaps: Vec<Gap>,
 }
 
-/// One `*** IR Dump … ***` section.
+/// One of several pieces of IR in the input: a pass dump, or a code block of Markdown.
 #[derive(Clone, Debug)]
 pub struct Dump {
     /// Such as `After SROAPass on main`.
     pub title: String,
-    /// From the banner to the next one.
+    /// The IR itself.
     pub span: Span,
 }
 
 /// What came of loading a text.
+#[derive(Default)]
 pub struct Load {
     /// The text that spans point into, where that is not the input: UTF-16 is turned into UTF-8.
     pub decoded: Option<Vec<u8>>,
@@ -60,6 +63,7 @@ pub struct Load {
     /// Errors if there is no module, and warnings.
     pub diagnostics: Vec<Diagnostic>,
     pub gaps: Vec<Gap>,
+    /// Empty unless there are several to choose from.
     pub dumps: Vec<Dump>,
     /// The dialect that would read this text, where the one asked for does not.
     pub other_dialect: Option<Dialect>,
@@ -72,28 +76,89 @@ impl Gap {
     }
 }
 
+/// Decodes, repairs, parses, upgrades and verifies.
 pub fn load(bytes: &[u8], options: LoadOptions) -> Load {
-    let mut load = Load {
-        decoded: None,
-        module: None,
-        diagnostics: Vec::new(),
-        gaps: Vec::new(),
-        dumps: Vec::new(),
-        other_dialect: None,
-    };
+    let mut load = Load::default();
     if bytes.len() > limits::INPUT_BYTES {
         load.diagnostics.push(Diagnostic::error(Span::NONE, limits::too_large(bytes.len())));
         return load;
     }
-    match checked_module(bytes, options) {
-        Ok(loaded) => (load.module, load.diagnostics, load.gaps) = (Some(loaded.module), loaded.warnings, loaded.gaps),
-        Err(errors) => load.diagnostics = errors,
+    load.decoded = repair::from_utf16(bytes);
+    let mut paste = Paste { text: load.decoded.as_deref().unwrap_or(bytes).into(), warnings: Vec::new() };
+    let outcome = if let Some(error) = repair::not_text(bytes) {
+        Err(vec![error])
+    } else if options.strict && load.decoded.is_some() {
+        Err(vec![Diagnostic::error(Span::NONE, "the input is UTF-16, and LLVM reads only UTF-8")])
+    } else if options.strict {
+        checked_module(bytes, options)
+    } else {
+        paste
+            .warnings
+            .extend(load.decoded.is_some().then(|| Diagnostic::warning(Span::NONE, "read the input as UTF-16")));
+        repaired_module(&mut paste, &mut load.dumps, options)
+    };
+    if outcome.is_err() {
+        load.other_dialect = other_dialect(&paste.text, options);
+    }
+    load.diagnostics = paste.warnings;
+    match outcome {
+        Ok(mut loaded) => {
+            load.diagnostics.append(&mut loaded.warnings);
+            (load.module, load.gaps) = (Some(loaded.module), loaded.gaps);
+        }
+        Err(mut errors) => load.diagnostics.append(&mut errors),
     }
     load
 }
 
+fn other_dialect(text: &[u8], options: LoadOptions) -> Option<Dialect> {
+    let other = match options.dialect {
+        Dialect::Llvm39 => Dialect::Llvm22,
+        Dialect::Llvm22 => Dialect::Llvm39,
+    };
+    // Text for LLVM 22 soon fails as 3.9, so this costs little while someone types.
+    parse::module(text, other, !options.strict).is_ok().then_some(other)
+}
+
+/// A clean text is read once. The repairs that must look at every byte wait until it has failed to parse.
+fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOptions) -> Result<Loaded, Vec<Diagnostic>> {
+    paste.blank_byte_order_mark();
+    if paste.text.trim_ascii().is_empty() {
+        let error = Diagnostic::error(Span::NONE, "the input is empty");
+        return Err(vec![error.with_help("`clang -S -emit-llvm FILE.c` and `rustc --emit=llvm-ir FILE.rs` make IR")]);
+    }
+    let mut keep_one_of = |paste: &mut Paste, sections: Vec<Dump>, message: &str| {
+        let chosen = repair::choose(&sections, options.dump.filter(|_| sections.len() > 1)).map(|chosen| chosen.span);
+        if sections.len() > 1 {
+            *dumps = sections;
+        }
+        chosen.map(|span| paste.keep_only(span.range(), message)).map_err(|error| vec![error])
+    };
+    let log = repair::dumps(&paste.text);
+    if log.len() > 1 {
+        keep_one_of(paste, log.clone(), "skipped all but the chosen pass dump")?;
+    }
+    let errors = match checked_module(&paste.text, options) {
+        Ok(loaded) => return Ok(loaded),
+        Err(errors) => errors,
+    };
+    let repairs_before = paste.warnings.len();
+    paste.blank_odd_spaces();
+    let blocks = repair::fenced_blocks(&paste.text);
+    if !blocks.is_empty() && log.len() <= 1 {
+        keep_one_of(paste, blocks, "skipped the Markdown around the code block")?;
+    }
+    if let [only] = &repair::dumps(&paste.text)[..] {
+        paste.keep_only(only.span.range(), "skipped the banner of a pass dump");
+    }
+    if paste.warnings.len() > repairs_before { checked_module(&paste.text, options) } else { Err(errors) }
+}
+
 fn checked_module(text: &[u8], options: LoadOptions) -> Result<Loaded, Vec<Diagnostic>> {
-    let mut loaded = parse::module(text, options.dialect, !options.strict)?;
+    let mut loaded = parse::module(text, options.dialect, !options.strict).map_err(|mut errors| {
+        repair::explain(text, &mut errors);
+        errors
+    })?;
     upgrade::module(&mut loaded.module, &mut loaded.warnings);
     let mut errors = verify::module(&loaded.module);
     errors.extend(loaded.warnings.extract_if(.., |warning| warning.is_error()));

@@ -81,7 +81,8 @@ impl Parser<'_> {
     fn compound_constant(&mut self, ty: Type) -> Parsed<Value> {
         let start = self.span;
         if self.eat_word("c") {
-            let bytes = self.string_bytes()?;
+            let mut bytes = self.string_bytes()?;
+            self.infer_spaces(ty, &mut bytes, start);
             let ty = self.module.types.array(Type::I8, bytes.len() as u64);
             Ok(self.module.const_data(ty, &bytes))
         } else if self.eat_word("splat") {

@@ -1,6 +1,8 @@
 //! Makes up what filtered output uses but leaves out, from what its uses show. Each kind gets one warning, and a
 //! [`Gap`] for the results that the true part could change.
 
+use std::borrow::Cow;
+
 use logos::Logos;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,6 +46,22 @@ impl<'s> Parser<'s> {
             self.set_fields(ty, vec![Type::I8], false);
         }
         missing
+    }
+
+    /// A string that is too long for its type by one byte for each no-break space had plain spaces there.
+    pub(super) fn infer_spaces(&mut self, ty: Type, bytes: &mut Cow<[u8]>, span: Span) {
+        const MESSAGE: &str = "read the no-break spaces in a string as plain spaces, to fit its type";
+        let len = self.module.types.member_count(ty);
+        if self.inferred.is_some()
+            && len != Some(bytes.len() as u64)
+            && let Ok(plain) = str::from_utf8(bytes).map(|text| text.replace('\u{a0}', " "))
+            && len == Some(plain.len() as u64)
+        {
+            *bytes = plain.into_bytes().into();
+            if self.warnings.iter().all(|warning| warning.message != MESSAGE) {
+                self.warnings.push(Diagnostic::warning(span, MESSAGE));
+            }
+        }
     }
 
     /// A constant of a missing struct shows all its fields.

@@ -35,7 +35,6 @@ use super::{Gap, Loaded};
 use crate::ir::{AttrSet, Block, Comdat, Diagnostic, Dialect, Global, Md, Module, Nesting, Span, Str, Type, Value};
 
 pub(super) use self::recover::{Line, classify};
-pub(super) use self::types::NEEDS_TYPED_POINTERS;
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 

@@ -10,8 +10,7 @@ use crate::text::print::Printer;
 
 type TypeList = SmallVec<[Type; 8]>;
 
-/// The error for `ptr` in the 3.9 dialect.
-pub(in crate::text) const NEEDS_TYPED_POINTERS: &str =
+const NEEDS_TYPED_POINTERS: &str =
     "the LLVM 3.9 profile needs typed pointers such as `i8*`, and this is an opaque `ptr`";
 
 impl Parser<'_> {
