@@ -1,5 +1,6 @@
 //! A control-flow graph or a web of phis. The canvas is `www/graph/view.ts`, loaded when it is first needed.
 
+use crate::host::{download, to_json};
 use crate::protocol::{Graph, GraphState, Subject};
 use leptos::{html::Div, prelude::*, task::spawn_local};
 use std::sync::Arc;
@@ -61,7 +62,7 @@ pub fn view(
     on_cleanup(move || canvas.with_untracked(|canvas| canvas.iter().for_each(Canvas::destroy)));
 
     // One effect does both, so that the canvas never gets a graph's tones before it has been told of that graph.
-    let shape = Memo::new(move |_| graph.with(|graph| graph.as_ref().map(|graph| Arc::new(json(graph)))));
+    let shape = Memo::new(move |_| graph.with(|graph| graph.as_ref().map(|graph| Arc::new(to_json(graph)))));
     Effect::new(move |drawn: Option<Option<Arc<String>>>| {
         let drawn = drawn.flatten();
         let (shape, graph, state, selected, canvas) =
@@ -71,14 +72,14 @@ pub fn view(
             canvas.show(&shape);
         }
         if graph.key == state.key {
-            canvas.update(&json(&*state), selected.and_then(|_| subjects(graph).position(|item| item == selected)));
+            canvas.update(&to_json(&*state), selected.and_then(|_| subjects(graph).position(|item| item == selected)));
         }
         Some(shape)
     });
 
     let save = move |canvas: &Canvas| {
         if let Some(file) = canvas.file() {
-            crate::host::download("graph.svg", "image/svg+xml", &file.into());
+            download("graph.svg", "image/svg+xml", &file.into());
         }
     };
     let buttons = BUTTONS.map(|(label, name, key)| {
@@ -108,8 +109,4 @@ pub fn view(
 /// What each node and then each edge selects, as the canvas numbers them.
 fn subjects(graph: &Graph) -> impl Iterator<Item = Option<Subject>> {
     graph.nodes.iter().map(|node| node.subject).chain(graph.edges.iter().map(|edge| edge.subject))
-}
-
-fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("the protocol's types are all JSON")
 }
