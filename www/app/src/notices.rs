@@ -4,12 +4,10 @@ use crate::host::{drafts, sleep};
 use crate::protocol::{Notice, Offer, Role, Severity};
 use crate::session::{Status, Toast, session};
 use crate::text::{link, rich};
-use crate::widgets::{button, count, icon_button, keyed, when};
+use crate::widgets::{button, icon_button, keyed, when};
 use leptos::{prelude::*, task::spawn_local};
 
 const TOAST_MS: i32 = 3000;
-/// A large module can have thousands of warnings. The editor underlines them all.
-const LISTED: usize = 100;
 
 /// The notices that have a place in the source stand under it, and the others above the results.
 #[component]
@@ -23,11 +21,9 @@ pub fn Notices(placed: bool) -> impl IntoView {
         if notices.is_empty() {
             return ().into_any();
         }
-        let more = notices.len().checked_sub(LISTED).filter(|more| *more > 0);
         view! {
             <ul class="notices" tabindex="0" aria-label=if placed { "Problems in the source" } else { "Notices" }>
-                {notices.iter().take(LISTED).map(notice).collect_view()}
-                {more.map(|more| view! { <li class="notice">{format!("And {} more.", count(more as u32))}</li> })}
+                {notices.iter().map(notice).collect_view()}
             </ul>
         }
         .into_any()

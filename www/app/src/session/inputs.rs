@@ -11,7 +11,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
 
-const MAX_MEGABYTES: u32 = 128;
+/// The engine's own limit. A larger file is refused before the editor spends time on it.
+const MAX_MEGABYTES: u32 = 64;
 
 /// A row of `examples/index.json`.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

@@ -141,8 +141,8 @@ impl Session {
             return None;
         }
 
+        self.view.set(options.view);
         if overview.ready && !overview.stale {
-            self.view.set(options.view);
             self.runs.update_value(|runs| runs.last_good = Some((options, input)));
         }
         editor::set_problems(&overview.notices);
