@@ -179,11 +179,7 @@ impl<'m> Analysis<'m> {
     fn opaque<T>(&mut self, value: Value, promise: AttrKind) -> Option<T> {
         let m = &*self.m;
         let promised = attributes_of(m, value).into_iter().any(|set| m.attributes.has(set, promise));
-        let has_metadata = value.as_inst().is_some_and(|inst| {
-            [MdKind::RANGE, const { MdKind::fixed("nofpclass") }]
-                .into_iter()
-                .any(|kind| m.attachment(inst, kind).is_some())
-        });
+        let has_metadata = value.as_inst().is_some_and(|inst| m.attachment(inst, MdKind::RANGE).is_some());
         self.partial |= promised || has_metadata || intrinsic_of(m, value).is_some();
         None
     }
