@@ -103,20 +103,17 @@ impl Promoter<'_> {
     fn promote(&mut self, mut slot: Slot) {
         // With dominators first, a stored value is final before it replaces a load.
         slot.accesses.sort_by_key(|access| (self.dominators.position(access.block), self.positions[&access.inst]));
-        let variables = self.debug.take_variables(self.module, slot.alloca);
-        let only_store = self.only_store(&slot);
-        if only_store.is_none() && slot.accesses.iter().any(|access| access.block != slot.accesses[0].block) {
+        // A variable that is never touched keeps its declaration, so that a debugger still lists it.
+        let variables =
+            if slot.accesses.is_empty() { Vec::new() } else { self.debug.take_variables(self.module, slot.alloca) };
+        self.forward_only_store(&mut slot);
+        if !slot.is_local() {
             // As in LLVM, what cannot be reached stays, and is left with a poison address.
             slot.accesses.retain(|access| self.dominators.is_reachable(access.block));
         }
-        match only_store {
-            Some(store) => slot.loads().for_each(|load| self.replace_load(load, Definition::Store(store))),
-            None => {
-                for phi in self.rename(&slot) {
-                    debug::describe_phi(self.module, &variables, phi);
-                    self.new_phis.push(phi);
-                }
-            }
+        for phi in self.rename(&slot) {
+            debug::describe_phi(self.module, &variables, phi);
+            self.new_phis.push(phi);
         }
         for store in slot.stores() {
             debug::describe_store(self.module, &variables, store);
@@ -127,19 +124,25 @@ impl Promoter<'_> {
         }
     }
 
-    /// A slot's single store, if every load may take its value. One that comes too early reads `undef`, which any
-    /// value but poison refines.
-    fn only_store(&self, slot: &Slot) -> Option<Inst> {
-        let mut stores = slot.accesses.iter().filter(|access| access.is_store);
-        let store = stores.next().filter(|_| stores.next().is_none())?;
+    /// Gives a slot's single store to the loads that may take its value. One that comes too early reads `undef`,
+    /// which any value but poison refines.
+    fn forward_only_store(&mut self, slot: &mut Slot) {
+        let stores: Vec<_> = slot.accesses.iter().filter(|access| access.is_store).take(2).copied().collect();
+        let [store] = stores[..] else { return };
         let value = self.module.operands(store.inst)[0];
-        let is_everywhere =
-            value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
-        let follows = |access: &slot::Access| match access.block == store.block {
-            true => self.positions[&access.inst] >= self.positions[&store.inst],
-            false => self.dominators.dominates(store.block, access.block),
-        };
-        (is_everywhere || slot.accesses.iter().all(follows)).then_some(store.inst)
+        let is_everywhere = value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
+        slot.accesses.retain(|access| {
+            let follows = if access.block == store.block {
+                self.positions[&access.inst] > self.positions[&store.inst]
+            } else {
+                self.dominators.dominates(store.block, access.block)
+            };
+            let is_served = !access.is_store && (is_everywhere || follows);
+            if is_served {
+                self.replace_load(access.inst, Definition::Store(store.inst));
+            }
+            !is_served
+        });
     }
 
     /// Replaces the slot's loads, and gives the phis that this took.

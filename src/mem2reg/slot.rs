@@ -11,6 +11,7 @@ pub(super) struct Slot {
     pub markers: Vec<Inst>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Access {
     pub inst: Inst,
     pub block: Block,
@@ -51,8 +52,11 @@ impl Slot {
         fits.then(|| self.markers.append(&mut markers))
     }
 
-    pub fn loads(&self) -> impl Iterator<Item = Inst> {
-        self.accesses.iter().filter(|access| !access.is_store).map(|access| access.inst)
+    /// Whether nothing is carried from block to block in it. The accesses must be in order.
+    pub fn is_local(&self) -> bool {
+        self.accesses.first().is_none_or(|first| {
+            self.accesses.iter().all(|access| access.block == first.block && (first.is_store || !access.is_store))
+        })
     }
 
     pub fn stores(&self) -> impl Iterator<Item = Inst> {

@@ -45,7 +45,7 @@ impl Document {
     /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump` and `profile` matter here.
     pub fn load(input: impl Into<Vec<u8>>, options: &Options) -> Result<Document, Error> {
         let document = Document::read(input.into(), options);
-        if document.has_errors() { Err(Error { diagnostics: document.warnings() }) } else { Ok(document) }
+        if document.has_errors() { Err(document.errors()) } else { Ok(document) }
     }
 
     /// As [`load`](Self::load), but an input with errors gives a document too, with an empty module.
@@ -123,6 +123,16 @@ impl Document {
 
     pub(crate) fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(ir::Diagnostic::is_error)
+    }
+
+    /// The page has a picker for pass dumps; elsewhere they are listed under the error.
+    fn errors(&self) -> Error {
+        let dumps = self.dumps.iter().zip(1..).filter(|_| self.dumps.len() > 1 && self.diagnostics.iter().any(|error| error.message.contains(" dumps")));
+        let choices = dumps.map(|(dump, number)| {
+            let line = self.lines().line_of(dump.span.start);
+            Diagnostic::general(Severity::Note, format!("--dump {number}: {} (line {line})", dump.title))
+        });
+        Error { diagnostics: self.warnings().into_iter().chain(choices).collect() }
     }
 
     /// What loading had to say, such as what it repaired.

@@ -2,12 +2,13 @@
 
 use super::{Input, NO_RUN, Session, tables};
 use crate::view::{Link, analysis::At, protocol::*, timeline::Timeline};
+use crate::{bool_to_int::width_of_triple, extract::extract, ir::Dialect, mem2reg};
 use serde::ser::{Serialize, Serializer};
 
 pub(super) fn downloads(timeline: &Timeline) -> Vec<Download> {
     let rewrites = matches!(timeline.options.view, View::Sccp | View::Ipsccp | View::BoolToInt);
     let whole = !timeline.document.has_errors();
-    let modern = timeline.options.dialect() == crate::ir::Dialect::Llvm22;
+    let modern = timeline.options.dialect() == Dialect::Llvm22;
     let has_function = !timeline.document.functions().is_empty();
     [
         (rewrites, "Module after the pass", "after.ll", Export::Rewritten),
@@ -50,6 +51,7 @@ impl Session {
 }
 
 fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String> {
+    let document = timeline.document;
     match *export {
         Export::Tsv(panel) => {
             let line = |cells: Vec<String>| {
@@ -67,11 +69,40 @@ fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String>
             timeline.analysis.rewritten().map(String::into_bytes).ok_or("This view changes nothing.".into())
         }
         Export::Promoted => {
-            let mut module = timeline.document.module.clone();
-            crate::mem2reg::run(&mut module);
-            Ok(timeline.document.printed(&module))
+            let mut module = document.module.clone();
+            mem2reg::run(&mut module);
+            Ok(document.printed(&module))
         }
-        _ => Err("This file is unsupported.".into()),
+        Export::Function | Export::Reproducer => {
+            let function = at.function.ok_or("The module defines no function.")?;
+            let text = document.printed(&extract(&document.module, function));
+            let run = (*export == Export::Reproducer).then(|| format!("; RUN: {}\n\n", run_line(timeline)));
+            let body = text.splitn(2, |&byte| byte == b'\n').last().filter(|_| text.starts_with(b"; ModuleID"));
+            Ok([run.unwrap_or_default().as_bytes(), body.unwrap_or(&text)].concat())
+        }
+        Export::Bitcode => Err("This file is unsupported.".into()),
+        Export::Input => Ok(document.input().to_vec()),
+        Export::Source => Ok(document.source.clone()),
+    }
+}
+
+/// The command with which LLVM does what the view shows.
+fn run_line(Timeline { document, options, .. }: &Timeline) -> String {
+    match options.view {
+        View::Sccp => "opt -S -passes=sccp < %s".to_owned(),
+        View::Ipsccp => "opt -S -passes='ipsccp<no-func-spec>' < %s".to_owned(),
+        View::BoolToInt => {
+            let triple = match (width_of_triple(&document.module), options.ppc32) {
+                (Some(_), _) => "",
+                (None, true) => " -mtriple=powerpc-unknown-linux-gnu",
+                (None, false) => " -mtriple=powerpc64le-unknown-linux-gnu",
+            };
+            format!("opt -S{triple} -ppc-bool-ret-to-int < %s")
+        }
+        View::Uselist => "verify-uselistorder < %s".to_owned(),
+        View::Ids | View::Metadata | View::Bitcode => {
+            format!("llvm-as --preserve-bc-uselistorder={} < %s | llvm-bcanalyzer -dump", options.use_list_order)
+        }
     }
 }
 
