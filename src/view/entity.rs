@@ -74,7 +74,7 @@ impl Document {
             1 => (Arg::new(index).into(), module.args.len()),
             2 => (Block::new(index).into(), module.blocks.len()),
             3 => (Global::new(index).into(), module.globals.len()),
-            4 => (Const::new(index).into(), usize::MAX),
+            4 => (Const::new(index).into(), module.constant_count()),
             5 if other < module.blocks.len() => {
                 (Entity::Edge(Block::new(index), Block::new(other)), module.blocks.len())
             }
