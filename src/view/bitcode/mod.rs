@@ -36,6 +36,9 @@ const BYTES: PanelId = 6;
 impl Document {
     /// The module as bitcode, record for record as `llvm-as` writes it. Of the options, `use_list_order` matters.
     pub fn to_bitcode(&self, options: &Options) -> Result<Report<Vec<u8>>, Error> {
+        if self.has_errors() {
+            return Err(Error { diagnostics: self.warnings() });
+        }
         if self.module.dialect != Dialect::Llvm22 {
             return Err(self.error(Span::NONE, "writing the bitcode of LLVM 3.9 is unsupported"));
         }

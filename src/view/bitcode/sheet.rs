@@ -149,8 +149,11 @@ impl<'d> Sheet<'d> {
 
     fn index(&self) -> FxHashMap<Entity, ItemId> {
         let mut items = FxHashMap::default();
-        let mut add =
-            |entity: Option<Entity>, item| drop(entity.map(|entity| items.entry(entity).or_insert(item).to_owned()));
+        let mut add = |entity: Option<Entity>, item: ItemId| {
+            if let Some(entity) = entity {
+                items.entry(entity).or_insert(item);
+            }
+        };
         (0..self.outline.items.len() as ItemId).for_each(|item| add(self.defined(item), item));
         for (number, scope) in (0..).zip(&self.outline.scopes).take(self.tables.bodies.len() + 1) {
             scope.arguments.clone().for_each(|id| add(self.value(number, id).map(Entity::from), scope.item));
