@@ -263,7 +263,9 @@ impl Module {
         if let Some(node) = node {
             self.attachments.insert(at, Attachment { kind, node });
         }
-        self[inst].attachments = Run { start: run.start, len: (self.attachments.len() - start) as u32 };
+        // An empty run must not point past the buffer's end, which may yet move back.
+        let len = (self.attachments.len() - start) as u32;
+        self[inst].attachments = if len == 0 { Run::default() } else { Run { start: run.start, len } };
     }
 
     pub fn find_named_metadata(&self, name: &[u8]) -> Option<&NamedMetadata> {

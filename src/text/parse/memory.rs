@@ -14,6 +14,7 @@ impl Parser<'_> {
         let flags = self.flag("inalloca", Flags::INALLOCA) | self.flag("swifterror", Flags::SWIFTERROR);
         let span = self.span;
         let ty = self.value_type()?;
+        ensure(self.can_point_to(ty), span, "an `alloca` cannot have this type")?;
         let (mut count, mut align, mut space) = (None, None, None);
         while space.is_none() && self.eat_operand_comma() {
             if align.is_none() && self.eat_word("align") {
@@ -30,7 +31,7 @@ impl Parser<'_> {
         }
         self.require_sized(ty, span)?;
         if align.is_none() && !self.is_3_9() {
-            align = self.module.preferred_align(ty).or(Some(Align(0)));
+            align = self.module.preferred_align(ty);
         }
         let count = count.unwrap_or_else(|| self.module.const_int(Int::new(32, 1)));
         let pointer = self.module.pointer_to(ty, space.unwrap_or(0));
@@ -119,6 +120,9 @@ impl Parser<'_> {
             self.infer_indexed(source, inner);
             self.require_sized(source, start)?;
         }
+        let is_scalable = self.module.types.is_struct(source)
+            && self.module.type_layout(source).is_some_and(|layout| layout.scalable);
+        ensure(!is_scalable, start, "a `getelementptr` cannot index a struct of scalable vectors")?;
         Ok(Op::Gep { source })
     }
 
@@ -154,7 +158,7 @@ impl Parser<'_> {
         ensure(ordering != Some(barred) && ordering != Some(AcqRel), span, "this ordering does not suit the access")?;
         self.require_sized(ty, span)?;
         if align.is_none() && !self.is_3_9() {
-            align = self.module.abi_align(ty).or(Some(Align(0)));
+            align = self.module.abi_align(ty);
         }
         Ok(Access { align, ordering, scope: scope.unwrap_or(SyncScope::SYSTEM) })
     }

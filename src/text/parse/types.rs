@@ -89,7 +89,8 @@ impl Parser<'_> {
     pub(super) fn require_sized(&mut self, ty: Type, span: Span) -> Parsed<()> {
         loop {
             match self.sized.check_sized(&self.module.types, ty) {
-                Ok(()) => return Ok(()),
+                Ok(()) if self.module.type_layout(ty).is_some() => return Ok(()),
+                Ok(()) => return Err(self.unfit(Unfit::Unsized(ty), span).into()),
                 Err(Unfit::Unsized(part)) if self.infer_body(part) => {}
                 Err(unfit) => return Err(self.unfit(unfit, span).into()),
             }
@@ -98,7 +99,7 @@ impl Parser<'_> {
 
     pub(super) fn unfit(&self, unfit: Unfit, span: Span) -> Diagnostic {
         let message = match unfit {
-            Unfit::Unsized(part) if self.module.types.is_struct(part) => {
+            Unfit::Unsized(part) if matches!(self.module[part], TypeData::Named { fields: None, .. }) => {
                 format!("`{}` has no size here: it is opaque, or not defined before this", self.type_name(part))
             }
             Unfit::Unsized(part) => format!("`{}` has no size", self.type_name(part)),
