@@ -1,1 +1,38 @@
-//! sccp
+//! Sparse conditional constant propagation, within a function and across a module, as LLVM 22 does it.
+//!
+//! The solver starts from the optimistic guess that no block runs and no value exists, and gives up only as much of
+//! that as the instructions force it to (Wegman and Zadeck, "Constant propagation with conditional branches").
+//! Widening makes the result depend on the order of visits, so that order is LLVM's throughout.
+//!
+//! Solving changes the module: it inserts the copies that carry branch predicates, and interns the constants that it
+//! finds. Whoever needs the input as it was solves a clone.
+
+mod callees;
+mod event;
+mod lattice;
+mod predicates;
+mod promises;
+mod rewrite;
+mod solution;
+mod solver;
+pub(crate) mod tracking;
+mod transfer;
+mod worklist;
+
+pub(crate) use self::event::{Cell, Change, Event, Inputs, Rule, What};
+pub(crate) use self::lattice::{Lattice, State};
+pub(crate) use self::predicates::{Guard, Predicate};
+pub(crate) use self::rewrite::{Edit, EditKind, is_optnone, run_pass};
+pub(crate) use self::solution::Solution;
+pub(crate) use self::solver::{Pin, Pinned, Solver};
+pub(crate) use self::transfer::{MAX_EXTENSIONS, MAX_PHI_OPERANDS};
+pub(crate) use self::worklist::Worklists;
+
+/// How far the solver looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// `sccp`: each function on its own.
+    Function,
+    /// `ipsccp`: through calls, returns and internal globals.
+    Module,
+}

@@ -1,0 +1,109 @@
+//! Improving one instruction: a constant in its place, an unsigned operation for a signed one, or more flags.
+
+use smallvec::SmallVec;
+
+use super::{Edit, EditKind, Rewriter, effects};
+use crate::fold;
+use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, TailKind, Type, Value};
+use crate::num::Range;
+use crate::sccp::Cell;
+use crate::trace::Observer;
+
+impl<O: Observer<Edit>> Rewriter<'_, O> {
+    /// Applies the first improvement that fits.
+    pub(super) fn simplify(&mut self, inst: Inst) {
+        if self.module[inst].ty != Type::VOID && !self.fold(inst) && !self.make_unsigned(inst) && !self.add_flags(inst)
+        {
+            self.match_patterns(inst);
+        }
+    }
+
+    /// The constant that can stand for a value. What is still unknown may be anything, so it becomes undef.
+    pub(super) fn constant(&mut self, value: Value) -> Option<Value> {
+        let cells = Cell::of(value).fields(self.module);
+        if cells.clone().any(|cell| self.known.lattice.varies(self.known.state(cell))) {
+            return None;
+        }
+        let members = cells.map(|cell| {
+            let ty = cell.ty(self.module);
+            self.known.constant(self.module, self.known.state(cell), ty).unwrap_or_else(|| self.module.const_undef(ty))
+        });
+        let (members, ty): (SmallVec<[Value; 4]>, _) = (members.collect(), self.module.type_of(value));
+        Some(if self.module.types.is_struct(ty) { self.module.const_aggregate(ty, &members) } else { members[0] })
+    }
+
+    /// What the solution says of an integer operand.
+    pub(super) fn range(&mut self, value: Value) -> Range {
+        let width = self.module.types.int_width(self.module.types.scalar(self.module.type_of(value))).unwrap_or(1);
+        match value {
+            _ if value.is_constant() => fold::to_range(self.module, value),
+            _ if self.fresh.contains(&value) => Range::full(width),
+            _ => self.known.lattice.to_range(self.module, self.known.state(Cell::of(value)), width),
+        }
+    }
+
+    fn fold(&mut self, inst: Inst) -> bool {
+        let Some(constant) = self.constant(inst.into()) else { return false };
+        let removable = effects::is_removable(self.module, inst);
+        // A `ret` must return its `musttail` call, and an attached call reads the result without being a use.
+        let is_must_tail = self.module[inst].op.call().is_some_and(|call| call.tail == Some(TailKind::MustTail));
+        if is_must_tail && !removable
+            || effects::bundle_names(self.module, inst).any(|tag| tag == b"clang.arc.attachedcall")
+        {
+            self.needed_results.extend(self.module.called_function(inst));
+            return false;
+        }
+        self.replace(inst.into(), constant, EditKind::ConstantOperand);
+        if removable {
+            self.note(inst, EditKind::Folded, Cell::of(inst).fields(self.module));
+            self.module.erase_inst(inst);
+        }
+        true
+    }
+
+    fn make_unsigned(&mut self, inst: Inst) -> bool {
+        let exact = self.module[inst].flags & Flags::EXACT;
+        let (op, flags, signed_operands) = match self.module[inst].op {
+            Op::Cast(CastOp::SExt) => (Op::Cast(CastOp::ZExt), Flags::NNEG, 1),
+            Op::Cast(CastOp::SiToFp) => (Op::Cast(CastOp::UiToFp), Flags::NNEG, 1),
+            Op::Binary(BinaryOp::AShr) => (Op::Binary(BinaryOp::LShr), exact, 1),
+            Op::Binary(BinaryOp::SDiv) => (Op::Binary(BinaryOp::UDiv), exact, 2),
+            Op::Binary(BinaryOp::SRem) => (Op::Binary(BinaryOp::URem), Flags::empty(), 2),
+            _ => return false,
+        };
+        let operands = SmallVec::<[Value; 2]>::from_slice(self.module.operands(inst));
+        let signed = &operands[..signed_operands];
+        if !signed.iter().all(|&operand| self.range(operand).is_all_non_negative()) {
+            return false;
+        }
+        self.note(inst, EditKind::Unsigned, signed.iter().copied().map(Cell::of));
+        self.remake(inst, op, flags, &operands);
+        true
+    }
+
+    fn add_flags(&mut self, inst: Inst) -> bool {
+        let (op, present) = (self.module[inst].op, self.module[inst].flags);
+        let missing = op.allowed_flags() & (Flags::NUW | Flags::NSW | Flags::NNEG) & !present;
+        let is_address = matches!(op, Op::Gep { .. });
+        if missing.is_empty() || is_address && !present.contains(Flags::NUSW) {
+            return false;
+        }
+        let operands = SmallVec::<[Value; 4]>::from_slice(&self.module.operands(inst)[is_address.into()..]);
+        let ranges: SmallVec<[Range; 2]> = operands.iter().map(|&operand| self.range(operand)).collect();
+        let width = self.module.types.int_width(self.module.types.scalar(self.module[inst].ty)).unwrap_or(0);
+        let holds = |&flag: &Flags| match op {
+            Op::Binary(op) => {
+                Range::guaranteed_no_wrap_region(op, &ranges[1], flag == Flags::NSW).contains_range(&ranges[0])
+            }
+            Op::Cast(CastOp::Trunc) if flag == Flags::NSW => ranges[0].min_signed_bits() <= width,
+            Op::Cast(CastOp::Trunc) => ranges[0].active_bits() <= width,
+            _ => ranges.iter().all(Range::is_all_non_negative),
+        };
+        let proven: Flags = missing.iter().filter(holds).collect();
+        if !proven.is_empty() {
+            self.module[inst].flags |= proven;
+            self.note(inst, EditKind::Flags(proven), operands.into_iter().map(Cell::of));
+        }
+        !proven.is_empty()
+    }
+}

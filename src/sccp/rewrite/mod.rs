@@ -1,0 +1,179 @@
+//! The rewrite: what `sccp` and `ipsccp` do with a solution.
+//!
+//! The predicate copies stay in place until a function is done. They hide patterns and count as uses, as in LLVM,
+//! and they let each use see the range that holds where it stands.
+
+mod edges;
+mod effects;
+mod instructions;
+mod interface;
+mod names;
+mod patterns;
+mod variables;
+
+use rustc_hash::FxHashSet;
+
+use super::{Cell, Scope, Solution, Solver, State};
+use crate::ir::attributes::AttrKind;
+use crate::ir::{Block, Flags, Global, Inst, Module, Op, Value};
+use crate::trace::{Observer, Silent};
+
+/// One change to the module, and the facts that allow it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edit {
+    /// An instruction, a block or a global.
+    pub target: Value,
+    pub kind: EditKind,
+    pub facts: [Option<(Cell, State)>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EditKind {
+    /// The instruction is constant, and nothing else needs it.
+    Folded,
+    /// An operand is constant.
+    ConstantOperand,
+    /// An operand was simplified to another value.
+    SimplerOperand,
+    /// A signed operation has no negative operand.
+    Unsigned,
+    Flags(Flags),
+    /// An `and` clears no bit that could be set.
+    NeedlessMask,
+    /// A three-way comparison of values that differ by one at most.
+    Subtraction,
+    /// A range check of two instructions needs only one.
+    RangeCheck,
+    DeadBlock,
+    /// A terminator or a phi loses this edge.
+    DeadEdge(Block, Block),
+    /// A `range` or `nonnull` on a function's result or argument.
+    Attribute,
+    /// A constant pointer took an argument's place, so `memory` has to allow more.
+    Memory,
+    /// Every caller has the result as a constant, so the function returns poison.
+    UnusedResult,
+    /// The variable never changes; it goes, with the stores to it.
+    ConstantGlobal,
+}
+
+/// Runs `sccp` or `ipsccp<no-func-spec>`. Gives the solution that it went by.
+pub(crate) fn run_pass<O: Observer<Edit>>(module: &mut Module, scope: Scope, observer: &mut O) -> Solution {
+    let functions: Vec<Global> = module.definitions().collect();
+    let mut silent = Silent;
+    let mut solver = Solver::new(module, Vec::new(), &mut silent);
+    if scope == Scope::Module {
+        let destroyed = solver.solve_module();
+        Rewriter::new(solver.module, &solver.known, observer).module(&functions, destroyed);
+        return solver.known;
+    }
+    for function in functions {
+        if !is_optnone(solver.module, function) {
+            solver.solve_function(function);
+            let mut rewriter = Rewriter::new(solver.module, &solver.known, observer);
+            rewriter.body(function);
+            rewriter.infer_result_attribute(function);
+        }
+    }
+    solver.known
+}
+
+/// Whether passes that work on one function skip it.
+pub(crate) fn is_optnone(module: &Module, function: Global) -> bool {
+    module.attributes.has(module.attributes.function(module.function(function).attrs), AttrKind::OptNone)
+}
+
+struct Rewriter<'a, O> {
+    module: &'a mut Module,
+    known: &'a Solution,
+    observer: &'a mut O,
+    /// Instructions that were made or replaced here. The solution says nothing about them.
+    fresh: FxHashSet<Value>,
+    /// Functions whose result is used in a way that no constant can replace.
+    needed_results: FxHashSet<Global>,
+    names: names::Names,
+    phi_index: edges::PhiIndex,
+}
+
+impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
+    fn new(module: &'a mut Module, known: &'a Solution, observer: &'a mut O) -> Self {
+        Rewriter {
+            module,
+            known,
+            observer,
+            fresh: FxHashSet::default(),
+            needed_results: FxHashSet::default(),
+            names: names::Names::default(),
+            phi_index: edges::PhiIndex::default(),
+        }
+    }
+
+    fn module(mut self, functions: &[Global], destroyed: Vec<Value>) {
+        for &function in functions {
+            self.replace_arguments(function);
+            self.body(function);
+        }
+        for &function in functions {
+            self.infer_result_attribute(function);
+            self.infer_argument_attributes(function);
+            self.drop_result(function);
+        }
+        self.remove_constant_variables(&destroyed);
+    }
+
+    fn body(&mut self, function: Global) {
+        let blocks = self.module.function(function).blocks.clone();
+        for &block in blocks.iter().filter(|&&block| self.known.is_executable(block)) {
+            let mut next = self.module.first_inst(block);
+            while let Some(inst) = next {
+                next = self.module.next_inst(inst);
+                self.simplify(inst);
+            }
+        }
+        self.prune(function, &blocks);
+        for copy in self.known.copies(function) {
+            if let Some(&source) = self.module.operands(copy).first() {
+                self.module.replace_all_uses(copy.into(), source);
+                self.module.erase_inst(copy);
+            }
+        }
+    }
+
+    /// Records an edit, with the states of the cells behind it.
+    fn note(&mut self, target: impl Into<Value>, kind: EditKind, cells: impl IntoIterator<Item = Cell>) {
+        if O::ACTIVE {
+            let solved = cells.into_iter().filter(|cell| !cell.is_literal() && !self.fresh.contains(&cell.value));
+            let mut facts = solved.map(|cell| (cell, self.known.state(cell)));
+            let facts = [facts.next(), facts.next()];
+            self.observer.emit(Edit { target: target.into(), kind, facts });
+        }
+    }
+
+    /// Replaces a value everywhere, and notes the edit for each user.
+    fn replace(&mut self, old: Value, new: Value, kind: EditKind) {
+        if O::ACTIVE {
+            let users: Vec<Value> = self.module.users(old).collect();
+            users.into_iter().for_each(|user| self.note(user, kind, Cell::of(old).fields(self.module)));
+        }
+        self.module.replace_all_uses(old, new);
+    }
+
+    /// Removes an instruction. Whatever still refers to it, as debug records may, gets poison.
+    fn erase(&mut self, inst: Inst) {
+        if self.module.is_used(inst) || self.module.metadata.wrappers(inst.into()).next().is_some() {
+            let poison = self.module.const_poison(self.module[inst].ty);
+            self.module.replace_all_uses(inst.into(), poison);
+        }
+        self.module.erase_inst(inst);
+    }
+
+    /// Makes an instruction into another, which keeps only its place, its name and its debug location.
+    fn remake(&mut self, inst: Inst, op: Op, flags: Flags, operands: &[Value]) {
+        while let Some(&attachment) = self.module.attachments(inst).last() {
+            self.module.set_attachment(inst, attachment.kind, None);
+        }
+        (self.module[inst].op, self.module[inst].flags) = (op, flags);
+        self.module.set_operands(inst, operands);
+        self.fresh.insert(inst.into());
+    }
+}

@@ -1,0 +1,119 @@
+//! What the solver knows: a state for each cell, and the blocks and edges that it has reached.
+
+use std::collections::BTreeMap;
+
+use cranelift_entity::EntitySet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Cell, Lattice, Predicate, State};
+use crate::fold::{self, Doubt};
+use crate::ir::{Block, Diagnostic, Global, Inst, Module, Type, Value, ValueMap};
+
+#[derive(Default)]
+pub(crate) struct Solution {
+    pub lattice: Lattice,
+    /// The copies that carry predicates.
+    pub predicates: FxHashMap<Inst, Predicate>,
+    /// The copies of a function are neighbours in the arena of instructions.
+    pub(super) copy_indices: FxHashMap<Global, std::ops::Range<usize>>,
+    /// The instructions whose state rests on something that we do not model.
+    pub doubts: BTreeMap<Inst, Doubt>,
+    /// The first field of each value; for a global, of its contents.
+    first_fields: ValueMap<State>,
+    /// The further fields of structs.
+    other_fields: FxHashMap<Value, Vec<State>>,
+    pub(super) executable: EntitySet<Block>,
+    pub(super) feasible: FxHashSet<(Block, Block)>,
+    /// The functions whose results are followed, and the variables whose contents are.
+    pub(super) tracked_contents: EntitySet<Global>,
+    /// The functions whose arguments come from the calls in the module alone.
+    pub(super) tracked_arguments: EntitySet<Global>,
+}
+
+impl Solution {
+    /// The state of a cell that is not a constant operand.
+    #[inline]
+    pub(crate) fn state(&self, cell: Cell) -> State {
+        match cell.field.checked_sub(1) {
+            None => self.first_fields[cell.value],
+            Some(index) => self
+                .other_fields
+                .get(&cell.value)
+                .and_then(|fields| fields.get(index as usize))
+                .copied()
+                .unwrap_or_default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn set_state(&mut self, cell: Cell, state: State) {
+        if cell.field == 0 {
+            self.first_fields[cell.value] = state;
+            return;
+        }
+        let fields = self.other_fields.entry(cell.value).or_default();
+        fields.resize(fields.len().max(cell.field as usize), State::Unknown);
+        fields[cell.field as usize - 1] = state;
+    }
+
+    pub(crate) fn is_executable(&self, block: Block) -> bool {
+        self.executable.contains(block)
+    }
+
+    pub(crate) fn is_feasible(&self, from: Block, to: Block) -> bool {
+        self.feasible.contains(&(from, to))
+    }
+
+    /// Whether a function's result, or what a variable holds, has a state.
+    pub(crate) fn tracks(&self, global: Global) -> bool {
+        self.tracked_contents.contains(global)
+    }
+
+    /// The copies that were put into a function, oldest first.
+    pub(crate) fn copies(&self, function: Global) -> impl Iterator<Item = Inst> + use<> {
+        self.copy_indices.get(&function).cloned().unwrap_or_default().map(Inst::new)
+    }
+
+    /// The one value of type `ty` that the state names.
+    pub(super) fn constant(&self, module: &mut Module, state: State, ty: Type) -> Option<Value> {
+        match state {
+            State::Constant(constant) => Some(constant),
+            _ => self.lattice.integer(state).map(|int| fold::int_const(module, ty, int.clone())),
+        }
+    }
+
+    /// One warning for each doubt.
+    pub(crate) fn warnings<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = Diagnostic> + 'a {
+        self.doubts.iter().map(|(&inst, doubt)| {
+            Diagnostic::warning(module[inst].span, format!("this value may differ from LLVM: it rests on {doubt}"))
+        })
+    }
+}
+
+impl Cell {
+    /// The type of the whole value, or of the contents.
+    pub(crate) fn whole_type(self, module: &Module) -> Type {
+        match self.value.as_global().filter(|_| self.contents) {
+            Some(global) if module[global].as_function().is_some() => module.return_type(global),
+            Some(global) => module[global].value_type,
+            None => module.type_of(self.value),
+        }
+    }
+
+    pub(crate) fn ty(self, module: &Module) -> Type {
+        let whole = self.whole_type(module);
+        module.types.fields(whole).and_then(|fields| fields.get(self.field as usize)).copied().unwrap_or(whole)
+    }
+
+    /// The cells of the same value: one, unless it is a struct.
+    pub(crate) fn fields(self, module: &Module) -> impl Iterator<Item = Cell> + Clone + use<> {
+        let ty = self.whole_type(module);
+        let count = if module.types.is_struct(ty) { module.types.fields(ty).map_or(0, <[Type]>::len) } else { 1 };
+        (0..count as u32).map(move |field| self.field(field))
+    }
+
+    /// Whether it is a constant operand, whose state is itself.
+    pub(crate) fn is_literal(self) -> bool {
+        !self.contents && self.value.is_constant()
+    }
+}

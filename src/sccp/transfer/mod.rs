@@ -1,0 +1,83 @@
+//! The transfer functions: what each instruction makes of the states of its operands.
+
+mod aggregates;
+mod calls;
+mod control;
+mod copies;
+mod memory;
+mod operators;
+
+use super::{Cell, Event, Inputs, Rule, Solver, State};
+use crate::ir::{Inst, Op, Type, Value};
+use crate::num::Range;
+use crate::trace::Observer;
+
+pub(crate) use self::control::MAX_PHI_OPERANDS;
+
+/// How often the range of an argument, a call's result or a load of a global may grow.
+pub(crate) const MAX_EXTENSIONS: u8 = 10;
+
+fn one(value: Value) -> Inputs {
+    [Some(Cell::of(value)), None]
+}
+
+fn two(first: Value, second: Value) -> Inputs {
+    [Some(Cell::of(first)), Some(Cell::of(second))]
+}
+
+impl<O: Observer<Event>> Solver<'_, O> {
+    pub(super) fn visit(&mut self, inst: Inst) {
+        let (op, ty) = (self.module[inst].op, self.module[inst].ty);
+        match op {
+            Op::Ret => self.visit_return(inst),
+            Op::Store(_) => self.visit_store(inst),
+            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.visit_call(inst),
+            Op::Phi(_) => self.visit_phi(inst),
+            Op::InsertValue(indices) => self.visit_insert(inst, indices),
+            _ if ty == Type::VOID => {}
+            _ if self.module.types.is_struct(ty) => {
+                self.give_up(
+                    inst,
+                    if matches!(op, Op::Load(_)) { Rule::LoadUntracked } else { Rule::Unhandled },
+                    [None; 2],
+                );
+            }
+            _ if self.known.state(Cell::of(inst)) == State::Overdefined => {}
+            Op::Cast(op) => self.visit_cast(inst, op),
+            Op::Binary(op) => self.visit_binary(inst, op),
+            Op::ICmp(_) | Op::FCmp(_) => self.visit_compare(inst),
+            Op::FNeg | Op::Freeze => self.visit_unary(inst),
+            Op::Select => self.visit_select(inst),
+            Op::ExtractValue(indices) => self.visit_extract(inst, indices),
+            Op::Gep { .. } => self.visit_address(inst),
+            Op::Alloca { .. } => self.visit_alloca(inst),
+            Op::Load(_) => self.visit_load(inst),
+            _ => self.give_up(inst, Rule::Unhandled, [None; 2]),
+        }
+        if op.is_terminator() {
+            self.visit_terminator(inst);
+        }
+    }
+
+    /// An operand and its state.
+    #[inline]
+    fn operand(&mut self, inst: Inst, number: usize) -> (Value, State) {
+        let value = self.module.operands(inst)[number];
+        (value, self.read(Cell::of(value)))
+    }
+
+    /// The constant that `value` is, given its state.
+    fn constant(&mut self, value: Value, state: State) -> Option<Value> {
+        let ty = self.module.type_of(value);
+        self.known.constant(self.module, state, ty)
+    }
+
+    /// The width of an integer, or of the lanes of a vector of integers.
+    fn width(&self, value: impl Into<Value>) -> Option<u32> {
+        self.module.types.int_width(self.module.types.scalar(self.module.type_of(value)))
+    }
+
+    fn range(&mut self, state: State, width: u32) -> Range {
+        self.known.lattice.to_range(self.module, state, width)
+    }
+}
