@@ -1,0 +1,65 @@
+//! What the user should know before trusting a result.
+
+use super::solved::Solved;
+use crate::ir::Global;
+use crate::mem2reg;
+use crate::sccp::{Scope, is_optnone};
+use crate::text::Affects;
+use crate::view::compose::{code, counted, text};
+use crate::view::protocol::{Action, Export, Notice, Options, Severity};
+use crate::view::{Document, Report};
+
+impl Solved<'_> {
+    /// `only` is the one function that is shown, if not all are.
+    pub fn notices(&self, only: Option<Global>) -> Vec<Notice> {
+        let doubts = self.known.warnings(&self.module).map(|warning| self.document.notice(&warning));
+        self.document.unoptimized(only, self.scope).into_iter().chain(doubts).collect()
+    }
+
+    /// A result, with the same for the command line.
+    pub fn report<T>(&self, value: T, only: Option<Global>) -> Report<T> {
+        let document = self.document;
+        let mut report = document.report(value, Affects::LATTICE, self.known.warnings(&self.module));
+        report
+            .warnings
+            .extend(document.unoptimized(only, self.scope).map(|notice| document.notice_diagnostic(&notice)));
+        report
+    }
+}
+
+impl Document {
+    /// The function that the options keep to.
+    pub(super) fn chosen_function(&self, options: &Options) -> Result<Option<Global>, Notice> {
+        let Some(name) = options.function.as_deref() else { return Ok(None) };
+        let missing = || format!("The module defines no function @{}.", name.strip_prefix('@').unwrap_or(name));
+        self.function_named(name).map(Some).ok_or_else(|| Notice::new(Severity::Error, missing()))
+    }
+
+    /// Says so if the input looks like the output of `-O0`, in which there is next to nothing to find.
+    fn unoptimized(&self, only: Option<Global>, scope: Scope) -> Option<Notice> {
+        let functions = only.as_ref().map_or(self.functions(), std::slice::from_ref);
+        let skipped: Vec<Global> =
+            functions.iter().copied().filter(|&function| is_optnone(&self.module, function)).collect();
+        let slotted = functions.iter().copied().find(|&function| mem2reg::count_promotable(&self.module, function) > 0);
+        let first = skipped.first().copied().or(slotted)?;
+        let slots = slotted.map(|function| {
+            text![
+                "This looks like unoptimized code: ",
+                self.name(function),
+                " keeps variables in stack slots, and the solver does not follow values through memory. "
+            ]
+        });
+        let optnone = (!skipped.is_empty()).then(|| {
+            let (others, pass) = (skipped.len() - 1, if scope == Scope::Function { "sccp" } else { "mem2reg" });
+            let others = (others > 0).then(|| format!(" and {}", counted(others, "other function")));
+            text!["LLVM's ", code(pass), " pass would skip ", self.name(first), others, " because of optnone. "]
+        });
+        let sentence = text![slots, optnone, code("irscope opt -passes=mem2reg"), " prepares such input."];
+        let label = if skipped.is_empty() { "Promote the slots" } else { "Drop optnone and promote the slots" };
+        Some(
+            Notice::new(Severity::Note, sentence)
+                .at(self.extent(self.span(first)))
+                .offer(label, Action::Open(Export::Promoted)),
+        )
+    }
+}
