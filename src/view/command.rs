@@ -24,6 +24,8 @@ enum Name {
     Fmt,
     Trace,
     Opt,
+    As,
+    Diff,
     Link,
 }
 
@@ -56,6 +58,8 @@ impl Command {
         outcome.diagnostics = document.warnings();
         match self.name {
             Name::Trace => self.render(outcome.accept(document.trace(options)?)),
+            Name::As => Ok(outcome.accept(document.to_bitcode(options)?)),
+            Name::Diff => self.render(document.diff_bitcode()?),
             Name::Opt => {
                 for name in self.passes.split(',') {
                     let pass = Pass::ALL.iter().find(|pass| pass.name() == name);

@@ -3,7 +3,7 @@
 use super::{
     Diagnostic, Entity, Error, Place, Report,
     lines::Lines,
-    protocol::{Extent, Options, Profile, Severity},
+    protocol::{Extent, Options, Profile, Severity, View},
 };
 use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
 use crate::text::{
@@ -27,6 +27,8 @@ pub struct Document {
     pub(crate) snippets: Snippets,
     pub(super) diagnostics: Vec<ir::Diagnostic>,
     gaps: Vec<Gap>,
+    /// Set if the input is bitcode.
+    pub(super) reading: Option<super::bitcode::Reading>,
     pub(super) dumps: Vec<Dump>,
     /// The dialect that would read the input, if it has errors in this one.
     pub(super) other_dialect: Option<Dialect>,
@@ -43,13 +45,23 @@ impl Document {
     pub const MAX_INPUT_BYTES: usize = ir::limits::INPUT_BYTES;
 
     /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump` and `profile` matter here.
+    ///
+    /// For the bitcode view, bitcode that is no module loads too, with the error among its [`warnings`](Self::warnings).
     pub fn load(input: impl Into<Vec<u8>>, options: &Options) -> Result<Document, Error> {
         let document = Document::read(input.into(), options);
-        if document.has_errors() { Err(document.errors()) } else { Ok(document) }
+        if document.is_usable(options) { Ok(document) } else { Err(document.errors()) }
+    }
+
+    /// Records can be shown even of bitcode that is no module.
+    pub(super) fn is_usable(&self, options: &Options) -> bool {
+        !self.has_errors() || (options.view == View::Bitcode && self.reading.is_some())
     }
 
     /// As [`load`](Self::load), but an input with errors gives a document too, with an empty module.
     pub(super) fn read(input: Vec<u8>, options: &Options) -> Document {
+        if let Some((load, reading)) = super::bitcode::load(&input, UNNAMED) {
+            return Document { reading: Some(reading), ..Document::new(input, load) };
+        }
         let dump = options.dump.map(|dump| dump as usize);
         let load = text::load(&input, LoadOptions { dialect: options.dialect(), strict: options.strict, dump });
         Document::new(input, load)
@@ -69,6 +81,7 @@ impl Document {
             snippets: Snippets::default(),
             diagnostics,
             gaps,
+            reading: None,
             dumps,
             other_dialect,
             lines: OnceCell::new(),
@@ -114,7 +127,7 @@ impl Document {
 
     /// The input, if it is bitcode, readable or not.
     pub(crate) fn bitcode(&self) -> Option<&[u8]> {
-        self.original.as_deref().filter(|input| input.starts_with(b"BC"))
+        self.original.as_deref().filter(|_| self.reading.is_some())
     }
 
     pub(super) fn is_decoded(&self) -> bool {
@@ -127,7 +140,7 @@ impl Document {
 
     /// The page has a picker for pass dumps; elsewhere they are listed under the error.
     fn errors(&self) -> Error {
-        let dumps = self.dumps.iter().zip(1..).filter(|_| self.dumps.len() > 1 && self.diagnostics.iter().any(|error| error.message.contains(" dumps")));
+        let dumps = self.dumps.iter().zip(1..).filter(|_| self.dumps.len() > 1);
         let choices = dumps.map(|(dump, number)| {
             let line = self.lines().line_of(dump.span.start);
             Diagnostic::general(Severity::Note, format!("--dump {number}: {} (line {line})", dump.title))

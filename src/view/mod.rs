@@ -1,6 +1,7 @@
 //! The public face of the crate: plain data for the page, the command line and other programs.
 
 mod analysis;
+mod bitcode;
 mod bool_to_int;
 #[doc(hidden)]
 pub mod command;
@@ -23,6 +24,7 @@ pub mod session;
 mod steps;
 mod timeline;
 
+pub use bitcode::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
 pub use diagnostic::{Diagnostic, Error, Place, Report};
 pub use document::Document;
 pub(crate) use entity::Entity;

@@ -80,7 +80,9 @@ fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String>
             let body = text.splitn(2, |&byte| byte == b'\n').last().filter(|_| text.starts_with(b"; ModuleID"));
             Ok([run.unwrap_or_default().as_bytes(), body.unwrap_or(&text)].concat())
         }
-        Export::Bitcode => Err("This file is unsupported.".into()),
+        Export::Bitcode => {
+            document.to_bitcode(&timeline.options).map(|file| file.value).map_err(|error| error.to_string())
+        }
         Export::Input => Ok(document.input().to_vec()),
         Export::Source => Ok(document.source.clone()),
     }

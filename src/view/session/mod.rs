@@ -89,8 +89,7 @@ impl Session {
             return Overview { notices: vec![Notice::new(Severity::Error, sentence)], ..Overview::default() };
         }
         let document = self.parse(options);
-        // Records can be shown of bitcode that is no module.
-        let usable = !document.has_errors() || (options.view == View::Bitcode && document.bitcode().is_some());
+        let usable = document.is_usable(options);
         let mut overview = Overview {
             stale: !usable,
             decoded: document.is_decoded(),

@@ -1,6 +1,8 @@
 //! The subcommands, and the flags that several of them take.
 
+mod assemble;
 mod completions;
+mod diff;
 mod fmt;
 mod link;
 pub mod opt;
@@ -18,6 +20,10 @@ pub enum Command {
     Trace(trace::Args),
     /// Run passes and print the module, as `opt -S` does
     Opt(opt::Args),
+    /// Write the module as bitcode, as `llvm-as` does
+    As(assemble::Args),
+    /// Show the first record in which a bitcode file differs from LLVM's encoding
+    Diff(diff::Args),
     /// Print a permalink that opens the module in the playground
     Link(link::Args),
     /// Print a script that completes these commands in a shell
@@ -30,6 +36,8 @@ impl Command {
             Command::Fmt(args) => fmt::run(args),
             Command::Trace(args) => trace::run(args),
             Command::Opt(args) => opt::run(args),
+            Command::As(args) => assemble::run(args),
+            Command::Diff(args) => diff::run(args),
             Command::Link(args) => link::run(args),
             Command::Completions(args) => completions::run(args),
         }

@@ -2,10 +2,10 @@
 
 use super::{Enumerator, Pins};
 use crate::{
-    Outcome,
+    Failed, Outcome,
     io::{Io, Listing},
 };
-use irscope::view::View;
+use irscope::view::{Severity, View};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,5 +29,7 @@ pub fn run(Args { view, io, listing, enumerator, pins }: Args) -> Outcome {
     options.function = listing.function;
     options.pins = pins.pins;
     let document = io.load(&options)?;
-    io.print(&io.accept(document.trace(&options))?, listing.json)
+    io.print(&io.accept(document.trace(&options))?, listing.json)?;
+    // Of broken bitcode, the records were shown as far as they go.
+    if document.warnings().iter().any(|warning| warning.severity == Severity::Error) { Err(Failed) } else { Ok(()) }
 }
