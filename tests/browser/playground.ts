@@ -146,7 +146,9 @@ export async function expectRows(panel: Locator, rows: (string | RegExp)[]): Pro
     panel
       .locator(".rows [role=row]")
       .evaluateAll((all) => all.map((row) => [...row.children].map((cell) => cell.textContent).join(" | ")));
-  await expect.poll(read).toEqual(rows.map((row): unknown => (row instanceof RegExp ? expect.stringMatching(row) : row)));
+  await expect
+    .poll(read)
+    .toEqual(rows.map((row): unknown => (row instanceof RegExp ? expect.stringMatching(row) : row)));
 }
 
 export const test = base.extend<{ app: Playground }>({

@@ -2,7 +2,10 @@
 import { createHash } from "node:crypto";
 import { expect, folding, Playground, test } from "./playground.ts";
 
-test("a permalink restores source, view, options, step and selection in a fresh context", async ({ app, freshPage }) => {
+test("a permalink restores source, view, options, step and selection in a fresh context", async ({
+  app,
+  freshPage,
+}) => {
   await app.visit("./?view=ids");
   await app.paste(folding(42));
   await app.page.getByLabel("Profile").selectOption("DXIL");
@@ -39,7 +42,11 @@ test("a link that is cut, damaged or newer says so, and the draft opens", async 
   await app.visit();
   const link = await app.shared();
   await app.paste(folding(42));
-  const broken = { "cut short": link.slice(0, -40), damaged: link.replace(/#v1\..../, "#v1.AAA"), newer: link.replace("#v1", "#v999") };
+  const broken = {
+    "cut short": link.slice(0, -40),
+    damaged: link.replace(/#v1\..../, "#v1.AAA"),
+    newer: link.replace("#v1", "#v999"),
+  };
   for (const [words, address] of Object.entries(broken)) {
     await page.goto("about:blank");
     await app.visit(address);

@@ -27,7 +27,16 @@ pub fn ViewTabs() -> impl IntoView {
             .pressed(move || session.options.with(|options| options.view == view))
             .on(move || session.configure(|options| options.view = view))
     };
-    view! { <nav class="view-tabs" aria-label="Views">{View::ALL.iter().map(tab).collect_view()}</nav> }
+    let strip = NodeRef::<leptos::html::Nav>::new();
+    let shown = Memo::new(move |_| session.options.with(|options| View::ALL.iter().position(|it| *it == options.view)));
+    // Where the tabs do not all fit, the chosen one stays in sight.
+    Effect::new(move || {
+        if let (Some(strip), Some(index)) = (strip.get(), shown.get()) {
+            let hidden = strip.scroll_width() - strip.client_width();
+            strip.set_scroll_left(hidden * index as i32 / (View::ALL.len() as i32 - 1));
+        }
+    });
+    view! { <nav class="view-tabs" aria-label="Views" node_ref=strip>{View::ALL.iter().map(tab).collect_view()}</nav> }
 }
 
 #[component]

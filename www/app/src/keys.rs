@@ -38,6 +38,7 @@ pub const OTHER_KEYS: &[(&str, &[&str])] = &[
     ("In a table: move, select, go to the row’s step", &["↑", "↓", "Enter", "Shift Enter"]),
     ("In the source: select what is at the caret", &["Alt Enter"]),
     ("In the source: run to this line", &["Ctrl Enter"]),
+    ("In the source: give the keys back to the timeline", &["Escape"]),
     ("In the source: search", &["Ctrl F"]),
 ];
 

@@ -3,6 +3,12 @@
 const DELAY_MS = 300;
 const GAP = 6;
 
+/** The element around `target` that has something to say: a tip, or text that does not fit its cell. */
+function explained(target: Element): HTMLElement | null {
+  const cell = target.closest<HTMLElement>("[role=gridcell], .entry > span, .share-label, .badge, .origin");
+  return target.closest<HTMLElement>("[data-tip]") ?? (cell && cell.scrollWidth > cell.clientWidth ? cell : null);
+}
+
 export function installTooltips(): void {
   const tip = document.createElement("div");
   Object.assign(tip, { id: "tooltip", role: "tooltip", popover: "manual" });
@@ -18,7 +24,7 @@ export function installTooltips(): void {
 
   const show = (element: HTMLElement): void => {
     if (!element.isConnected) return;
-    tip.textContent = element.dataset.tip ?? "";
+    tip.textContent = element.dataset.tip ?? element.textContent;
     element.setAttribute("aria-describedby", tip.id);
     (element.closest("dialog, main, header") ?? document.body).append(tip);
     tip.showPopover();
@@ -29,7 +35,7 @@ export function installTooltips(): void {
   };
 
   const follow = ({ target, type }: Event): void => {
-    const element = target instanceof Element ? target.closest<HTMLElement>("[data-tip]") : null;
+    const element = target instanceof Element ? explained(target) : null;
     if (element === owner || target === tip) return;
     hide();
     // A tap focuses a term, which is the only way to ask about it without a pointer that hovers.

@@ -66,10 +66,10 @@ pub fn PanelCard(id: PanelId) -> impl IntoView {
         <section class="panel" class:fills=move || matches!(kind.get(), Kind::Table | Kind::Graph) aria-label=title>
             <div class="panel-head">
                 <h3>{title}</h3>
+                {keyed(caption, |text| text.map(|text| view! { <p class="caption">{rich(&text)}</p> }).into_any())}
                 {keyed(move || with_panel(session, id, |it| it.offers.clone()), |it| offers(&it.unwrap_or_default()))}
                 {keyed(move || kind.get(), tools)}
             </div>
-            {keyed(caption, |text| text.map(|text| view! { <p class="caption">{rich(&text)}</p> }).into_any())}
             {keyed(move || kind.get(), content)}
         </section>
     }

@@ -4,7 +4,7 @@ use crate::host::page::{self, px};
 use crate::protocol::{Column, Download, Export, PanelId, Request, Response, Row, Rows, Table, Tone, Width};
 use crate::session::{Session, session};
 use crate::text::{rich_with, tone};
-use crate::widgets::{boolean, button, count, keyed};
+use crate::widgets::{boolean, button, keyed};
 use leptos::{html, prelude::*};
 use web_sys::KeyboardEvent;
 
@@ -67,8 +67,7 @@ pub fn Tools(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSig
         })
     };
     view! {
-        <span class="row-count">{move || count(table.with(|table| table.rows))}</span>
-        <div class="table-tools">
+        <div class="table-tools" class:idle=move || table.with(|table| table.rows == 0)>
             <input
                 type="search"
                 placeholder="Search"
@@ -151,6 +150,10 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
     };
 
     let columns = Memo::new(move |_| table.with(|table| table.columns.clone()));
+    // Columns only ever widen, so that they stand still while the rows change.
+    let lengths = Memo::new(move |last: Option<&Vec<usize>>| {
+        widen(last.map_or(&[], Vec::as_slice), &columns.read(), &rows.read().rows)
+    });
     let grid = Identity::new();
     let body = move || {
         let (columns, active, selection) = (columns.get(), active.get(), session.shown.get().selection);
@@ -179,7 +182,7 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
             aria-label=title
             aria-rowcount=move || (scroll.get().rows + 1).to_string()
             aria-activedescendant=move || active.get().filter(drawn).map(|row| grid.row(row))
-            style=("--columns", move || columns.with(|columns| template(columns)))
+            style=("--columns", move || template(&columns.read(), &lengths.read()))
             node_ref=scroller
             on:scroll=move |event| top.set(event_target::<web_sys::Element>(&event).scroll_top().into())
             on:keydown=keydown
@@ -215,8 +218,32 @@ fn width_name(width: Width) -> &'static str {
     }
 }
 
-fn template(columns: &[Column]) -> String {
-    columns.iter().map(|column| format!("var(--{}-column) ", width_name(column.width))).collect()
+/// The most characters that each column has had to show.
+fn widen(known: &[usize], columns: &[Column], rows: &[Row]) -> Vec<usize> {
+    let longest = |(at, column): (usize, &Column)| {
+        let length = |row: &Row| {
+            let cell = row.cells.get(at).filter(|_| !spans(row))?;
+            let indent = if column.width == Width::Wide { 2 * usize::from(row.depth) } else { 0 };
+            Some(indent + cell.0.iter().map(|piece| piece.text.chars().count()).sum::<usize>())
+        };
+        rows.iter().filter_map(length).chain(known.get(at).copied()).fold(column.title.len(), usize::max)
+    };
+    columns.iter().enumerate().map(longest).collect()
+}
+
+/// The grid's tracks. Wide columns share what the others leave, by their length.
+fn template(columns: &[Column], lengths: &[usize]) -> String {
+    let room = |characters: usize| characters * 15 / 2 + 14;
+    let track = |(column, &length): (&Column, &usize)| match column.width {
+        Width::Number => format!("{}px ", room(length.min(14))),
+        Width::Short => format!("minmax({}px, {}px) ", room(length.min(11)), room(length.min(24))),
+        Width::Wide => format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, 60)),
+    };
+    columns.iter().zip(lengths).map(track).collect()
+}
+
+fn spans(row: &Row) -> bool {
+    row.tone == Tone::Heading && row.cells.len() == 1
 }
 
 fn head(columns: Vec<Column>) -> AnyView {
@@ -247,10 +274,9 @@ struct RowState {
 
 fn row_view(session: Session, grid: Identity, row: &Row, columns: &[Column], state: RowState) -> AnyView {
     let indented = columns.iter().position(|column| column.width == Width::Wide);
-    let spans = row.tone == Tone::Heading && row.cells.len() == 1;
     let cell = |(at, (text, column)): (usize, (_, &Column))| {
         let depth = if Some(at) == indented { row.depth } else { 0 };
-        let class = if spans { "spanning" } else { width_name(column.width) };
+        let class = if spans(row) { "spanning" } else { width_name(column.width) };
         view! {
             <div role="gridcell" class=class style=("--depth", depth.to_string())>{rich_with(text, state.active)}</div>
         }

@@ -80,6 +80,8 @@ function extensions(): Extension {
       { key: "Mod-Enter", run: command((caret) => ({ RunTo: caret.line })) },
       { key: "Alt-Enter", run: pick },
       ...searchKeymap,
+      // Gives the keys back to the timeline.
+      { key: "Escape", run: ({ contentDOM }) => (contentDOM.blur(), true) },
       ...historyKeymap,
       ...defaultKeymap,
     ]),

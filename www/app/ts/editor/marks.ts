@@ -33,17 +33,22 @@ export function offset(doc: Text, { line, column }: Position): number {
 }
 
 /** A kind of marks that is replaced as a whole. */
-function layer(): { field: StateField<DecorationSet>; set(marks: Range<Decoration>[]): StateEffect<DecorationSet> } {
+function layer(facet = EditorView.decorations): {
+  field: StateField<DecorationSet>;
+  set(marks: Range<Decoration>[]): StateEffect<DecorationSet>;
+} {
   const replace = StateEffect.define<DecorationSet>();
   const field = StateField.define<DecorationSet>({
     create: () => Decoration.none,
     update: (marks, change) => change.effects.find((it) => it.is(replace))?.value ?? marks.map(change.changes),
-    provide: (self) => EditorView.decorations.from(self),
+    provide: (self) => facet.from(self),
   });
   return { field, set: (marks) => replace.of(Decoration.set(marks, true)) };
 }
 
-const [notes, problems, focus, pointer] = [layer(), layer(), layer(), layer()];
+const [notes, problems, pointer] = [layer(), layer(), layer()];
+// Around the tokens, so that a selection is one box.
+const focus = layer(EditorView.outerDecorations);
 export const marks = [notes.field, problems.field, focus.field, pointer.field];
 
 class Label extends WidgetType {

@@ -16,7 +16,6 @@ const underline = (style: string, colour: string): Record<string, string> => ({
 export const theme = EditorView.theme({
   "&": { height: "100%", fontSize: "var(--code-size)", color: "var(--text)" },
   "&.cm-focused": { outline: "none" },
-  "&.cm-focused .cm-gutters": { boxShadow: "inset 2px 0 var(--accent)" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "21px", scrollbarWidth: "thin" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-line": { padding: "0 10px 0 8px" },
