@@ -2,8 +2,7 @@
 
 use super::{Reader, Result};
 use crate::bitcode::{Error, Tables};
-use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
-use crate::ir::{Diagnostic, Global, Inst, Module, Op, Span, Value, ValueMap, verify};
+use crate::ir::{Diagnostic, Global, Module, Span, Value, ValueMap, verify};
 use crate::text::{print, upgrade};
 
 pub struct Loaded {
@@ -19,9 +18,9 @@ impl Reader<'_> {
         if !metadata.replaced.is_empty() {
             module.map_metadata(|md| metadata.replaced.get(&md).copied().unwrap_or(md));
         }
+        super::upgrade::module(&mut module);
         module.unique_metadata();
         let mut warnings = warnings.into_iter().map(|message| Diagnostic::warning(Span::NONE, message)).collect();
-        module.functions.clone().into_iter().for_each(|function| upgrade_function(&mut module, function));
         upgrade::bitcode_module(&mut module, &mut warnings);
         if let Some(error) = warnings.iter().find(|warning| warning.is_error()).or(verify::module(&module).first()) {
             return Err(Error::new(error.span.start.into(), error.message.clone()));
@@ -31,38 +30,6 @@ impl Reader<'_> {
         }
         let tables = Tables { types: lists.types, values: values.table, metadata: metadata.table, ..tables };
         Ok(Loaded { module, tables, warnings })
-    }
-}
-
-/// The changes that LLVM makes to the attributes of functions only when it reads bitcode.
-fn upgrade_function(module: &mut Module, function: Global) {
-    let attrs = module.function(function).attrs;
-    let own = module.attributes.function(attrs);
-    if let Some(section) = module.attributes.string(own, "implicit-section-name", &module.strings).map(<[u8]>::to_vec) {
-        module[function].symbol.section = Some(module.strings.intern(&section));
-        let name = module.strings.intern(b"implicit-section-name");
-        let rest = module.attributes.filtered(own, |attr| !matches!(attr, Attr::String { key, .. } if *key == name));
-        module.function_mut(function).attrs = module.attributes.replaced(attrs, AttrSlot::Function, rest);
-    }
-    if module.attributes.has(own, AttrKind::StrictFp) {
-        return;
-    }
-    // Outside a `strictfp` function, `strictfp` on a call once meant `nobuiltin`.
-    let is_marked = |&inst: &Inst| {
-        let has = |list| module.attributes.has(module.attributes.function(list), AttrKind::StrictFp);
-        let callee = || module.called_function(inst);
-        module[inst]
-            .op
-            .call()
-            .is_some_and(|call| has(call.attrs) || callee().is_some_and(|f| has(module.function(f).attrs)))
-            && !callee().is_some_and(|f| module.global_name(f).starts_with(b"llvm.experimental.constrained."))
-    };
-    for inst in module.function_insts(function).filter(is_marked).collect::<Vec<_>>() {
-        if let Some(call) = Op::call_mut(&mut module.insts[inst].op) {
-            let (attributes, slot) = (&mut module.attributes, AttrSlot::Function);
-            let without = attributes.list_without(call.attrs, slot, &[AttrKind::StrictFp]);
-            call.attrs = attributes.list_with(without, slot, Attr::Flag(AttrKind::NoBuiltin), &module.strings);
-        }
     }
 }
 

@@ -16,6 +16,7 @@ mod layout;
 mod metadata;
 mod operands;
 mod types;
+mod upgrade;
 mod values;
 
 use rustc_hash::FxHashMap;
