@@ -38,7 +38,7 @@ pub(super) fn fold(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option
 }
 
 /// If `value` is itself a cast, the one cast that does the work of both, and its operand.
-fn join_with_inner_cast(m: &Module, outer: CastOp, value: Value, ty: Type) -> Option<(CastOp, Value)> {
+pub(super) fn join_with_inner_cast(m: &Module, outer: CastOp, value: Value, ty: Type) -> Option<(CastOp, Value)> {
     let (Op::Cast(inner), _) = operation(m, value)? else { return None };
     let source = m.operands(value)[0];
     let (from, middle) = (m.type_of(source), m.type_of(value));

@@ -27,6 +27,7 @@ pub use ranges::to_range;
 pub use simplify::simplify_binary;
 
 use crate::ir::{CastOp, Expr, Inst, Module, Op, Type, Value};
+use crate::num::FloatKind;
 
 /// The outcome of a fold. With or without a value, it is LLVM's unless there is a doubt.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +45,8 @@ pub enum Doubt {
     Call(&'static str),
     /// LLVM may prove something about the operand that is not constant.
     Simplification(&'static str),
+    /// LLVM's division, conversions and functions of `ppc_fp128` round in their own way.
+    DoubleDouble,
     LongVector,
 }
 
@@ -55,6 +58,7 @@ impl fmt::Display for Doubt {
             Doubt::Simplification(op) => {
                 write!(f, "the analysis of this `{op}`'s variable operand, which is modelled only in part")
             }
+            Doubt::DoubleDouble => f.write_str("arithmetic on `ppc_fp128`, which is modelled only in part"),
             Doubt::LongVector => write!(f, "a vector of over {} lanes, which is not folded", constants::MAX_LANES),
         }
     }
@@ -66,11 +70,27 @@ impl Folded {
         let is_long = |&ty: &Type| m.types.lanes(ty).is_some_and(|(len, _)| len > constants::MAX_LANES);
         Folded { value, doubt: types.iter().any(is_long).then_some(Doubt::LongVector) }
     }
+
+    /// Adds a doubt if one of `types` is `ppc_fp128`.
+    fn unsure_of_double_double(self, m: &Module, types: &[Type]) -> Folded {
+        let is_one = |&ty: &Type| m.types.float_kind(m.types.scalar(ty)) == Some(FloatKind::PpcFp128);
+        Folded { doubt: self.doubt.or(types.iter().any(is_one).then_some(Doubt::DoubleDouble)), ..self }
+    }
 }
 
 pub fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Folded {
     let folded = target::cast(m, op, value, ty);
-    Folded::over(m, &[m.type_of(value), ty], folded)
+    let types = [m.type_of(value), ty];
+    let outcome = Folded::over(m, &types, folded);
+    // What one double holds is converted as a double is.
+    let fits_a_double =
+        |value| m.as_float(value).is_some_and(|x| x.kind == FloatKind::PpcFp128 && x.halves()[1].is_zero());
+    let is_plain = op != CastOp::BitCast && (fits_a_double(value) || folded.is_some_and(fits_a_double));
+    if is_plain || matches!(op, CastOp::FpExt | CastOp::FpTrunc) {
+        outcome
+    } else {
+        outcome.unsure_of_double_double(m, &types)
+    }
 }
 
 pub fn fneg(m: &mut Module, value: Value) -> Folded {

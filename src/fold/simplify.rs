@@ -27,7 +27,9 @@ pub fn simplify_binary(m: &mut Module, inst: Inst, left: Value, right: Value) ->
     if value.is_none() && simplifier.unsure {
         return Folded { value, doubt: Some(Doubt::Simplification(op.name())) };
     }
-    Folded::over(m, &[m[inst].ty], value)
+    let (types, is_inexact) = ([m[inst].ty], matches!(op, FDiv | FRem) && left.is_constant() && right.is_constant());
+    let outcome = Folded::over(m, &types, value);
+    if is_inexact { outcome.unsure_of_double_double(m, &types) } else { outcome }
 }
 
 struct Simplifier<'m> {
@@ -57,13 +59,20 @@ impl Simplifier<'_> {
         if self.m.is_poison(left) || self.m.is_poison(right) {
             return Some(self.m.const_poison(self.m.type_of(left)));
         }
-        match op {
+        let simplified = match op {
             _ if op.is_float() => self.float(op, left, right),
             Sub => self.subtraction(left, right, depth),
             Shl | LShr | AShr => self.shift(op, left, right, depth),
             _ if is_division(op) => self.division(op, left, right).or_else(|| self.thread(op, left, right, depth)),
             _ => self.commutative(op, left, right, depth),
-        }
+        };
+        // On single bits, arithmetic is logic.
+        simplified.or_else(|| match op {
+            _ if int_width(self.m, self.m.type_of(left)) != 1 => None,
+            Mul => self.simplify(And, left, right, depth.checked_sub(1)?),
+            Add | Sub => self.simplify(Xor, left, right, depth.checked_sub(1)?),
+            _ => None,
+        })
     }
 
     fn is_int(&mut self, value: Value, test: impl Fn(&Int) -> bool) -> bool {

@@ -1,7 +1,7 @@
 //! Casts and binary operators once more, now with the data layout: pointer widths, alignments and byte order.
 
 use super::address::{self, Through, clear_low_bits, offset_from_global, strip_offsets};
-use super::cast::build as build_cast;
+use super::cast::{build as build_cast, join_with_inner_cast};
 use super::constants::{Values, fixed_lanes, int_const, int_width, is_expr, members, operands_of, operation};
 use super::expr::expr;
 use super::known::Analysis;
@@ -68,6 +68,10 @@ fn address_difference(m: &mut Module, left: Value, right: Value) -> Option<Value
 }
 
 pub(super) fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option<Value> {
+    if m.type_of(value) == ty {
+        return Some(value);
+    }
+    let (op, value) = join_with_inner_cast(m, op, value, ty).unwrap_or((op, value));
     match op {
         CastOp::BitCast => return reinterpret(m, value, ty).or_else(|| build_cast(m, op, value, ty)),
         CastOp::PtrToInt | CastOp::PtrToAddr => {
@@ -92,7 +96,7 @@ pub(super) fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option
 /// Truncates an integer to `ty`, or extends it with `extend`.
 pub(super) fn resize(m: &mut Module, value: Value, ty: Type, extend: CastOp) -> Option<Value> {
     let narrows = int_width(m, ty) < int_width(m, m.type_of(value));
-    build_cast(m, if narrows { CastOp::Trunc } else { extend }, value, ty)
+    cast(m, if narrows { CastOp::Trunc } else { extend }, value, ty)
 }
 
 /// The integer, or the vector of them, that is as wide as a pointer of type `ty`.

@@ -141,6 +141,14 @@ impl Float {
     }
 
     pub fn apply(self, op: FloatOp, other: Float, round: Round) -> StatusAnd<Float> {
+        if self.kind == FloatKind::PpcFp128 {
+            match op {
+                FloatOp::Add | FloatOp::Mul => {}
+                // This order gives the lower double the sign that LLVM's has.
+                FloatOp::Sub => return self.neg().apply(FloatOp::Add, other, round).map(Float::neg),
+                _ => return self.as_quad().apply(op, other.as_quad(), round).map(|x| x.convert(self.kind)),
+            }
+        }
         in_format!(self.kind, F => {
             let (left, right) = (F::from_bits(self.bits), F::from_bits(other.bits));
             let result = match op {
@@ -156,14 +164,32 @@ impl Float {
     }
 
     pub fn mul_add(self, factor: Float, addend: Float, round: Round) -> StatusAnd<Float> {
-        in_format!(self.kind, F => {
-            let result = F::from_bits(self.bits).mul_add_r(F::from_bits(factor.bits), F::from_bits(addend.bits), round);
-            result.map(|value| self.with(value.to_bits()))
-        })
+        in_format!(self.kind,
+            F => {
+                let [a, b, c] = [self, factor, addend].map(|x| F::from_bits(x.bits));
+                a.mul_add_r(b, c, round).map(|value| self.with(value.to_bits()))
+            },
+            ppc => self.as_quad().mul_add(factor.as_quad(), addend.as_quad(), round).map(|x| x.convert(self.kind))
+        )
     }
 
     pub fn round_to_integral(self, round: Round) -> StatusAnd<Float> {
-        in_format!(self.kind, F => F::from_bits(self.bits).round_to_integral(round).map(|value| self.with(value.to_bits())))
+        in_format!(self.kind,
+            F => F::from_bits(self.bits).round_to_integral(round).map(|value| self.with(value.to_bits())),
+            ppc => self.as_quad().round_to_integral(round).map(|x| x.convert(self.kind))
+        )
+    }
+
+    /// A `ppc_fp128`'s two doubles, the higher first.
+    pub fn halves(self) -> [Float; 2] {
+        [self.bits as u64, (self.bits >> 64) as u64].map(|bits| Float { kind: FloatKind::Double, bits: bits.into() })
+    }
+
+    /// Beyond sums and products, `rustc_apfloat` panics on some `ppc_fp128`s, so those operations use an `fp128`.
+    /// The last bits may then be other than LLVM's.
+    fn as_quad(self) -> Float {
+        let [high, low] = self.halves().map(|half| half.convert(FloatKind::Fp128));
+        if low.is_zero() { high } else { high.apply(FloatOp::Add, low, Round::NearestTiesToEven).value }
     }
 
     /// Times two to the power of `exponent`.
@@ -186,7 +212,7 @@ impl Float {
         let bits = in_format!(self.kind,
             F => in_format!(kind, G => convert::<F, G>(self.bits), ppc => self.to_double_double()),
             // LLVM drops the lower of the two doubles.
-            ppc => Float { kind: FloatKind::Double, bits: (self.bits as u64).into() }.convert(kind).bits
+            ppc => self.halves()[0].convert(kind).bits
         );
         Float { kind, bits }
     }
@@ -206,20 +232,20 @@ impl Float {
         // No format has 128 bits of precision, so all that matters of the bits below is whether any is set.
         let dropped = magnitude.active_bits().saturating_sub(128);
         let top = magnitude.lshr(dropped).low_u128() | u128::from(magnitude.trailing_zeros() < dropped);
-        let rounded = Float { kind, bits: in_format!(kind, F => F::from_u128(top).value.to_bits()) };
-        let signed = rounded.scale(dropped as i32).with_sign(negative);
-        // The lower double of an exact `ppc_fp128` is a positive zero, whatever the sign.
-        if kind == FloatKind::PpcFp128 && signed.bits >> 64 == 1 << 63 {
-            signed.with((signed.bits as u64).into())
-        } else {
-            signed
-        }
+        let bits = in_format!(kind,
+            F => F::from_u128(top).value.to_bits(),
+            ppc => Quad::from_u128(top).map(|x| Float { kind: FloatKind::Fp128, bits: x.to_bits() }).value.convert(kind).bits
+        );
+        Float { kind, bits }.scale(dropped as i32).with_sign(negative)
     }
 
     /// Rounds toward zero. `None` for a NaN, and for a value that does not fit.
     pub fn to_int(self, width: u32, sign: Sign) -> Option<Int> {
         if !self.is_finite() {
             return None;
+        }
+        if self.kind == FloatKind::PpcFp128 {
+            return self.as_quad().to_int(width, sign);
         }
         let dropped = if self.is_zero() { 0 } else { (self.exponent() - 126).max(0) };
         let top = self.with_sign(false).scale(-dropped);

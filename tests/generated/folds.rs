@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use crate::Program;
 use crate::values::{
-    self, BOOL, FLOAT_OPS, FLOAT_PREDICATES, FLOATS, I32, INT_OPS, INT_PREDICATES, RANGE_INTRINSICS, Ty, flags, one_in,
-    pick,
+    self, BOOL, FLOAT_OPS, FLOAT_PREDICATES, FLOATS, I32, INT_OPS, INT_PREDICATES, RANGE_INTRINSICS, SCALABLE, Ty,
+    flags, one_in, pick,
 };
 
 const GLOBALS: &str = r#"
@@ -116,7 +116,11 @@ pub fn generate(seed: u64) -> Program {
 
 impl Case {
     fn maybe_vector(&mut self, lane: Ty) -> Ty {
-        if one_in(&mut self.rng, 3) { Ty::Vector(pick(&mut self.rng, &[1, 2, 2, 4]), lane.into()) } else { lane }
+        if one_in(&mut self.rng, 3) {
+            Ty::Vector(pick(&mut self.rng, &[1, 2, 2, 2, 4, SCALABLE]), lane.into())
+        } else {
+            lane
+        }
     }
 
     fn int(&mut self) -> Ty {
@@ -220,7 +224,7 @@ impl Case {
         loop {
             let (from, to) = (self.any_type(), self.any_type());
             let ops: &[&str] = match (from.scalar(), to.scalar()) {
-                _ if reinterprets && size(&from).is_some() && size(&from) == size(&to) => &["bitcast"],
+                _ if reinterprets && size(&from) > Some(0) && size(&from) == size(&to) => &["bitcast"],
                 _ if reinterprets || from.shaped(BOOL) != to.shaped(BOOL) => continue,
                 (Ty::Int(a), Ty::Int(b)) if a < b => &["zext", "sext"],
                 (Ty::Int(a), Ty::Int(b)) if a > b => &["trunc"],
@@ -299,7 +303,8 @@ impl Case {
             ),
             6 => {
                 let name = format!("vector.reduce.{}", word(rng, "add mul and or xor smax smin umax umin"));
-                self.intrinsic(&name, &[quad], &lane, &[quad], &[])
+                let vector = &Ty::Vector(pick(rng, &[3, 4, SCALABLE]), lane.clone().into());
+                self.intrinsic(&name, &[vector], &lane, &[vector], &[])
             }
             7 => self.intrinsic("vector.extract", &[pair, quad], pair, &[quad], &start),
             8 => self.intrinsic("vector.insert", &[quad, pair], quad, &[quad, pair], &start),

@@ -58,7 +58,12 @@ fn check(name: &str, passes: &[&str], count: u64, scale: u64, generate: fn(u64) 
         let programs: Vec<Program> = seeds.iter().map(|&seed| generate(seed)).collect();
         let declarations: BTreeSet<&str> = programs.iter().flat_map(|p| &p.declarations).map(String::as_str).collect();
         let parts = programs.iter().map(|program| program.text.as_str());
-        let module = [TARGETS[batch % TARGETS.len()]].into_iter().chain(parts).chain(declarations).collect::<Vec<_>>().join("\n");
+        let module = [TARGETS[batch % TARGETS.len()]]
+            .into_iter()
+            .chain(parts)
+            .chain(declarations)
+            .collect::<Vec<_>>()
+            .join("\n");
         if let Some(folder) = std::env::var_os("IRSCOPE_KEEP") {
             std::fs::write(Path::new(&folder).join(format!("{name}-{batch}.ll")), &module).unwrap();
         }
@@ -78,7 +83,11 @@ fn silent_differences(module: &str, pass: &str) -> Vec<String> {
     let differing = input.keys().filter(|&seed| ours.get(seed) != theirs.get(seed) && !warned.contains(seed));
     let report = |seed| {
         let [input, ours, theirs] = [&input, &ours, &theirs].map(|texts| texts.get(seed).map_or("", String::as_str));
-        let diff = similar::TextDiff::from_lines(theirs, ours).unified_diff().context_radius(0).header("LLVM", "irscope").to_string();
+        let diff = similar::TextDiff::from_lines(theirs, ours)
+            .unified_diff()
+            .context_radius(0)
+            .header("LLVM", "irscope")
+            .to_string();
         format!("{pass}, {}\n{input}{diff}", module.lines().next().unwrap_or_default())
     };
     differing.map(report).collect()

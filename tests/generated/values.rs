@@ -14,6 +14,8 @@ pub enum Ty {
     Pair,
 }
 
+/// As a vector's length, stands for `vscale x 2`.
+pub const SCALABLE: u32 = 0;
 pub const BOOL: Ty = Ty::Int(1);
 pub const I32: Ty = Ty::Int(32);
 pub const FLOATS: [(&str, &str, u32); 7] = [
@@ -57,6 +59,7 @@ impl Ty {
     pub fn mangled(&self) -> String {
         match self {
             Ty::Float(name) => FLOATS.iter().find(|row| row.0 == *name).unwrap().1.into(),
+            Ty::Vector(SCALABLE, lane) => format!("nxv2{}", lane.mangled()),
             Ty::Vector(len, lane) => format!("v{len}{}", lane.mangled()),
             Ty::Ptr => "p0".into(),
             _ => self.to_string(),
@@ -70,6 +73,7 @@ impl fmt::Display for Ty {
             Ty::Int(bits) => write!(f, "i{bits}"),
             Ty::Float(name) => f.write_str(name),
             Ty::Ptr => f.write_str("ptr"),
+            Ty::Vector(SCALABLE, lane) => write!(f, "<vscale x 2 x {lane}>"),
             Ty::Vector(len, lane) => write!(f, "<{len} x {lane}>"),
             Ty::Pair => f.write_str("{ i32, i1 }"),
         }
@@ -159,7 +163,9 @@ pub fn float(rng: &mut Rng, name: &str) -> String {
 pub fn constant(rng: &mut Rng, ty: &Ty, scalar: &dyn Fn(&mut Rng, &Ty) -> Option<String>) -> String {
     match ty {
         _ if one_in(rng, 16) => pick(rng, &["undef", "undef", "poison", "zeroinitializer"]).into(),
-        Ty::Vector(_, lane) if one_in(rng, 3) => format!("splat ({lane} {})", constant(rng, lane, scalar)),
+        Ty::Vector(len, lane) if *len == SCALABLE || one_in(rng, 3) => {
+            format!("splat ({lane} {})", constant(rng, lane, scalar))
+        }
         Ty::Vector(len, lane) => {
             let lanes: Vec<_> = (0..*len).map(|_| format!("{lane} {}", constant(rng, lane, scalar))).collect();
             format!("<{}>", lanes.join(", "))

@@ -57,6 +57,8 @@ impl Site<'_> {
             (_, [x, ..]) if !is_host_format(x.kind) => return None,
             ("fabs", [x]) => x.with_sign(false),
             (_, [x]) if let Some(round) = integral_rounding(name) => x.round_to_integral(round).value,
+            ("log" | "log2" | "log10", [x]) if x.is_zero() => Float::from_f64(x.kind, f64::NEG_INFINITY),
+            ("log" | "log2" | "log10", [x]) if x.is_finite() && x.is_negative() => Float::nan(x.kind),
             _ => self.on_host(name, &floats)?,
         };
         Some(self.m.const_float(result))
@@ -91,7 +93,7 @@ impl Site<'_> {
             }
             [x, y] => x.apply(float_op(BinaryOp::from_name(name.as_bytes())?)?, y, round),
             [x, y, z] => x.mul_add(y, z, round),
-            [x] if is_host_format(x.kind) => {
+            [x] if is_host_format(x.kind) && name != "roundeven" => {
                 let follows_mode = matches!(name, "rint" | "nearbyint");
                 let rounded = x.round_to_integral(if follows_mode { stated? } else { integral_rounding(name)? });
                 Status::OK.and(match rounded.status {

@@ -130,7 +130,8 @@ pub fn call(m: &mut Module, inst: Inst, args: &[Value]) -> Folded {
     };
     let doubt = site.doubt;
     let types: Vec<Type> = args.iter().map(|&arg| m.type_of(arg)).chain([ty]).collect();
-    if doubt.is_some() { Folded { value, doubt } } else { Folded::over(m, &types, value) }
+    let outcome = if doubt.is_some() { Folded { value, doubt } } else { Folded::over(m, &types, value) };
+    if value.is_some() { outcome.unsure_of_double_double(m, &types) } else { outcome }
 }
 
 /// A call that is being folded.

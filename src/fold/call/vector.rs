@@ -2,7 +2,7 @@
 
 use super::Site;
 use super::integer::operator;
-use crate::fold::constants::{fixed_lanes, members};
+use crate::fold::constants::{fixed_lanes, members, splat_value};
 use crate::fold::load;
 use crate::ir::Value;
 use crate::num::Int;
@@ -10,12 +10,11 @@ use crate::num::Int;
 impl Site<'_> {
     pub(super) fn vector(&mut self, name: &'static str, args: &[Value]) -> Option<Value> {
         let ty = self.m[self.inst].ty;
-        let is_scalable = |ty| self.m.types.lanes(ty).is_some_and(|(_, scalable)| scalable);
-        if is_scalable(ty) || args.iter().any(|&arg| is_scalable(self.m.type_of(arg))) {
-            return self.unmodelled(name);
-        }
         if let Some(operation) = name.strip_prefix("vector.reduce.") {
-            return self.reduce(operator(operation)?, *args.first()?);
+            return self.reduce(operation, *args.first()?);
+        }
+        if self.m.types.lanes(ty).is_some_and(|(_, scalable)| scalable) {
+            return self.scalable(name, args);
         }
         let m = &mut *self.m;
         let len = fixed_lanes(m, ty)? as usize;
@@ -37,10 +36,10 @@ impl Site<'_> {
                 let start = m.as_int(start)?.limited(u32::MAX) as usize;
                 members(m, whole)?.get(start..)?.get(..len)?.to_vec()
             }
+            // LLVM folds an insertion at the start alone.
             ("vector.insert", &[whole, part, start]) => {
-                let start = m.as_int(start)?.limited(u32::MAX) as usize;
-                let (mut lanes, part) = (members(m, whole)?, members(m, part)?);
-                lanes.get_mut(start..)?.get_mut(..part.len())?.copy_from_slice(&part);
+                let (mut lanes, part) = (members(m, whole)?, members(m, part).filter(|_| m.is_null(start))?);
+                lanes.get_mut(..part.len())?.copy_from_slice(&part);
                 lanes
             }
             _ => {
@@ -54,7 +53,32 @@ impl Site<'_> {
         Some(m.const_aggregate(ty, &lanes))
     }
 
-    fn reduce(&mut self, operation: fn(&Int, &Int) -> Int, vector: Value) -> Option<Value> {
+    /// Only a result that is the same in all lanes can be written down.
+    fn scalable(&mut self, name: &str, args: &[Value]) -> Option<Value> {
+        let ty = self.m[self.inst].ty;
+        match (name, args) {
+            ("get.active.lane.mask", &[base, limit]) => {
+                self.m.as_int(base)?.uge(self.m.as_int(limit)?).then(|| self.m.const_null(ty))
+            }
+            (_, [first, rest @ ..]) if name.starts_with("vector.interleave") && rest.iter().all(|arg| arg == first) => {
+                splat_value(self.m, *first).map(|lane| self.m.const_splat(ty, lane))
+            }
+            _ => None,
+        }
+    }
+
+    fn reduce(&mut self, name: &str, vector: Value) -> Option<Value> {
+        if let Some(lane) = splat_value(self.m, vector) {
+            let is_even = self.m.types.lanes(self.m.type_of(vector)).is_some_and(|(len, _)| len % 2 == 0);
+            match name {
+                _ if self.m.is_null(lane) || self.m.is_poison(lane) => return Some(lane),
+                "xor" if is_even => return Some(self.m.const_null(self.scalar_type())),
+                "mul" if self.m.as_int(lane).is_some_and(Int::is_one) => return Some(lane),
+                "add" | "mul" | "xor" => {}
+                _ => return Some(lane),
+            }
+        }
+        let operation = operator(name)?;
         let lanes = members(self.m, vector)?;
         if lanes.iter().any(|&lane| self.m.is_poison(lane)) {
             return Some(self.m.const_poison(self.scalar_type()));
