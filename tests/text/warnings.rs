@@ -1,0 +1,30 @@
+//! Input that loads, with a word about what happened to it.
+
+use crate::assert_prints_as_llvm;
+use crate::support::irscope;
+
+#[test]
+fn broken_debug_info_is_dropped_as_in_llvm() {
+    let intact = include_str!("upgrades/debug-calls.ll");
+    for (from, to, fault) in [
+        ("Version\", i32 3", "Version\", i32 2", "no valid version"),
+        ("!llvm.dbg.cu = !{!1}", "", "not listed in `!llvm.dbg.cu`"),
+        ("(metadata !6), !dbg !5", "(metadata !6)", "this call has no `!dbg`"),
+        ("line: 1, scope: !3)", "line: 1, scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "not in this function"),
+        ("\"x\", scope: !3)", "\"x\", scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "different subprograms"),
+        ("@llvm.ctlz.i32(i32 %x), !dbg !5", "@f(i32 %x)", "could be inlined"),
+    ] {
+        let (printed, warnings) = assert_prints_as_llvm(fault, &intact.replace(from, to));
+        assert!(!printed.contains("!DI") && warnings.contains(fault), "{warnings}");
+    }
+}
+
+#[test]
+fn an_old_intrinsic_of_a_target_is_declared() {
+    let source = "\ndeclare <2 x i64> @llvm.x86.sse2.pmulu.dq(<4 x i32>, <4 x i32>)\n";
+    let output = irscope(&["fmt", "-"], source);
+    for part in ["may differ from LLVM", "@llvm.x86.sse2.pmulu.dq", "<stdin>:2:1"] {
+        assert!(output.stderr.contains(part), "{}", output.stderr);
+    }
+    assert!(output.text().contains(source));
+}
