@@ -9,7 +9,7 @@ fn broken_debug_info_is_dropped_as_in_llvm() {
     for (from, to, fault) in [
         ("Version\", i32 3", "Version\", i32 2", "no valid version"),
         ("!llvm.dbg.cu = !{!1}", "", "not listed in `!llvm.dbg.cu`"),
-        ("(metadata !6), !dbg !5", "(metadata !6)", "this call has no `!dbg`"),
+        ("fragment, 0, 8)), !dbg !5", "fragment, 0, 8))", "this call has no `!dbg`"),
         ("line: 1, scope: !3)", "line: 1, scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "not in this function"),
         ("\"x\", scope: !3)", "\"x\", scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "different subprograms"),
         ("@llvm.ctlz.i32(i32 %x), !dbg !5", "@f(i32 %x)", "could be inlined"),

@@ -7,6 +7,7 @@ pub const DEREF: u64 = 0x06;
 pub const CONSTU: u64 = 0x10;
 pub const CONSTS: u64 = 0x11;
 const SWAP: u64 = 0x16;
+pub const PLUS_UCONST: u64 = 0x23;
 pub const STACK_VALUE: u64 = 0x9f;
 pub const FRAGMENT: u64 = 0x1000;
 pub const CONVERT: u64 = 0x1001;
@@ -35,8 +36,8 @@ pub fn argument_count(op: u64) -> usize {
     match op {
         // bregx, and the two extract_bits
         FRAGMENT | CONVERT | 0x92 | 0x1006 | 0x1007 => 2,
-        // plus_uconst, breg0 to breg31, regx, deref_size and tag_offset
-        CONSTU | CONSTS | ENTRY_VALUE | ARG | 0x23 | 0x70..=0x90 | 0x94 | 0x1002 => 1,
+        // breg0 to breg31, regx, deref_size and tag_offset
+        CONSTU | CONSTS | ENTRY_VALUE | ARG | PLUS_UCONST | 0x70..=0x90 | 0x94 | 0x1002 => 1,
         _ => 0,
     }
 }

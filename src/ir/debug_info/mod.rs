@@ -4,6 +4,7 @@
 //! is which. Three kinds have more after their fixed fields: `DIExpression` has its elements as integers,
 //! `GenericDINode` has further operands, and a [`FieldType::Wide`] field is its width in bits and then its words.
 
+mod duplicates;
 pub mod expression;
 mod field;
 pub mod names;
@@ -80,7 +81,17 @@ impl Schema {
         }
         let Row { code, version, record, .. } = *row;
         let required = fields.iter().rev().fold(0, |bits, field| bits << 1 | u32::from(field.spec.required));
-        Self { fields, operand_count: row.operands.len(), int_count, defaults, required, code, version, record, positions }
+        Self {
+            fields,
+            operand_count: row.operands.len(),
+            int_count,
+            defaults,
+            required,
+            code,
+            version,
+            record,
+            positions,
+        }
     }
 
     /// The index of a field in [`Self::fields`].

@@ -4,6 +4,10 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+/// `DISPFlagDefinition`
+pub const DEFINITION: u64 = 8;
+/// `DW_TAG_member`
+pub const MEMBER: u64 = 0x0d;
 /// `DW_ATE_signed_fixed`
 pub const SIGNED_FIXED: u64 = 0x0d;
 
@@ -153,47 +157,21 @@ pub static CONVENTION: Names = Names::new(
      GDB_IBM_OpenCL=ff",
 );
 
-pub static VIRTUALITY: Names = Names::new(
-    "DWARF virtuality code",
-    "DW_VIRTUALITY_",
-    "none=0 virtual=1 pure_virtual=2",
-);
+pub static VIRTUALITY: Names = Names::new("DWARF virtuality code", "DW_VIRTUALITY_", "none=0 virtual=1 pure_virtual=2");
 
-pub static ENUM_KIND: Names = Names::new(
-    "DWARF enum kind",
-    "DW_APPLE_ENUM_KIND_",
-    "Closed=0 Open=1",
-);
+pub static ENUM_KIND: Names = Names::new("DWARF enum kind", "DW_APPLE_ENUM_KIND_", "Closed=0 Open=1");
 
-pub static MACINFO: Names = Names::new(
-    "DWARF macinfo type",
-    "DW_MACINFO_",
-    "define=1 undef=2 start_file=3 end_file=4 vendor_ext=ff",
-);
+pub static MACINFO: Names =
+    Names::new("DWARF macinfo type", "DW_MACINFO_", "define=1 undef=2 start_file=3 end_file=4 vendor_ext=ff");
 
-pub static CHECKSUM: Names = Names::new(
-    "checksum kind",
-    "CSK_",
-    "MD5=1 SHA1=2 SHA256=3",
-);
+pub static CHECKSUM: Names = Names::new("checksum kind", "CSK_", "MD5=1 SHA1=2 SHA256=3");
 
-pub static EMISSION: Names = Names::new(
-    "emission kind",
-    "",
-    "NoDebug=0 FullDebug=1 LineTablesOnly=2 DebugDirectivesOnly=3",
-);
+pub static EMISSION: Names =
+    Names::new("emission kind", "", "NoDebug=0 FullDebug=1 LineTablesOnly=2 DebugDirectivesOnly=3");
 
-pub static NAME_TABLE: Names = Names::new(
-    "name table kind",
-    "",
-    "Default=0 GNU=1 None=2 Apple=3",
-);
+pub static NAME_TABLE: Names = Names::new("name table kind", "", "Default=0 GNU=1 None=2 Apple=3");
 
-pub static FIXED_POINT: Names = Names::new(
-    "fixed-point kind",
-    "",
-    "Binary=0 Decimal=1 Rational=2",
-);
+pub static FIXED_POINT: Names = Names::new("fixed-point kind", "", "Binary=0 Decimal=1 Rational=2");
 
 pub static FLAG: Names = Names::new(
     "debug info flag",

@@ -5,8 +5,8 @@
 //! so they are left out.
 
 use super::DiField::*;
-use super::field::*;
 use super::Row;
+use super::field::*;
 
 macro_rules! row {
     (

@@ -10,8 +10,7 @@ use super::{AttrList, Module, Type};
 use crate::num::Int;
 
 /// The first part of the name of an intrinsic that belongs to one target.
-const TARGETS: &str =
-    "aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 xcore";
+const TARGETS: &str = "aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 xcore";
 
 /// An intrinsic of LLVM 22, whatever types it is overloaded on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -97,7 +97,9 @@ impl Matcher<'_> {
         let model_scalar = types.scalar(model);
         // Whether `ty` has `times / per` as many lanes as the model.
         let lanes = |times: u64, per: u32| match (types.lanes(ty), types.lanes(model)) {
-            (Some(ours), Some(its)) => ours.1 == its.1 && u64::from(ours.0) * u64::from(per) == u64::from(its.0) * times,
+            (Some(ours), Some(its)) => {
+                ours.1 == its.1 && u64::from(ours.0) * u64::from(per) == u64::from(its.0) * times
+            }
             (ours, its) => ours == its,
         };
         let width = |times: u64, per: u64| {

@@ -2,7 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
-use crate::ir::debug_info::{DiField, Fields};
+use crate::ir::debug_info::DiField;
+use crate::ir::debug_info::names::DEFINITION;
 use crate::ir::*;
 
 type Fault = (Span, &'static str);
@@ -36,8 +37,7 @@ impl Checker<'_> {
     }
 
     fn field(&self, md: Md, key: DiField) -> Option<Md> {
-        let Node { operands, ints, .. } = self.module.metadata.as_node(md)?;
-        Fields { schema: self.kind(md)?.schema(self.module.dialect), operands, ints }.operand(key)
+        self.module.fields_of(md, self.kind(md)?)?.operand(key)
     }
 
     fn attached(&self, function: Global) -> Option<Md> {
@@ -49,7 +49,9 @@ impl Checker<'_> {
         let Some(own) = self.attached(function) else { return Ok(()) };
         check(self.kind(own) == Some(DiKind::Subprogram), span, "a function's `!dbg` must be a `!DISubprogram`")?;
         check(!std::mem::replace(&mut self.claimed[own], true), span, "another function has the same `!dbg`")?;
-        let is_listed = self.field(own, DiField::Unit).is_some_and(|unit| self.claimed[unit]);
+        let is_definition =
+            module.fields_of(own, DiKind::Subprogram).is_some_and(|it| it.int(DiField::SpFlags) & DEFINITION != 0);
+        let is_listed = self.field(own, DiField::Unit).map_or(!is_definition, |unit| self.claimed[unit]);
         check(is_listed, span, "this function's compile unit is not listed in `!llvm.dbg.cu`")?;
         for inst in module.function_insts(function) {
             let span = module[inst].span;
@@ -58,7 +60,8 @@ impl Checker<'_> {
             } else if let Some(callee) = module.called_function(inst) {
                 use Linkage::{Common, ExternWeak, LinkOnce, Weak};
                 let may_be_replaced = matches!(module[callee].symbol.linkage, Weak | LinkOnce | Common | ExternWeak);
-                let is_inlinable = !module[callee].is_declaration() && !may_be_replaced && self.attached(callee).is_some();
+                let is_inlinable =
+                    !module[callee].is_declaration() && !may_be_replaced && self.attached(callee).is_some();
                 check(!is_inlinable, span, "a call that could be inlined needs a `!dbg` location")?;
             }
             module.records(inst).try_for_each(|record| self.record(&module[record], own))?;
@@ -71,14 +74,16 @@ impl Checker<'_> {
         check(self.subprogram(record.debug_loc) == Some(own), span, "this record's location is not in this function")?;
         let (subject, fits) = match *record.args() {
             [_, variable, expression, ..] => {
-                let is_valid = self.module.metadata.as_expression(expression).is_some_and(debug_info::expression::is_valid);
+                let is_valid =
+                    self.module.metadata.as_expression(expression).is_some_and(debug_info::expression::is_valid);
                 (variable, is_valid && self.kind(variable) == Some(DiKind::LocalVariable))
             }
             [label, ..] => (label, self.kind(label) == Some(DiKind::Label)),
             [] => return Ok(()),
         };
         check(fits, span, "this record needs a variable and a valid expression, or a label")?;
-        let [declared, located] = [subject, record.debug_loc].map(|md| self.field(md, DiField::Scope).and_then(|scope| self.subprogram(scope)));
+        let [declared, located] = [subject, record.debug_loc]
+            .map(|md| self.field(md, DiField::Scope).and_then(|scope| self.subprogram(scope)));
         check(declared == located, span, "this record's variable and location are in different subprograms")
     }
 

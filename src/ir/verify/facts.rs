@@ -20,7 +20,8 @@ impl Verifier<'_> {
         let Some(intrinsic) = Intrinsic::find(name).filter(|_| !Intrinsic::is_target_name(name)) else { return };
         let fits = intrinsic.overloads(module, data.value_type).is_some();
         let attrs = module.function(function).attrs;
-        let is_immediate = |&index: &usize| module.attributes.has(module.attributes.param(attrs, index), AttrKind::ImmArg);
+        let is_immediate =
+            |&index: &usize| module.attributes.has(module.attributes.param(attrs, index), AttrKind::ImmArg);
         let immediates: Vec<usize> = (0..module.function(function).args.len()).filter(is_immediate).collect();
         let calls = module.users(function).filter_map(Value::as_inst);
         for call in calls.filter(|&call| module.callee(call) == Some(function.into())) {
@@ -53,7 +54,13 @@ impl Verifier<'_> {
     }
 
     /// The attributes that speak of a value must suit its type.
-    pub(super) fn value_attrs(&mut self, list: AttrList, ret: Type, mut params: impl Iterator<Item = Type>, span: Span) {
+    pub(super) fn value_attrs(
+        &mut self,
+        list: AttrList,
+        ret: Type,
+        mut params: impl Iterator<Item = Type>,
+        span: Span,
+    ) {
         let (module, mut next_param) = (self.module, 0);
         for (slot, set) in module.attributes.slots(list) {
             let ty = match slot {

@@ -93,9 +93,13 @@ impl Verifier<'_> {
             return self.error(span, format!("{} {fault}", self.describe(from, "one of the incoming blocks")));
         }
         if module.operands(phi).len() < edge_count {
-            let is_short = |&from: &Block| self.edges[from].phi != Some(phi) || self.edges[from].entries < self.edges[from].count;
+            let is_short =
+                |&from: &Block| self.edges[from].phi != Some(phi) || self.edges[from].entries < self.edges[from].count;
             let from = module.predecessors(block).find(is_short).unwrap_or(block);
-            self.error(span, format!("this phi lacks an entry for an edge from {}", self.describe(from, "a predecessor")));
+            self.error(
+                span,
+                format!("this phi lacks an entry for an edge from {}", self.describe(from, "a predecessor")),
+            );
         }
     }
 

@@ -27,7 +27,12 @@ pub fn module(module: &Module) -> Vec<Diagnostic> {
     for &function in &module.functions {
         verifier.intrinsic(function);
         let params = module.function(function).args.iter().map(|&arg| module[arg].ty);
-        verifier.value_attrs(module.function(function).attrs, module.return_type(function), params, module[function].span);
+        verifier.value_attrs(
+            module.function(function).attrs,
+            module.return_type(function),
+            params,
+            module[function].span,
+        );
         verifier.body(function);
     }
     verifier.errors.sort_by_key(|error| error.span);

@@ -46,7 +46,9 @@ impl Draft {
                 broken(self.has(Language) == named, "a unit needs either `language` or `sourceLanguageName`")?;
                 broken(self.has(SourceLanguageVersion) && !named, "a language version needs `sourceLanguageName`")?;
             }
-            DiKind::File => broken(self.has(Checksum) != self.has(ChecksumKind), "a checksum and its kind go together")?,
+            DiKind::File => {
+                broken(self.has(Checksum) != self.has(ChecksumKind), "a checksum and its kind go together")?
+            }
             DiKind::Subprogram => {
                 let mut flags = self.int(SpFlags);
                 if !self.has(SpFlags) {
@@ -54,7 +56,10 @@ impl Draft {
                     flags |= self.int(IsDefinition) << 3 | self.int(IsOptimized) << 4;
                     self.set_int(SpFlags, flags);
                 }
-                broken(flags & 1 << 3 != 0 && !distinct, "a `!DISubprogram` that is a definition must be `distinct`")?;
+                broken(
+                    flags & names::DEFINITION != 0 && !distinct,
+                    "a `!DISubprogram` that is a definition must be `distinct`",
+                )?;
             }
             DiKind::DerivedType if self.int(PtrAuthKey) == 0 => {
                 let parts = [PtrAuthIsAddressDiscriminated, PtrAuthExtraDiscriminator, PtrAuthIsaPointer];
@@ -163,7 +168,9 @@ impl Parser<'_> {
             FieldType::List => {
                 self.expect(Token::LBrace)?;
                 let operands = &mut draft.operands;
-                self.list(Token::RBrace, |parser| parser.operand_field(FieldType::Metadata).map(|md| operands.push(md)))?;
+                self.list(Token::RBrace, |parser| {
+                    parser.operand_field(FieldType::Metadata).map(|md| operands.push(md))
+                })?;
             }
             ty => draft.operands[field.slot] = self.operand_field(ty)?,
         }

@@ -357,7 +357,8 @@ impl Printer<'_> {
             statepoint = module.terminator(module.predecessors(module[pad].block?).next()?);
         }
         let live = statepoint.map(|statepoint| {
-            let bundle = module.bundles(statepoint).find(|(tag, _)| module[module.bundle_tags.name(*tag)] == *b"gc-live");
+            let bundle =
+                module.bundles(statepoint).find(|(tag, _)| module[module.bundle_tags.name(*tag)] == *b"gc-live");
             bundle.map_or(module.call_args(statepoint), |(_, operands)| operands)
         });
         self.put(" ; (");

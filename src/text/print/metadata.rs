@@ -39,7 +39,11 @@ impl Printer<'_> {
 
     /// The `N` of the `!N` that this printer calls a node by.
     pub fn node_number(&mut self, md: Md) -> Option<u32> {
-        if self.input_numbers { self.module.metadata.number(md) } else { self.slots.shared(self.module).node_numbers[md] }
+        if self.input_numbers {
+            self.module.metadata.number(md)
+        } else {
+            self.slots.shared(self.module).node_numbers[md]
+        }
     }
 
     /// What follows `!N = ` in the definition of a node. Other metadata is printed as an operand.

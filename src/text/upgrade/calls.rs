@@ -12,7 +12,9 @@ impl Upgrader<'_> {
         let args = self.module.call_args(old).to_vec();
         let is_plain_call = matches!(self.module[old].op, Op::Call(_));
         match (plan.change, plan.callee) {
-            (Change::Callee, Some(callee)) => self.module.set_operand(old, self.module.operands(old).len() - 1, callee.into()),
+            (Change::Callee, Some(callee)) => {
+                self.module.set_operand(old, self.module.operands(old).len() - 1, callee.into())
+            }
             _ if !is_plain_call => {}
             (Change::DebugRecord | Change::Removed, _) if self.module[old].ty != Type::VOID => {}
             (Change::DebugRecord, _) => self.debug_call(old, plan.name, &args),
@@ -29,7 +31,8 @@ impl Upgrader<'_> {
         let params = self.module.types.signature(self.module[callee].value_type)?.1.to_vec();
         let mut attrs = AttrList::default();
         match change {
-            Change::Padded(_) => args.extend(params.get(args.len()..)?.iter().map(|&ty| self.module.const_null(ty))),
+            Change::Rebuilt => {}
+            Change::Padded(..) => args.extend(params.get(args.len()..)?.iter().map(|&ty| self.module.const_null(ty))),
             Change::MemoryAlignment if args.len() == 5 => attrs = self.memory_attrs(old_call.attrs, &mut args)?,
             Change::MaskedAlignment(index) if args.len() == 4 => {
                 let data = if index == 1 { self.module[old].ty } else { self.module.type_of(args[0]) };
@@ -47,7 +50,7 @@ impl Upgrader<'_> {
                 self.module.set_attachment(new, kind, Some(node));
             }
         }
-        self.module[new].name = self.module[old].name;
+        self.module[new].name = self.module[old].name.filter(|_| self.module[new].ty != Type::VOID);
         self.substitute(old, new.into())
     }
 
@@ -64,7 +67,9 @@ impl Upgrader<'_> {
     fn aligned(&mut self, attrs: AttrList, index: usize, align: Option<Align>) -> AttrList {
         let (store, slot) = (&mut self.module.attributes, AttrSlot::Param(index));
         match align {
-            Some(align) => store.list_with(attrs, slot, Attr::Int(AttrKind::Align, align.bytes()), &self.module.strings),
+            Some(align) => {
+                store.list_with(attrs, slot, Attr::Int(AttrKind::Align, align.bytes()), &self.module.strings)
+            }
             None => store.list_without(attrs, slot, &[AttrKind::Align]),
         }
     }
@@ -108,7 +113,7 @@ impl Upgrader<'_> {
         let (module, ty) = (&*self.module, self.module[callee].value_type);
         let (ret, params, _) = module.types.signature(ty)?;
         let fits = args.iter().map(|&arg| module.type_of(arg)).eq(params.iter().copied());
-        (fits && (ret == module[old].ty || module.types.is_struct(ret))).then_some(())?;
+        (fits && (ret == module[old].ty || module.types.is_struct(ret) || !module.is_used(old))).then_some(())?;
         let call = Call { ty, attrs, conv: CallConv(0), tail: None, arg_count: args.len() as u32, bundles: None };
         Some(self.insert(old, Op::Call(call), ret, &[args, &[callee.into()]].concat()))
     }
@@ -124,7 +129,9 @@ impl Upgrader<'_> {
     }
 
     fn substitute(&mut self, old: Inst, new: Value) -> Option<()> {
-        (self.module.type_of(new) == self.module[old].ty).then_some(())?;
+        let same_type = self.module.type_of(new) == self.module[old].ty;
+        (same_type || !self.module.is_used(old)).then_some(())?;
+        let new = if same_type { new } else { self.module.const_poison(self.module[old].ty) };
         self.module.replace_all_uses(old.into(), new);
         self.module.erase_inst(old);
         Some(())

@@ -51,7 +51,9 @@ fn position(module: &Module, name: &[u8]) -> Option<usize> {
 pub(super) fn module_flags(module: &mut Module) {
     let Some(list) = position(module, b"llvm.module.flags") else { return };
     let mut added = Vec::new();
-    if value(module, b"Objective-C Image Info Version").is_some() && value(module, b"Objective-C Class Properties").is_none() {
+    if value(module, b"Objective-C Image Info Version").is_some()
+        && value(module, b"Objective-C Class Properties").is_none()
+    {
         added.push((OVERRIDE, "Objective-C Class Properties", 32, 0));
     }
     // Swift's versions were once packed into this flag.
@@ -65,7 +67,8 @@ pub(super) fn module_flags(module: &mut Module) {
         *flag = upgraded_flag(module, *flag).unwrap_or(*flag);
     }
     for (behaviour, name, width, value) in added {
-        let operands = [new_int(module, 32, behaviour), new_text(module, name.as_bytes()), new_int(module, width, value)];
+        let operands =
+            [new_int(module, 32, behaviour), new_text(module, name.as_bytes()), new_int(module, width, value)];
         flags.push(module.metadata.node(Node::tuple(&operands)));
     }
     module.named_metadata[list].nodes = flags;

@@ -18,6 +18,8 @@ pub(super) struct Upgrader<'m> {
     pub module: &'m mut Module,
     /// The first `llvm.dbg.*` call that could not become a record.
     pub broken_call: Option<Span>,
+    /// The first `llvm.dbg.addr` whose expression LLVM might have simplified further.
+    pub unsimplified: Option<Span>,
     replaced: Vec<Global>,
 }
 
@@ -25,7 +27,8 @@ pub(super) struct Upgrader<'m> {
 /// that are used wrongly, and how.
 pub fn undeclared_intrinsics(module: &mut Module, undefined: &[Global]) -> Vec<(Global, &'static str)> {
     let mut placeholders = undefined.to_vec();
-    placeholders.retain(|&global| module.dialect == Dialect::Llvm22 && module.global_name(global).starts_with(b"llvm."));
+    placeholders
+        .retain(|&global| module.dialect == Dialect::Llvm22 && module.global_name(global).starts_with(b"llvm."));
     placeholders.sort_by(|&a, &b| module.global_name(a).cmp(module.global_name(b)));
     let names: Vec<Vec<u8>> = placeholders.iter().map(|&global| module.global_name(global).to_vec()).collect();
     placeholders.iter().for_each(|&global| module.rename_global(global, None));
@@ -42,7 +45,7 @@ pub fn undeclared_intrinsics(module: &mut Module, undefined: &[Global]) -> Vec<(
 
 impl<'m> Upgrader<'m> {
     pub fn new(module: &'m mut Module) -> Self {
-        Self { module, broken_call: None, replaced: Vec::new() }
+        Self { module, broken_call: None, unsimplified: None, replaced: Vec::new() }
     }
 
     fn finish(self) -> Option<Span> {
@@ -92,15 +95,15 @@ impl<'m> Upgrader<'m> {
         }
         waiting.into_iter().for_each(|(old, plan)| self.replace(old, plan));
         warnings.extend(unknown.first().map(|&first| target_warning(self.module, first, unknown.len())));
+        let message = "the result may differ from LLVM, which folds the arithmetic in this `llvm.dbg.addr`";
+        warnings.extend(self.unsimplified.map(|span| Diagnostic::warning(span, message)));
         self.finish()
     }
 
     fn needs_target_upgrade(&self, name: &[u8], ty: Type) -> bool {
-        let types = &self.module.types;
-        let returns_floats = types.signature(ty).is_some_and(|(ret, ..)| types.is_float(types.scalar(ret)));
         Intrinsic::is_target_name(name)
             && (Intrinsic::find(name).is_none_or(|intrinsic| intrinsic.overloads(self.module, ty).is_none())
-                || rules::is_rewritten_though_valid(&name[b"llvm.".len()..], returns_floats))
+                || rules::is_rewritten_though_valid(&name[b"llvm.".len()..]))
     }
 
     fn replace(&mut self, old: Global, plan: Plan) {
@@ -122,20 +125,22 @@ impl<'m> Upgrader<'m> {
 
     /// How to replace a function of this name and type; `None` if it stays, with its attributes brought up to date.
     fn plan(&mut self, old: Option<Global>, name: &[u8], ty: Type) -> Option<Plan> {
+        self.by_rule(old, name, ty).or_else(|| self.remangle(old, Intrinsic::find(name)?, ty))
+    }
+
+    fn by_rule(&mut self, old: Option<Global>, name: &[u8], ty: Type) -> Option<Plan> {
         let (ret, params, vararg) = self.module.types.signature(ty)?;
-        let mut params = params.to_vec();
-        let Some((new_name, change)) = rules::find(&name[b"llvm.".len()..], params.len()) else {
-            return self.remangle(old, Intrinsic::find(name)?, ty);
-        };
+        let (new_name, change) = rules::find(&name[b"llvm.".len()..], params.len())?;
+        let (ret, mut params) = (if new_name == "coro.end" { Type::VOID } else { ret }, params.to_vec());
         match change {
             Change::DebugRecord | Change::Removed | Change::Splice => {
                 return Some(Plan { change, name: new_name, callee: None });
             }
-            Change::Padded(count) => params.resize(count, if count == 5 { Type::PTR } else { Type::I1 }),
+            Change::Padded(count, filler) => params.resize(count, filler),
             Change::MemoryAlignment => drop(params.remove(3)),
             Change::MaskedAlignment(index) => drop(params.remove(index)),
             Change::Lifetime => params.truncate(1),
-            Change::Callee | Change::LiteralResult => {}
+            Change::Callee | Change::Rebuilt | Change::LiteralResult => {}
         }
         let (intrinsic, new_type) = (Intrinsic::named(new_name)?, self.module.types.function(ret, &params, vararg));
         // LLVM 22 overloads the new `lifetime` on the old one's size, and leaves that declaration behind unused.
@@ -170,7 +175,8 @@ impl<'m> Upgrader<'m> {
 
     fn declare_overloaded(&mut self, intrinsic: Intrinsic, ty: Type, overloads: &[Type]) -> Global {
         let (mut name, needs_number) = intrinsic.mangle(self.module, overloads);
-        let fits = |module: &Module, global: Global| module[global].as_function().is_some() && module[global].value_type == ty;
+        let fits =
+            |module: &Module, global: Global| module[global].as_function().is_some() && module[global].value_type == ty;
         if needs_number {
             name = self.numbered_name(&name, |module, global| fits(module, global));
         }

@@ -9,8 +9,8 @@ mod intrinsics;
 mod rules;
 mod strip;
 
-pub use self::intrinsics::undeclared_intrinsics;
 use self::intrinsics::Upgrader;
+pub use self::intrinsics::undeclared_intrinsics;
 use crate::ir::{Diagnostic, Dialect, MdKind, Module, Node, Type};
 
 /// Upgrades a module that was parsed from text.
@@ -24,6 +24,7 @@ pub fn bitcode_module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
 }
 
 fn run(module: &mut Module, warnings: &mut Vec<Diagnostic>, declare_first: bool) {
+    module.merge_loose_duplicates();
     if module.dialect != Dialect::Llvm22 {
         return;
     }

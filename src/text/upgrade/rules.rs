@@ -2,13 +2,17 @@
 
 use Change::*;
 
+use crate::ir::Type;
+
 /// What happens to each call of an old intrinsic.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Change {
     /// Only the callee changes.
     Callee,
-    /// A new call, whose arguments are filled up to this many with zeros.
-    Padded(usize),
+    /// A new call, which has none of the old one's attributes and attachments.
+    Rebuilt,
+    /// A new call, whose arguments are filled up to this many with zeros of this type.
+    Padded(usize, Type),
     /// A new call without the alignment argument of a `memcpy`, `memmove` or `memset`, which becomes attributes.
     MemoryAlignment,
     /// A new call without the argument at this index, which becomes the alignment of the pointer before it.
@@ -44,12 +48,13 @@ const RULES: &[(&str, usize, &str, Change)] = &[
     ("masked.gather", 4, "", MaskedAlignment(1)),
     ("masked.store", 4, "", MaskedAlignment(2)),
     ("masked.scatter", 4, "", MaskedAlignment(2)),
-    ("ctlz", 1, "", Padded(2)),
-    ("cttz", 1, "", Padded(2)),
-    ("objectsize", 2, "", Padded(4)),
-    ("objectsize", 3, "", Padded(4)),
-    ("ptr.annotation", 4, "", Padded(5)),
-    ("var.annotation", 4, "", Padded(5)),
+    ("ctlz", 1, "", Padded(2, Type::I1)),
+    ("cttz", 1, "", Padded(2, Type::I1)),
+    ("coro.end", 2, "", Padded(3, Type::TOKEN)),
+    ("objectsize", 2, "", Padded(4, Type::I1)),
+    ("objectsize", 3, "", Padded(4, Type::I1)),
+    ("ptr.annotation", 4, "", Padded(5, Type::PTR)),
+    ("var.annotation", 4, "", Padded(5, Type::PTR)),
     ("vector.splice", 3, "", Splice),
     ("experimental.vector.splice", 3, "", Splice),
     ("experimental.vector.extract", 2, "vector.extract", Callee),
@@ -74,17 +79,18 @@ const RULES: &[(&str, usize, &str, Change)] = &[
     ("experimental.stepvector", 0, "stepvector", Callee),
     ("flt.rounds", 0, "get.rounding", Callee),
     ("invariant.group.barrier", 1, "launder.invariant.group", Callee),
-    ("thread.pointer", 0, "", Padded(0)),
-    ("aarch64.thread.pointer", 0, "thread.pointer", Padded(0)),
-    ("aarch64.rbit", 1, "bitreverse", Padded(1)),
-    ("aarch64.neon.rbit", 1, "bitreverse", Padded(1)),
+    ("thread.pointer", 0, "", Rebuilt),
+    ("aarch64.thread.pointer", 0, "thread.pointer", Rebuilt),
+    ("aarch64.rbit", 1, "bitreverse", Rebuilt),
+    ("aarch64.neon.rbit", 1, "bitreverse", Rebuilt),
     ("aarch64.neon.frintn", 1, "roundeven", Callee),
+    ("aarch64.neon.addp", 2, "aarch64.neon.faddp", Callee),
     ("amdgcn.alignbit", 3, "fshr", Callee),
     ("amdgcn.ldexp", 2, "ldexp", Callee),
-    ("arm.thread.pointer", 0, "thread.pointer", Padded(0)),
-    ("arm.rbit", 1, "bitreverse", Padded(1)),
-    ("arm.neon.vclz", 1, "ctlz", Padded(2)),
-    ("arm.neon.vcnt", 1, "ctpop", Padded(1)),
+    ("arm.thread.pointer", 0, "thread.pointer", Rebuilt),
+    ("arm.rbit", 1, "bitreverse", Rebuilt),
+    ("arm.neon.vclz", 1, "ctlz", Padded(2, Type::I1)),
+    ("arm.neon.vcnt", 1, "ctpop", Rebuilt),
     ("arm.neon.vqadds", 2, "sadd.sat", Callee),
     ("arm.neon.vqaddu", 2, "uadd.sat", Callee),
     ("arm.neon.vqsubs", 2, "ssub.sat", Callee),
@@ -102,15 +108,16 @@ pub(super) fn find(name: &[u8], parameters: usize) -> Option<(&'static str, Chan
     if is_named("vector.splice.left") || is_named("vector.splice.right") {
         return None;
     }
-    let &(old, _, new, change) = RULES.iter().find(|rule| (rule.1 == ANY || rule.1 == parameters) && is_named(rule.0))?;
-    // `thread.pointer` is old only without its type.
-    (old != "thread.pointer" || name == old.as_bytes()).then_some((if new.is_empty() { old } else { new }, change))
+    let &(old, _, new, change) =
+        RULES.iter().find(|rule| (rule.1 == ANY || rule.1 == parameters) && is_named(rule.0))?;
+    // With a suffix, these two are current intrinsics.
+    (!matches!(old, "thread.pointer" | "coro.end") || name == old.as_bytes())
+        .then_some((if new.is_empty() { old } else { new }, change))
 }
 
 /// Whether LLVM rewrites calls of this intrinsic of a target even though its signature still fits.
-pub(super) fn is_rewritten_though_valid(name: &[u8], returns_floats: bool) -> bool {
+pub(super) fn is_rewritten_though_valid(name: &[u8]) -> bool {
     let has_wide_lanes = memchr::memmem::find(name, b".v2i64").is_some();
     let is_arm_vector = name.starts_with(b"arm.mve.") || name.starts_with(b"arm.cde.");
-    (is_arm_vector && has_wide_lanes && name.ends_with(b".v4i1"))
-        || (name.starts_with(b"aarch64.neon.addp.") && returns_floats)
+    is_arm_vector && has_wide_lanes && name.ends_with(b".v4i1")
 }

@@ -6,6 +6,7 @@ use super::flags;
 use crate::ir::*;
 
 const VERSION: u64 = 3;
+const HEAP_ALLOC_SITE: &[u8] = b"heapallocsite";
 const LOOP: MdKind = MdKind::fixed("llvm.loop");
 
 /// `broken_call` is the place of an `llvm.dbg.*` call that could not become a record.
@@ -13,9 +14,12 @@ pub(super) fn unusable_debug_info(module: &mut Module, broken_call: Option<Span>
     if flags::number(module, b"Debug Info Version") != Some(VERSION) {
         let Some(span) = strip(module).or(broken_call) else { return };
         let warning = Diagnostic::warning(span, "the debug info is dropped, as in LLVM: it has no valid version");
-        warnings.push(warning.with_help("to keep it, list `!{i32 2, !\"Debug Info Version\", i32 3}` in `!llvm.module.flags`"));
-    } else if let Some((span, fault)) =
-        broken_call.map(|span| (span, "this call has no `!dbg` or wrong arguments")).or_else(|| verify::debug_info(module))
+        warnings.push(
+            warning.with_help("to keep it, list `!{i32 2, !\"Debug Info Version\", i32 3}` in `!llvm.module.flags`"),
+        );
+    } else if let Some((span, fault)) = broken_call
+        .map(|span| (span, "this call has no `!dbg` or wrong arguments"))
+        .or_else(|| verify::debug_info(module))
     {
         strip(module);
         warnings.push(Diagnostic::warning(span, format!("the debug info is dropped, as in LLVM: {fault}")));
@@ -35,7 +39,7 @@ fn strip(module: &mut Module) -> Option<Span> {
         let dropped = global.attachments.extract_if(.., |attachment| attachment.kind == MdKind::DBG).count();
         first = first.or((dropped > 0).then_some(global.span));
     }
-    let mut loops = FxHashMap::default();
+    let (mut loops, mut has_attachments) = (FxHashMap::default(), false);
     for inst in module.insts.keys() {
         if module[inst].debug_loc.is_some() || module.records(inst).next().is_some() {
             first = first.or(Some(module[inst].span));
@@ -49,13 +53,18 @@ fn strip(module: &mut Module) -> Option<Span> {
                     let key = (module.function_of(inst), node);
                     *loops.entry(key).or_insert_with(|| without_locations(module, node, &mut FxHashMap::default(), 0))
                 }
-                _ if matches!(&module[module.md_kinds.name(kind)], b"heapallocsite" | b"DIAssignID") => None,
+                _ if matches!(&module[module.md_kinds.name(kind)], HEAP_ALLOC_SITE | b"DIAssignID") => None,
                 _ => Some(node),
             };
             if stripped != Some(node) {
                 module.set_attachment(inst, kind, stripped);
             }
         }
+        has_attachments |= module[inst].block.is_some() && !module.attachments(inst).is_empty();
+    }
+    if has_attachments {
+        // LLVM asks for this kind by its name, which gives it a number that shows in bitcode.
+        module.md_kinds.intern(module.strings.intern(HEAP_ALLOC_SITE));
     }
     first
 }
@@ -65,7 +74,9 @@ fn without_locations(module: &mut Module, md: Md, done: &mut FxHashMap<Md, Optio
     let (distinct, old) = match module.metadata.as_node(md) {
         _ if done.contains_key(&md) => return done[&md],
         Some(Node { kind: NodeKind::Di(DiKind::Location), .. }) => return None,
-        Some(node) if node.kind == NodeKind::Tuple && depth < limits::NESTING => (node.distinct, node.operands.to_vec()),
+        Some(node) if node.kind == NodeKind::Tuple && depth < limits::NESTING => {
+            (node.distinct, node.operands.to_vec())
+        }
         _ => return Some(md),
     };
     done.insert(md, Some(md));

@@ -5,7 +5,7 @@ define i32 @f(i32 %x) !dbg !3 {
   call void @llvm.dbg.value(metadata i32 %later, metadata !4, metadata !DIExpression()), !dbg !5
   %slot = alloca i32, !DIAssignID !7
   call void @llvm.dbg.declare(metadata ptr %slot, metadata !4, metadata !DIExpression()), !dbg !5
-  call void @llvm.dbg.addr(metadata ptr %slot, metadata !4, metadata !DIExpression(DW_OP_LLVM_fragment, 0, 8)), !dbg !5
+  call void @llvm.dbg.addr(metadata ptr %slot, metadata !4, metadata !DIExpression(DW_OP_plus_uconst, 0, DW_OP_LLVM_fragment, 0, 8)), !dbg !5
   call void @llvm.dbg.assign(metadata i32 0, metadata !4, metadata !DIExpression(), metadata !7, metadata ptr %slot, metadata !DIExpression()), !dbg !5
   %later = call i32 @llvm.ctlz.i32(i32 %x), !dbg !5
   ret i32 %later
