@@ -52,7 +52,9 @@ impl Parser<'_> {
 
     /// A constant of one word.
     fn plain_constant(&mut self, ty: Type) -> Parsed<Option<Value>> {
-        let is_value = self.can_be_argument(ty) && ty != Type::METADATA;
+        let is_opaque =
+            matches!(self.module[ty], TypeData::Named { fields: None, .. }) && !self.module.types.span(ty).is_none();
+        let is_value = self.can_be_argument(ty) && ty != Type::METADATA && !is_opaque;
         let value = match self.text() {
             word @ (b"true" | b"false") => Some(self.module.const_bool(word == b"true")),
             b"null" => self.module.types.is_ptr(ty).then(|| self.module.const_null(ty)),

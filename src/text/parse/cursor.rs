@@ -193,7 +193,11 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn int(&mut self, width: u32) -> Parsed<Int> {
         let int = match (self.token, self.text()) {
-            (Token::Int, text) if text.len() > limits::INT_BITS as usize => return fail(self.span, limits::too_wide()),
+            (Token::Int, text)
+                if text.len() > limits::INT_BITS as usize || (width > limits::INT_BITS && text != b"0") =>
+            {
+                return fail(self.span, limits::too_wide());
+            }
             (Token::Int, [b'u', _, _, digits @ ..]) => Int::from_digits(width, digits, 16, false),
             (Token::Int, [b's', _, _, digits @ ..]) => {
                 // The highest bit that is set is the sign.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use super::recover::MAX_ERRORS;
 use super::scope::Missing;
-use crate::ir::{Diagnostic, Global, Nesting, Node, NodeKind, Span, Type, Value};
+use crate::ir::{Diagnostic, Global, Nesting, Node, NodeKind, Span, Type, Value, limits};
 use crate::text::{Loaded, upgrade};
 
 impl Parser<'_> {
@@ -92,7 +92,7 @@ impl Parser<'_> {
             let unfit = nesting.check_finite(&module.types, ty).err()?;
             Some(self.unfit(unfit, self.definition_near(ty)))
         });
-        self.errors.extend(unfit);
+        self.errors.extend(unfit.or_else(|| limits::check_widths(module)));
     }
 
     /// Where a type is defined, or else the named struct that was first mentioned last before it.

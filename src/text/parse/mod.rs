@@ -25,7 +25,7 @@ mod types;
 mod values;
 
 use logos::Logos;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cursor::{Name, ensure, fail};
 use self::groups::GroupUses;
@@ -59,6 +59,7 @@ struct Parser<'s> {
     types: Scope<Type>,
     sized: Nesting,
     aliases: Nesting,
+    wide_types: FxHashSet<u32>,
     globals: Scope<Global>,
     comdats: Scope<Comdat>,
     nodes: Scope<Md>,
@@ -97,6 +98,7 @@ pub(super) fn module(source: &[u8], dialect: Dialect, infer: bool) -> Result<Loa
         types: Scope::new(source),
         sized: Nesting::default(),
         aliases: Nesting::default(),
+        wide_types: FxHashSet::default(),
         globals: Scope::new(source),
         comdats: Scope::new(source),
         nodes: Scope::new(source),

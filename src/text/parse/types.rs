@@ -153,7 +153,11 @@ impl Parser<'_> {
         let ty = match word {
             [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => match lex::decimal(digits) {
                 Some(width @ 1..) if width <= limits::INT_BITS.into() => types.int(width as u32),
-                Some(1..=0x80_0000) => return fail(self.span, limits::too_wide()),
+                Some(width @ 1..) if width <= limits::LLVM_INT_BITS.into() => {
+                    self.wide_types.insert(width as u32);
+                    ensure(self.wide_types.len() <= limits::WIDE_TYPES, self.span, &limits::too_wide())?;
+                    types.int(width as u32)
+                }
                 _ => return fail(self.span, "an integer type has from 1 to 8388608 bits"),
             },
             b"void" => Type::VOID,
