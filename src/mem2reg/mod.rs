@@ -130,7 +130,8 @@ impl Promoter<'_> {
         let stores: Vec<_> = slot.accesses.iter().filter(|access| access.is_store).take(2).copied().collect();
         let [store] = stores[..] else { return };
         let value = self.module.operands(store.inst)[0];
-        let is_everywhere = value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
+        let is_everywhere =
+            value.as_inst().is_none() && poison::is_never_poison(self.module, &self.dominators, value, None);
         slot.accesses.retain(|access| {
             let follows = if access.block == store.block {
                 self.positions[&access.inst] > self.positions[&store.inst]

@@ -22,6 +22,7 @@ pub struct Command {
 #[serde(rename_all = "lowercase")]
 enum Name {
     Fmt,
+    Lattice,
     Trace,
     Opt,
     As,
@@ -57,6 +58,7 @@ impl Command {
         let mut document = Document::load(input, options)?;
         outcome.diagnostics = document.warnings();
         match self.name {
+            Name::Lattice => self.render(outcome.accept(document.lattice(options)?)),
             Name::Trace => self.render(outcome.accept(document.trace(options)?)),
             Name::As => Ok(outcome.accept(document.to_bitcode(options)?)),
             Name::Diff => self.render(document.diff_bitcode()?),

@@ -19,6 +19,7 @@ mod outline;
 mod passes;
 #[doc(hidden)]
 pub mod protocol;
+mod sccp;
 #[doc(hidden)]
 pub mod session;
 mod steps;
@@ -31,4 +32,5 @@ pub(crate) use entity::Entity;
 pub use link::{Link, LinkError};
 pub use passes::Pass;
 pub use protocol::{Comparison, Options, Profile, Severity, View};
+pub use sccp::{Explanation, LatticeRow, LatticeTable, Reason, Root};
 pub use steps::{Step, Trace};

@@ -47,7 +47,7 @@ impl Document {
         let functions = self.functions().to_vec();
         let module = &mut self.module;
         let diagnostics = match pass {
-            Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => vec![Diagnostic::error(Span::NONE, "unsupported")],
+            Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => super::sccp::optimize(module, pass),
             Pass::BoolToInt => {
                 let width = bool_to_int::width_of_triple(module);
                 let mut warnings = bool_to_int::run(module, &functions, width.unwrap_or(64), &mut Silent);

@@ -35,6 +35,7 @@ struct Index {
 fn analyse<'d>(document: &'d Document, options: &Options) -> super::analysis::Run<'d> {
     match options.view {
         View::Bitcode => super::bitcode::run(document, options),
+        View::Sccp | View::Ipsccp => super::sccp::run(document, options),
         View::BoolToInt => super::bool_to_int::run(document, options),
         _ => Err(Notice::new(Severity::Error, "This view is unsupported.")),
     }

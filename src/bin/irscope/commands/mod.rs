@@ -4,9 +4,11 @@ mod assemble;
 mod completions;
 mod diff;
 mod fmt;
+mod lattice;
 mod link;
 pub mod opt;
 mod trace;
+mod why;
 
 use crate::Outcome;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -16,6 +18,10 @@ use irscope::view::{Options, Profile, View};
 pub enum Command {
     /// Print the module as LLVM does after loading it
     Fmt(fmt::Args),
+    /// Print the state in which SCCP or IPSCCP leaves each value, block and edge
+    Lattice(lattice::Args),
+    /// Explain why a value, block or edge ends in its state
+    Why(why::Args),
     /// Print the steps that the playground shows, one per line
     Trace(trace::Args),
     /// Run passes and print the module, as `opt -S` does
@@ -34,6 +40,8 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::Fmt(args) => fmt::run(args),
+            Command::Lattice(args) => lattice::run(args),
+            Command::Why(args) => why::run(args),
             Command::Trace(args) => trace::run(args),
             Command::Opt(args) => opt::run(args),
             Command::As(args) => assemble::run(args),
