@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # The project's tasks. Each one first installs what it is missing.
 set -euo pipefail
+CALLER=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
+CONFORMANCE=../shared/conformance
 # shellcheck source=tools/setup.sh
 source tools/setup.sh
 
@@ -13,7 +15,7 @@ usage: ./x TASK
   dist                     write the static site to dist/ and the npm package to target/npm/
   test                     run the native tests and the browser tests
   lint                     run the formatters' checks, the linters and the type checkers
-  bench                    time irscope against LLVM 22
+  bench [FILE...]          time irscope against LLVM 22
   setup                    install all that the other tasks need, and do nothing else
 
 While working on the page:
@@ -77,7 +79,9 @@ dev_wasm() {
 
 task_preview() {
   need_node
-  tsx tools/site/preview.ts "$@"
+  local root=$PWD
+  cd "$CALLER"
+  exec tsx "$root/tools/site/preview.ts" "$@"
 }
 
 task_serve() {
@@ -102,6 +106,20 @@ task_test() {
   cargo test --locked
   say "Running the browser tests"
   task_browser
+}
+
+task_bench() {
+  need_test_tools
+  local files=() file
+  for file; do files+=("$(cd "$CALLER" && realpath "$file")"); done
+  if (($# == 0)); then
+    [[ -x $CONFORMANCE ]] || die "give the .ll files to time: ./x bench FILE..."
+    files=("$("$CONFORMANCE" --where)"/real/{sqlite3.early-g,regex-syntax.O0g,sqlite3.early}.ll)
+  fi
+  cargo build --release --locked
+  build_site
+  python3 tools/bench/native.py target/release/irscope "${files[@]}"
+  BENCH_FILES=$(printf '%s\n' "${files[@]}") playwright test --config tools/bench
 }
 
 task_lint() {

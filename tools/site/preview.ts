@@ -1,4 +1,5 @@
 // Serves dist/ with the npm package's command.
+import { fileURLToPath } from "node:url";
 import { main } from "../../www/npm/command.ts";
 
-await main("dist");
+await main(fileURLToPath(new URL("../../dist", import.meta.url)));

@@ -1,0 +1,226 @@
+// Times the site in Chromium, and prints Markdown tables. BENCH_FILES holds the inputs, one to a line.
+//
+// It runs under Playwright's runner for the sake of the tests' fixtures. Times in the page are taken in the page.
+import type { Page } from "@playwright/test";
+import { execFileSync } from "node:child_process";
+import { statSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { downloadBeforeFirstStep } from "../../tests/browser/download.ts";
+import { llvm } from "../../tests/browser/harness.ts";
+import { folding, many, test, type Playground } from "../../tests/browser/playground.ts";
+import { files } from "../../www/npm/server.ts";
+
+const ROUNDS = 5;
+const MOVES = 21;
+const IPSCCP = "ipsccp<no-func-spec>";
+const FILES = (process.env.BENCH_FILES ?? "").split("\n").filter(Boolean);
+
+type Timer = () => number | Promise<number>;
+
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+const ms = (time: number): string => `${time.toFixed(time < 20 ? 1 : 0)} ms`;
+
+function table(head: string[], rows: string[][]): void {
+  console.log(`\n${[head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}\n`);
+}
+
+/** The median time of each. They take turns, so that a busy moment hits them alike. */
+async function compare(first: Timer, second: Timer): Promise<[number, number]> {
+  const times: [number[], number[]] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    times[0].push(await first());
+    times[1].push(await second());
+  }
+  return [median(times[0]), median(times[1])];
+}
+
+function native(tool: string, ...flags: string[]): number {
+  const start = performance.now();
+  execFileSync(llvm(tool), ["-disable-verify", "-o", "/dev/null", ...flags], { stdio: "ignore" });
+  return performance.now() - start;
+}
+
+interface Bindings {
+  default(): Promise<unknown>;
+  run(command: object, input: Uint8Array): { ok: boolean };
+  Engine: new () => {
+    load(input: Uint8Array): void;
+    request(request: object): { Overview?: { ready: boolean } };
+    free(): void;
+  };
+}
+
+/** Times one job of the engine, from the input's bytes to the result's: a command, or a run with its trace. */
+function engine(page: Page, url: string, job: { command: object } | { view: string }): Promise<number> {
+  return page.evaluate(
+    async ({ url, job }) => {
+      const bindings = (await import(new URL("irscope-engine.js", location.href).href)) as Bindings;
+      await bindings.default();
+      const input = new Uint8Array(await (await fetch(url)).arrayBuffer());
+      const session = new bindings.Engine();
+      const start = performance.now();
+      if ("view" in job) session.load(input);
+      const ok =
+        "view" in job
+          ? session.request({ Run: { options: job, bookmark: {} } }).Overview?.ready
+          : bindings.run(job.command, input).ok;
+      const time = performance.now() - start;
+      session.free();
+      if (!ok) throw new Error(`${JSON.stringify(job)} failed`);
+      return time;
+    },
+    { url, job },
+  );
+}
+
+test("the engine against native LLVM", async ({ page, serve }) => {
+  const speed = [];
+  const tracing = [];
+  for (const file of FILES) {
+    const folder = files(dirname(file));
+    const origin = await serve((request, response) =>
+      folder(request, response.setHeader("Access-Control-Allow-Origin", "*")),
+    );
+    const url = `${origin}/${encodeURIComponent(basename(file))}`;
+    // A page of the site's origin that runs nothing, and so has a fresh engine for each file.
+    await page.goto("licenses.txt");
+    const jobs: [string, object, Timer][] = [
+      ["as", { name: "as" }, () => native("llvm-as", file)],
+      ["opt", { name: "opt", passes: IPSCCP }, () => native("opt", "-S", `-passes=${IPSCCP}`, file)],
+    ];
+    for (const [name, command, timeLlvm] of jobs) {
+      const [ours, theirs] = await compare(() => engine(page, url, { command }), timeLlvm);
+      speed.push([basename(file), name, ms(ours), ms(theirs), (theirs / ours).toFixed(1)]);
+    }
+    for (const [name, view] of [
+      ["ids", "ids"],
+      ["lattice", "ipsccp"],
+    ] as const) {
+      const command = { name, options: { view } };
+      const [traced, plain] = await compare(
+        () => engine(page, url, { view }),
+        () => engine(page, url, { command }),
+      );
+      tracing.push([basename(file), view, ms(traced), ms(plain), (traced / plain).toFixed(2)]);
+    }
+  }
+  table(["File", "Job", "irscope in Chromium", "Native LLVM", "Times as fast"], speed);
+  table(["File", "View", "Recording the trace", "The final table alone", "Times the time"], tracing);
+});
+
+/** The time from moving the slider to the last change of the page that follows. */
+function timeMove(page: Page, step: number): Promise<number> {
+  return page.getByRole("slider", { name: "Step" }).evaluate(async (slider: HTMLInputElement, step) => {
+    const start = performance.now();
+    let last = start;
+    const observer = new MutationObserver(() => (last = performance.now()));
+    observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+    slider.value = String(step);
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    while (!document.querySelector(`.timeline[data-step="${step}"]`) || performance.now() - last < 100) {
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    }
+    observer.disconnect();
+    return last - start;
+  }, step);
+}
+
+async function timeMoves(app: Playground): Promise<{ step: number; seek: number }> {
+  const last = await app.steps();
+  const [steps, seeks] = [[] as number[], [] as number[]];
+  for (let move = 1; move <= MOVES; move++) {
+    const target = Math.floor(((move * 0.618) % 1) * last);
+    seeks.push(await timeMove(app.page, target));
+    steps.push(await timeMove(app.page, target + 1));
+  }
+  return { step: median(steps), seek: median(seeks) };
+}
+
+/** Opens a file, and gives how long that took and the longest task that the main thread ran meanwhile. */
+async function timeOpening(app: Playground, file: string): Promise<string[]> {
+  const tasks = await app.page.evaluateHandle(() => {
+    const durations: number[] = [];
+    const observer = new PerformanceObserver((list) =>
+      durations.push(...list.getEntries().map((task) => task.duration)),
+    );
+    observer.observe({ type: "longtask" });
+    return durations;
+  });
+  const start = performance.now();
+  await app.page.locator("input[type=file]").setInputFiles(file);
+  await app.opened(basename(file));
+  const time = performance.now() - start;
+  // The browser reports only tasks of 50 ms and more.
+  const longest = Math.max(0, ...(await tasks.jsonValue()));
+  return [ms(time), longest > 0 ? ms(longest) : "under 50 ms"];
+}
+
+test("opening, stepping and seeking", async ({ app }) => {
+  const rows = [];
+  for (const view of ["ids", "ipsccp"]) {
+    await app.visit(`./?example=both-at-once&view=${view}`);
+    const small = await timeMoves(app);
+    rows.push(["A lesson of 20 lines", view, "", "", ms(small.step), ms(small.seek)]);
+    for (const file of FILES) {
+      await app.visit(`./?example=both-at-once&view=${view}`);
+      const opening = await timeOpening(app, file);
+      const { step, seek } = await timeMoves(app);
+      const name = `${basename(file)}, ${Math.round(statSync(file).size / 1e6)} MB`;
+      const moves = [
+        `${ms(step)}, ${(step / small.step).toFixed(1)}×`,
+        `${ms(seek)}, ${(seek / small.seek).toFixed(1)}×`,
+      ];
+      rows.push([name, view, ...opening, ...moves]);
+    }
+  }
+  table(["File", "View", "Opening", "Longest main-thread task", "A step", "A seek"], rows);
+});
+
+/** Overtypes the digit before the caret, and times how long the note on that line takes to show the new sum. */
+async function timeKeystroke(app: Playground, digit: number): Promise<number> {
+  await app.page.keyboard.press("Shift+ArrowLeft");
+  const time = await app.page.evaluateHandle(
+    (sum) => {
+      let start = NaN;
+      addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
+      const shown = new Promise<number>((resolve) => {
+        const observer = new MutationObserver(() => {
+          if (!document.querySelector(".cm-line .note-last")?.textContent.includes(sum)) return;
+          observer.disconnect();
+          resolve(performance.now() - start);
+        });
+        observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+      });
+      return { shown };
+    },
+    String(700 + digit),
+  );
+  await app.page.keyboard.press(String(digit));
+  const result = await time.evaluate(({ shown }) => shown);
+  await app.idle();
+  return result;
+}
+
+test("a keystroke", async ({ app }) => {
+  const rows = [];
+  for (const lines of [1000, 20_000]) {
+    await app.visit("./?example=both-at-once");
+    await app.open("typed.ll", folding(701) + many(lines / 4 - 1));
+    await app.press("Last step");
+    await app.source.focus();
+    for (const key of ["ControlOrMeta+Home", "ArrowDown", "End"]) await app.page.keyboard.press(key);
+    const times = [];
+    for (let digit = 2; digit <= 8; digit++) times.push(await timeKeystroke(app, digit));
+    rows.push([String(lines), ms(median(times))]);
+  }
+  table(["Lines", "From a keystroke to the new SCCP result"], rows);
+});
+
+test("the download", async ({ app }) => {
+  const sizes = [...(await downloadBeforeFirstStep(app))].sort(([, a], [, b]) => b - a);
+  sizes.push(["All", sizes.reduce((sum, [, size]) => sum + size, 0)]);
+  table(
+    ["Download before the first step", "Gzipped"],
+    sizes.map(([name, size]) => [name, `${(size / 1000).toFixed(1)} KB`]),
+  );
+});
