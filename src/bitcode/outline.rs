@@ -119,6 +119,8 @@ pub struct Outline<'a> {
     pub scopes: Vec<Scope>,
     pub types: Vec<TypeEntry>,
     pub lists: FxHashMap<(List, u64), ItemId>,
+    /// The records of the symbol tables, by scope, code and the ID that they name.
+    pub names: FxHashMap<(u32, u32, u64), ItemId>,
     pub errors: Vec<Error>,
     pub wrapper: Option<[u32; 5]>,
     /// The module's VERSION.
@@ -183,7 +185,8 @@ impl<'a> Outline<'a> {
     }
 
     pub fn symbol(&self, offset: u64, size: u64) -> Option<&[u8]> {
-        let rest = self.file[self.string_table.clone()].get(usize::try_from(offset).ok()?..)?;
+        let offset = if size == 0 { 0 } else { usize::try_from(offset).ok()? };
+        let rest = self.file[self.string_table.clone()].get(offset..)?;
         rest.get(..usize::try_from(size).ok()?)
     }
 
@@ -368,6 +371,10 @@ impl Builder {
                     self.definitions.push_back((self.outline.scopes[0].value_count(), ty));
                 }
                 return self.count_value(id);
+            }
+            (schema::symbols::ID, code) => {
+                self.outline.names.insert((self.scope, code, first), id);
+                return Defines::Nothing;
             }
             (module::ID, module::VERSION) => {
                 self.outline.version = first;

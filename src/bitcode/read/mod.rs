@@ -21,6 +21,7 @@ mod values;
 
 use rustc_hash::FxHashMap;
 
+use super::outline::{Kind, Outline};
 use super::schema::{self, identification, module, string_table};
 use super::stream::{Entry, Record, Stream};
 use super::{Container, Error, Tables};
@@ -35,7 +36,12 @@ pub fn read(file: &[u8]) -> Result<Loaded> {
     let container = Container::open(file)?;
     let mut reader = Reader::new(&container);
     reader.file()?;
-    reader.finish()
+    // The verifier knows only the bit of the record that it objects to.
+    reader.finish().map_err(|error| {
+        let outline = Outline::new(file.into());
+        let item = outline.item_at(error.bit).map(|item| outline.item(item)).filter(|item| item.kind == Kind::Record);
+        Error { block: item.map(|item| item.block), code: item.map(|item| item.code), ..error }
+    })
 }
 
 /// The string table comes after the module whose names it holds.

@@ -85,7 +85,9 @@ fn local_imports(module: &mut Module, unit: Md) {
         let is_local = scope.is_some_and(|scope| is_block(&scope) || is_subprogram(&scope));
         if is_local && seen.insert(import) {
             let mut visited = FxHashSet::default();
-            let outward = |scope: &Md| field(module, *scope, DiField::Scope).filter(|_| is_block(scope) && visited.insert(*scope));
+            let outward = |scope: &Md| {
+                field(module, *scope, DiField::Scope).filter(|_| is_block(scope) && visited.insert(*scope))
+            };
             moved.entry(std::iter::successors(scope, outward).find(is_subprogram)).or_default().push(import);
         }
         !is_local

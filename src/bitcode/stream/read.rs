@@ -301,7 +301,8 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
     #[inline(always)]
     fn operand(&mut self, encoding: Encoding, record: &mut Record<'a>) -> Result<(), Expected> {
         let Some(value) = self.field(FieldRole::Operand, encoding) else {
-            return Err(format!("operand {} as {encoding}, of at most 64 bits", record.operands.len()).into());
+            let too_long = if self.bits.remaining() < MAX_WIDTH { "" } else { ", of at most 64 bits" };
+            return Err(format!("operand {} as {encoding}{too_long}", record.operands.len()).into());
         };
         record.operands.push(value);
         Ok(())

@@ -77,7 +77,7 @@ impl<'m> Writer<'m> {
         let Some(largest_type) = m.variables.iter().map(|&global| self.ids.type_id(m[global].value_type)).max() else {
             return UNABBREVIATED;
         };
-        let largest_align = m.variables.iter().chain(&m.functions).filter_map(|&global| m[global].symbol.align).max();
+        let largest_align = m.variables.iter().filter_map(|&global| m[global].symbol.align).max();
         let up_to = |largest| if largest == 0 { Literal(0) } else { Fixed(width_for(largest)) };
         let (ty, align) = (Fixed(width_for(largest_type as usize)), up_to(pack_align(largest_align) as usize));
         self.out.define(&[code(GLOBALVAR), Vbr(8), Vbr(8), ty, Vbr(6), Vbr(6), Fixed(5), align, up_to(sections)])

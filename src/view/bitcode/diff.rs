@@ -8,6 +8,7 @@ use super::COMPARISON;
 use super::details::Part;
 use super::sheet::Sheet;
 use crate::bitcode::compare::{Mismatch, first_mismatch};
+use crate::bitcode::decode::Meaning;
 use crate::bitcode::outline::{ItemId, Kind};
 use crate::bitcode::schema;
 use crate::ir::Span;
@@ -121,7 +122,13 @@ impl Comparison {
                 .collect::<Vec<_>>()
         });
         let differs = |index: usize| {
-            let [left, right] = [0, 1].map(|side| parts[side].get(index).map(|part| (part.name, &part.meaning)));
+            let [left, right] = [0, 1].map(|side| {
+                parts[side].get(index).map(|part| {
+                    // A name counts by its bytes, wherever the string table has them.
+                    let numbers = (!matches!(part.meaning, Meaning::Symbol(_))).then_some(&part.numbers);
+                    (part.name, &part.meaning, numbers)
+                })
+            });
             left != right
         };
         let count = parts[0].len().max(parts[1].len());
@@ -142,8 +149,13 @@ impl Comparison {
         });
         let heading = Row::new([&file, &llvm].map(|record| text![code(&record.name), " at bit ", record.bit]));
         let rows = window.map(|index| {
-            let cell =
-                |side: usize| text![parts[side].get(index).map(|part| text![part.name, ": ", meaning(side, part)])];
+            let cell = |side: usize| {
+                text![parts[side].get(index).map(|part| {
+                    let stored = (differs(index) && !part.numbers.is_empty())
+                        .then(|| text![" (stored as ", code(part.raw()), ")"]);
+                    text![part.name, ": ", meaning(side, part), stored]
+                })]
+            };
             Row::new([0, 1].map(cell)).tone(if differs(index) { Tone::Changed } else { Tone::Plain })
         });
         let rows = std::iter::once(heading.tone(Tone::Heading).about(Entity::Record(items[0]))).chain(rows).collect();
@@ -202,8 +214,12 @@ impl fmt::Display for BitcodeDiff {
         let width = file.operands.iter().chain(&llvm.operands).map(|operand| operand.name.len()).max().unwrap_or(0);
         for (side, record) in [("This file", file), ("LLVM 22", llvm)] {
             writeln!(f, "\n{side}: {} at bit {}{}", record.name, record.bit, record.place())?;
-            for DecodedOperand { name, meaning, differs, .. } in &record.operands {
-                writeln!(f, "{} {name:width$}  {meaning}", if *differs { '!' } else { ' ' })?;
+            for DecodedOperand { name, meaning, differs, raw } in &record.operands {
+                write!(f, "{} {name:width$}  {meaning}", if *differs { '!' } else { ' ' })?;
+                match raw[..] {
+                    [number] if *differs && *meaning != number.to_string() => writeln!(f, "  (stored as {number})")?,
+                    _ => writeln!(f)?,
+                }
             }
         }
         Ok(())

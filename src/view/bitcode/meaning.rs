@@ -5,7 +5,7 @@
 use super::sheet::Sheet;
 use crate::bitcode::decode::{Decoded, Meaning, decode};
 use crate::bitcode::outline::{Defines, ItemId};
-use crate::bitcode::schema::{self, List, types};
+use crate::bitcode::schema::{self, List, constants, symbols, types};
 use crate::bitcode::stream::Record;
 use crate::ir::Dialect;
 use crate::ir::attributes::Attr;
@@ -52,10 +52,12 @@ impl Sheet<'_> {
             Meaning::Listed(_, id) => format!("entry {id}"),
             _ => return text![self.brief(scope, meaning)],
         };
-        let is_forward = matches!(meaning, Meaning::Value { distance: Some(..=0), .. });
+        let forward = matches!(meaning, Meaning::Value { distance: Some(..=0), .. }).then_some(", a forward reference");
         match self.target(scope, meaning) {
-            Some(target) if target.text == chain => text![target],
-            Some(target) => text![chain, " = ", target, is_forward.then_some(", a forward reference")],
+            Some(target) if chain.ends_with(&target.text) && target.text.contains(' ') => {
+                text![&chain[..chain.len() - target.text.len()], target, forward]
+            }
+            Some(target) => text![chain, " = ", target, forward],
             None => text![chain, ", which the file does not define"],
         }
     }
@@ -104,6 +106,10 @@ impl Sheet<'_> {
 
     fn by_record(&self, scope: u32, meaning: &Meaning, item: ItemId) -> String {
         let outline = &self.outline;
+        let named_in = |scope: u32, code, id| {
+            let name = self.name_in(*outline.names.get(&(scope, code, id))?)?;
+            Some(format!("{}{}", if scope == 0 { '@' } else { '%' }, name.escape_ascii()))
+        };
         match *meaning {
             Meaning::Type(id) => self.type_by_record(id, 2),
             Meaning::Listed(List::AttributeLists, _) => {
@@ -122,15 +128,25 @@ impl Sheet<'_> {
             Meaning::Value { id, .. } => {
                 match self.name_in(item).filter(|_| outline.item(item).block == schema::module::ID) {
                     Some(name) if !name.is_empty() => format!("@{}", name.escape_ascii()),
-                    _ => format!("value {id}"),
+                    _ => named_in(outline.item(item).scope, symbols::ENTRY, id.into())
+                        .or_else(|| named_in(0, symbols::FNENTRY, id.into()))
+                        .or_else(|| self.integer_by_record(item))
+                        .unwrap_or_else(|| format!("value {id}")),
                 }
             }
-            Meaning::Block(id) => format!("block {id}"),
+            Meaning::Block(id) => named_in(scope, symbols::BBENTRY, id).unwrap_or_else(|| format!("block {id}")),
             _ => match outline.item(item).defines {
                 Defines::Instruction { position, .. } => format!("instruction {position}"),
                 _ => String::new(),
             },
         }
+    }
+
+    fn integer_by_record(&self, item: ItemId) -> Option<String> {
+        let record = self.outline.record(item);
+        let is_integer = (self.outline.item(item).block, record.code) == (constants::ID, constants::INTEGER);
+        let value = is_integer.then(|| self.decode(item, &record, 1))?.pop()?;
+        Some(format!("the constant {}", self.brief(0, &value.meaning).text))
     }
 
     /// The first name or string in a record.

@@ -78,7 +78,12 @@ impl Sheet<'_> {
         for operand in decoded.iter().filter(|decoded| !is_sparse || is_set(decoded)) {
             let is_repeat = std::mem::replace(&mut last, operand.name) == operand.name;
             line.push((!line.0.is_empty()).then_some(if is_repeat { ", " } else { separator }));
-            line.push(text![(!is_repeat).then(|| format!("{}: ", operand.name)), describe(&operand.meaning)]);
+            let meaning = describe(&operand.meaning);
+            let names_itself = meaning
+                .0
+                .first()
+                .is_some_and(|piece| piece.text.split(' ').next() == Some(operand.name) && piece.role == Role::Plain);
+            line.push(text![(!is_repeat && !names_itself).then(|| format!("{}: ", operand.name)), meaning]);
         }
         let rest = record.operands.len() - decoded.last().map_or(0, |decoded| decoded.operands.end);
         line.push((rest > 0).then(|| format!(" and {rest} more")));
