@@ -7,9 +7,6 @@ use crate::ir::attributes::AttrKind;
 use crate::ir::{CastOp, Constant, Flags, Global, Linkage, Module, Op, Type, Value};
 use crate::num::{Float, Int};
 
-/// A few bytes of input can name a vector of billions of lanes. Longer ones than this are not taken apart.
-pub(super) const MAX_LANES: u32 = 1 << 16;
-
 /// How many operations deep LLVM's analyses of a value go.
 pub(super) const ANALYSIS_DEPTH: u32 = 6;
 
@@ -101,7 +98,7 @@ pub(super) fn members(m: &mut Module, vector: Value) -> Option<Vec<Value>> {
 }
 
 pub(super) fn fixed_lanes(m: &Module, ty: Type) -> Option<u32> {
-    m.types.lanes(ty).filter(|&(len, scalable)| !scalable && len <= MAX_LANES).map(|(len, _)| len)
+    m.types.lanes(ty).filter(|&(_, scalable)| !scalable).map(|(len, _)| len)
 }
 
 /// Whether a constant passes `test`: a scalar itself, a vector in every lane that is not poison, and in one at least.

@@ -47,7 +47,6 @@ pub enum Doubt {
     Simplification(&'static str),
     /// LLVM's division, conversions and functions of `ppc_fp128` round in their own way.
     DoubleDouble,
-    LongVector,
 }
 
 impl fmt::Display for Doubt {
@@ -59,64 +58,52 @@ impl fmt::Display for Doubt {
                 write!(f, "the analysis of this `{op}`'s variable operand, which is modelled only in part")
             }
             Doubt::DoubleDouble => f.write_str("arithmetic on `ppc_fp128`, which is modelled only in part"),
-            Doubt::LongVector => write!(f, "a vector of over {} lanes, which is not folded", constants::MAX_LANES),
         }
     }
 }
 
-impl Folded {
-    /// The outcome of a fold that is modelled in full, unless one of `types` has too many lanes.
-    fn over(m: &Module, types: &[Type], value: Option<Value>) -> Folded {
-        let is_long = |&ty: &Type| m.types.lanes(ty).is_some_and(|(len, _)| len > constants::MAX_LANES);
-        Folded { value, doubt: types.iter().any(is_long).then_some(Doubt::LongVector) }
-    }
-
-    /// Adds a doubt if one of `types` is `ppc_fp128`.
-    fn unsure_of_double_double(self, m: &Module, types: &[Type]) -> Folded {
-        let is_one = |&ty: &Type| m.types.float_kind(m.types.scalar(ty)) == Some(FloatKind::PpcFp128);
-        Folded { doubt: self.doubt.or(types.iter().any(is_one).then_some(Doubt::DoubleDouble)), ..self }
+impl From<Option<Value>> for Folded {
+    fn from(value: Option<Value>) -> Folded {
+        Folded { value, doubt: None }
     }
 }
 
-pub fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Folded {
-    let folded = target::cast(m, op, value, ty);
-    let types = [m.type_of(value), ty];
-    let outcome = Folded::over(m, &types, folded);
-    // What one double holds is converted as a double is.
-    let fits_a_double =
-        |value| m.as_float(value).is_some_and(|x| x.kind == FloatKind::PpcFp128 && x.halves()[1].is_zero());
-    let is_plain = op != CastOp::BitCast && (fits_a_double(value) || folded.is_some_and(fits_a_double));
-    if is_plain || matches!(op, CastOp::FpExt | CastOp::FpTrunc) {
-        outcome
-    } else {
-        outcome.unsure_of_double_double(m, &types)
-    }
+fn is_double_double(m: &Module, ty: Type) -> bool {
+    m.types.float_kind(m.types.scalar(ty)) == Some(FloatKind::PpcFp128)
+}
+
+pub fn cast(m: &mut Module, op: CastOp, operand: Value, ty: Type) -> Folded {
+    let value = target::cast(m, op, operand, ty);
+    // A `ppc_fp128` whose lower half is zero converts as a double does.
+    let is_one_double = |value| m.as_float(value).is_some_and(|x| x.halves()[1].is_zero());
+    let is_sure = match op {
+        CastOp::FpToUi | CastOp::FpToSi => !is_double_double(m, m.type_of(operand)) || is_one_double(operand),
+        CastOp::UiToFp | CastOp::SiToFp => !is_double_double(m, ty) || value.is_some_and(is_one_double),
+        CastOp::BitCast => !is_double_double(m, ty) && !is_double_double(m, m.type_of(operand)),
+        _ => true,
+    };
+    Folded { value, doubt: (!is_sure).then_some(Doubt::DoubleDouble) }
 }
 
 pub fn fneg(m: &mut Module, value: Value) -> Folded {
-    let folded = float_mode::negate(m, value);
-    Folded::over(m, &[m.type_of(value)], folded)
+    float_mode::negate(m, value).into()
 }
 
 /// `op` is an `icmp` or an `fcmp`.
 pub fn compare(m: &mut Module, op: Op, left: Value, right: Value) -> Folded {
-    let folded = match op {
-        Op::ICmp(predicate) => compare::ints(m, predicate, left, right),
-        Op::FCmp(predicate) => compare::floats(m, predicate, left, right),
-        _ => None,
-    };
-    Folded::over(m, &[m.type_of(left)], folded)
+    match op {
+        Op::ICmp(predicate) => compare::ints(m, predicate, left, right).into(),
+        Op::FCmp(predicate) => compare::floats(m, predicate, left, right).into(),
+        _ => Folded::default(),
+    }
 }
 
 /// The `getelementptr` instruction `inst`, with constants for its operands.
 pub fn gep(m: &mut Module, inst: Inst, operands: &[Value]) -> Folded {
-    let (ty, form) = (m[inst].ty, Expr::new(m[inst].op, m[inst].flags));
-    let folded = address::gep(m, ty, form, operands);
-    Folded::over(m, &[ty], folded)
+    address::gep(m, m[inst].ty, Expr::new(m[inst].op, m[inst].flags), operands).into()
 }
 
 /// What a load of type `ty` from a constant address gives.
 pub fn load(m: &mut Module, pointer: Value, ty: Type) -> Folded {
-    let folded = load::from_pointer(m, pointer, ty);
-    Folded::over(m, &[ty], folded)
+    load::from_pointer(m, pointer, ty).into()
 }

@@ -11,7 +11,7 @@ use super::constants::{
     uniform_int,
 };
 use super::known::Analysis;
-use super::{Doubt, Folded, float_mode, target};
+use super::{Doubt, Folded, float_mode, is_double_double, target};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::{CastOp, Constant, Flags, Inst, Keyword, Module, Op, Value};
 use crate::num::{Float, Int};
@@ -27,9 +27,8 @@ pub fn simplify_binary(m: &mut Module, inst: Inst, left: Value, right: Value) ->
     if value.is_none() && simplifier.unsure {
         return Folded { value, doubt: Some(Doubt::Simplification(op.name())) };
     }
-    let (types, is_inexact) = ([m[inst].ty], matches!(op, FDiv | FRem) && left.is_constant() && right.is_constant());
-    let outcome = Folded::over(m, &types, value);
-    if is_inexact { outcome.unsure_of_double_double(m, &types) } else { outcome }
+    let divides = matches!(op, FDiv | FRem) && left.is_constant() && right.is_constant();
+    Folded { value, doubt: (divides && is_double_double(m, m[inst].ty)).then_some(Doubt::DoubleDouble) }
 }
 
 struct Simplifier<'m> {

@@ -9,7 +9,7 @@ mod vector;
 pub use library::is_math_call_noop;
 
 use super::constants::{Values, fixed_lanes, null_is_defined, splat_value};
-use super::{Doubt, Folded};
+use super::{Doubt, Folded, is_double_double};
 use crate::ir::attributes::AttrKind;
 use crate::ir::intrinsics::Intrinsic;
 use crate::ir::{Constant, Inst, Module, Type, Value};
@@ -118,7 +118,6 @@ pub fn can_fold_call(m: &Module, call: Inst) -> bool {
 
 /// The call `inst` with `args` for its arguments, less those that are metadata.
 pub fn call(m: &mut Module, inst: Inst, args: &[Value]) -> Folded {
-    let ty = m[inst].ty;
     let mut site = Site { m, inst, doubt: None };
     let value = match callee(site.m, inst) {
         None => None,
@@ -128,10 +127,8 @@ pub fn call(m: &mut Module, inst: Inst, args: &[Value]) -> Folded {
         Some(Callee::Intrinsic(Family::Vector, name)) => site.vector(name, args),
         Some(Callee::Intrinsic(family, name)) => site.lane_by_lane(family, name, args),
     };
-    let doubt = site.doubt;
-    let types: Vec<Type> = args.iter().map(|&arg| m.type_of(arg)).chain([ty]).collect();
-    let outcome = if doubt.is_some() { Folded { value, doubt } } else { Folded::over(m, &types, value) };
-    if value.is_some() { outcome.unsure_of_double_double(m, &types) } else { outcome }
+    let has_double_double = args.iter().any(|&arg| is_double_double(site.m, site.m.type_of(arg)));
+    Folded { value, doubt: site.doubt.or((has_double_double && value.is_some()).then_some(Doubt::DoubleDouble)) }
 }
 
 /// A call that is being folded.
