@@ -48,6 +48,7 @@ pub(super) fn join_with_inner_cast(m: &Module, outer: CastOp, value: Value, ty: 
         (BitCast, BitCast) => BitCast,
         _ if !same_shape => return None,
         (Trunc | PtrToInt, Trunc) | (IntToPtr | AddrSpaceCast, BitCast) => inner,
+        (Trunc | PtrToInt | PtrToAddr, BitCast) if m.types.is_int(ty) => inner,
         (BitCast, PtrToInt | PtrToAddr | AddrSpaceCast) => outer,
         (AddrSpaceCast, AddrSpaceCast) if space(from) == space(ty) => BitCast,
         (AddrSpaceCast, AddrSpaceCast) => AddrSpaceCast,

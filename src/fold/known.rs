@@ -5,7 +5,7 @@ use super::address::{gep_offset, known_align};
 use super::constants::{ANALYSIS_DEPTH, Values, int_width, members, operation, splat_value};
 use crate::ir::attributes::AttrKind;
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{AttrSet, BinaryOp, CastOp, Flags, MdKind, Module, Op, Value, ValueKind};
+use crate::ir::{AttrSet, BinaryOp, CastOp, Constant, Flags, MdKind, Module, Op, Value, ValueKind};
 use crate::num::{Float, Int, Sign};
 
 /// The bits that are zero, and those that are one, in every lane.
@@ -113,7 +113,10 @@ impl<'m> Analysis<'m> {
                 let clear = Int::low_bits(width, known_align(self.m, global).0.into());
                 Some(Bits { zeros: clear, ones: Int::zero(width) })
             }
-            _ if let Some(lanes) = members(self.m, value) => self.common_bits(&lanes, depth),
+            _ if let Some(lanes) = members(self.m, value) => {
+                let is_plain = |&lane: &Value| self.m.constant(lane).is_some_and(Constant::is_plain);
+                if lanes.iter().all(is_plain) { self.common_bits(&lanes, depth) } else { None }
+            }
             _ => self.step(depth).and_then(|depth| self.bits_of_operation(value, width, depth)),
         };
         bits.unwrap_or_else(|| Bits::unknown(width))

@@ -105,5 +105,7 @@ pub fn gep(m: &mut Module, inst: Inst, operands: &[Value]) -> Folded {
 
 /// What a load of type `ty` from a constant address gives.
 pub fn load(m: &mut Module, pointer: Value, ty: Type) -> Folded {
-    load::from_pointer(m, pointer, ty).into()
+    let value = load::from_pointer(m, pointer, ty);
+    let is_unsure = value.is_some() && m.types.is_vector(ty) && is_double_double(m, ty);
+    Folded { value, doubt: is_unsure.then_some(Doubt::DoubleDouble) }
 }

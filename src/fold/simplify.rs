@@ -7,7 +7,7 @@
 use super::address::{Through, strip_offsets};
 use super::binary::{is_commutative, is_division};
 use super::constants::{
-    Values, all_ones, float_const, int_const, int_width, map_lanes, matches, members, operands_of, operation,
+    Values, all_ones, float_const, int_const, int_width, is_expr, map_lanes, matches, members, operands_of, operation,
     uniform_int,
 };
 use super::known::Analysis;
@@ -293,6 +293,7 @@ impl Simplifier<'_> {
             _ => {}
         }
         let is_smaller = match (uniform_int(self.m, dividend), uniform_int(self.m, divisor)) {
+            _ if dividend.is_constant() && divisor.is_constant() && (signed || is_expr(self.m, divisor)) => false,
             (_, Some(divisor)) => top.max().ult(&if signed { divisor.abs() } else { divisor }),
             (Some(dividend), _) if !signed => dividend.ult(&bottom.ones),
             (Some(dividend), _) => !bottom.max().is_negative() && dividend.abs().ult(&bottom.ones),

@@ -68,9 +68,6 @@ fn address_difference(m: &mut Module, left: Value, right: Value) -> Option<Value
 }
 
 pub(super) fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option<Value> {
-    if m.type_of(value) == ty {
-        return Some(value);
-    }
     let (op, value) = join_with_inner_cast(m, op, value, ty).unwrap_or((op, value));
     match op {
         CastOp::BitCast => return reinterpret(m, value, ty).or_else(|| build_cast(m, op, value, ty)),
@@ -85,7 +82,7 @@ pub(super) fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option
                 && lossless
                 && m.type_of(pointer) == ty
             {
-                return Some(pointer);
+                return cast(m, CastOp::BitCast, pointer, ty);
             }
         }
         _ => {}
@@ -95,6 +92,9 @@ pub(super) fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option
 
 /// Truncates an integer to `ty`, or extends it with `extend`.
 pub(super) fn resize(m: &mut Module, value: Value, ty: Type, extend: CastOp) -> Option<Value> {
+    if m.type_of(value) == ty {
+        return Some(value);
+    }
     let narrows = int_width(m, ty) < int_width(m, m.type_of(value));
     cast(m, if narrows { CastOp::Trunc } else { extend }, value, ty)
 }

@@ -220,7 +220,7 @@ impl Float {
     fn to_double_double(self) -> u128 {
         let high = self.convert(FloatKind::Double);
         if !high.is_finite() {
-            return high.bits;
+            return high.quiet().bits;
         }
         let rest = self.apply(FloatOp::Sub, high.convert(self.kind), Round::NearestTiesToEven).value;
         high.bits | rest.convert(FloatKind::Double).bits << 64

@@ -93,10 +93,10 @@ fn silent_differences(module: &str, pass: &str) -> Vec<String> {
     differing.map(report).collect()
 }
 
-/// The line of each `may differ from LLVM`. Its place follows the file's name, on the same line or the next.
+/// The line of each `FILE:LINE:COLUMN: warning: … may differ from LLVM`.
 fn warned_lines(stderr: &str) -> impl Iterator<Item = usize> {
-    let line_of = |warning: &str| warning.split("<stdin>:").nth(1)?.split(':').next()?.parse().ok();
-    stderr.split("warning").filter(|warning| warning.contains("may differ from LLVM")).filter_map(line_of)
+    let warnings = stderr.lines().filter(|line| line.contains("may differ from LLVM"));
+    warnings.map(|warning| warning.split(':').nth(1).and_then(|line| line.parse().ok()).expect("a warning has a place"))
 }
 
 /// Each line, with the seed of the program whose definition it is in.

@@ -142,7 +142,14 @@ impl Range {
     }
 
     pub fn ctlz(&self, zero_is_poison: bool) -> Range {
-        self.count(zero_is_poison, |first, last| (last.leading_zeros(), first.leading_zeros()))
+        // LLVM takes one span over both parts of a wrapped range.
+        let (least, most) = self.bounds(Unsigned);
+        let least =
+            if zero_is_poison { self.without_zero().map(|piece| piece.0).min_by(Int::ucmp) } else { Some(least) };
+        let count = |value: &Int| Int::new(self.width(), value.leading_zeros().into());
+        least.map_or(Range::empty(self.width()), |least| {
+            self.lift(self, || Range::inclusive(count(&most), &count(&least)))
+        })
     }
 
     pub fn cttz(&self, zero_is_poison: bool) -> Range {
@@ -167,13 +174,12 @@ impl Range {
     /// Joins the bounds that `per_piece` gives for the first and last element of each part.
     fn count(&self, skip_zero: bool, per_piece: impl Fn(&Int, &Int) -> (u32, u32)) -> Range {
         let width = self.width();
-        let join = |all: (u32, u32), piece: (u32, u32)| (all.0.min(piece.0), all.1.max(piece.1));
-        let count = |(first, last): (Int, Int)| per_piece(&first, &last);
-        let bounds =
-            if skip_zero { self.without_zero().map(count).reduce(join) } else { self.pieces().map(count).reduce(join) };
-        bounds.map_or(Range::empty(width), |(least, most)| {
-            Range::inclusive(Int::new(width, least.into()), &Int::new(width, most.into()))
-        })
+        let join = |all: Range, (first, last): (Int, Int)| {
+            let (least, most) = per_piece(&first, &last);
+            all.union(&Range::inclusive(Int::new(width, least.into()), &Int::new(width, most.into())))
+        };
+        let none = Range::empty(width);
+        if skip_zero { self.without_zero().fold(none, join) } else { self.pieces().fold(none, join) }
     }
 }
 
