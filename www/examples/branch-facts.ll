@@ -14,3 +14,14 @@ large:
   %five = icmp eq i8 %x, 5
   ret i1 %five
 }
+
+;; at sccp start: Nothing is known about `%x`, and yet both returns will
+;;   fold.
+;; at sccp narrow @classify:%x 1: `%x` gets a state of its own in each
+;;   branch. LLVM makes a temporary copy of the value to hold it.
+;; at sccp narrow @classify:%x 2: `%x` is anything but 0 to 9 here. That
+;;   is one range too: it starts at 10 and wraps round to end at -1.
+;; at sccp change @classify:%moved: `%moved` runs from 120 to 129, past
+;;   the largest signed `i8`. Select it, and switch between signed and
+;;   unsigned: the same range is two pieces or one.
+;; at sccp end: Both branches return false, so the whole function does.

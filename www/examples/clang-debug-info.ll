@@ -92,3 +92,13 @@ attributes #1 = { "no-trapping-math"="true" "stack-protector-buffer-size"="8" "t
 !36 = !DILocation(line: 7, column: 5, scope: !33)
 !37 = !DILocation(line: 8, column: 1, scope: !25, atomGroup: 2, atomRank: 1)
 !38 = !DISubprogram(name: "report", scope: !3, file: !3, line: 3, type: !18, flags: DIFlagPrototyped, spFlags: DISPFlagOptimized)
+
+;; at ipsccp start: This is how IPSCCP meets clang's output: variables
+;;   are in registers, and nothing is inlined yet.
+;; at ipsccp change @verbosity: `@verbosity` is not const. But it is
+;;   static and its address goes nowhere, so the solver can track it
+;;   like a value.
+;; at ipsccp change @trace:%cmp: `%cmp` is the test on line 6 of
+;;   level.c. Select a value to see its name and place in the C source.
+;; at ipsccp end: The call of `@report` is dead, and the rewrite removes
+;;   the global too.

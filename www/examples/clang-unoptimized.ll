@@ -36,3 +36,11 @@ attributes #0 = { noinline nounwind optnone uwtable "frame-pointer"="all" "min-l
 !3 = !{i32 7, !"uwtable", i32 2}
 !4 = !{i32 7, !"frame-pointer", i32 2}
 !5 = !{!"Debian clang version 22.1.8 (1~deb12u1)"}
+
+;; at sccp start: The C function plainly returns 86400. Without
+;;   optimization, clang keeps each variable in memory.
+;; at sccp change @seconds_per_day:%0: `%0` is loaded right after 24 was
+;;   stored there, but SCCP does not follow values through stack slots.
+;; at sccp end: Nothing folded. In LLVM's pipeline the slots are
+;;   promoted to registers first; the button above the results does
+;;   that.

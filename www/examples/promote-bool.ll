@@ -38,12 +38,17 @@ done:
   ret i1 %outer
 }
 
-;; at bool-to-int start: A boolean is worth widening only if nothing on its way needs it in a condition register.
-;; at bool-to-int decide @valid:%done+1: `%result` comes only from a call and a constant. Both can be had in an
-;;   integer register for nothing.
-;; at bool-to-int truncate @valid:%done+1: `%backToBool` keeps the IR well typed. The return widens its operand
-;;   again, so the two cancel in code generation.
-;; at bool-to-int strike @positive:%inner: `%above` is made in a condition register, so widening this phi would add a
-;;   move rather than save one.
-;; at bool-to-int strike @positive:%outer: `%outer` looked fine in the first round. One bad phi spoils all that it is
-;;   joined to, which is why the search runs in rounds.
+;; at bool-to-int start: A boolean is worth widening only if nothing on
+;;   its way needs it in a condition register.
+;; at bool-to-int decide @valid:%done+1: `%result` comes only from a
+;;   call and a constant. Both can be had in an integer register for
+;;   nothing.
+;; at bool-to-int truncate @valid:%done+1: `%backToBool` keeps the IR
+;;   well typed. The return widens its operand again, so the two cancel
+;;   in code generation.
+;; at bool-to-int strike @positive:%inner: `%above` is made in a
+;;   condition register, so widening this phi would add a move rather
+;;   than save one.
+;; at bool-to-int strike @positive:%outer: `%outer` looked fine in the
+;;   first round. One bad phi spoils all that it is joined to, which is
+;;   why the search runs in rounds.

@@ -46,3 +46,12 @@ attributes #2 = { noinline noreturn nounwind }
 !0 = !{i32 8, !"PIC Level", i32 2}
 !1 = !{i32 2, !"RtLibUseGOT", i32 1}
 !2 = !{!"rustc version 1.95.0 (59807616e 2026-04-14)"}
+
+;; at sccp start: rustc checks every index, and leaves it to LLVM to
+;;   remove the checks that cannot fail.
+;; at sccp change @hex_digit:%_3: `%_3` has a range although `%n` could
+;;   be anything: a remainder is less than its divisor.
+;; at sccp change @hex_digit:%_5: `%_5` is the bounds check, and the
+;;   range decides it.
+;; at sccp end: `%panic` is dead. Change the divisor to 17, and it comes
+;;   back.

@@ -34,3 +34,14 @@ exit:
   %result = add i32 %y, %limit
   ret i32 %result
 }
+
+;; at ipsccp start: This is LLVM's constant propagation, one step at a
+;;   time. Press Play, or paste your own IR over this.
+;; at ipsccp change @scale:%x: `%x` is known because `@scale` is
+;;   internal: every call of it is in sight.
+;; at ipsccp feasible @main:%loop->%latch: `%same` is true, so only one
+;;   edge out of `%loop` opens. The solver will never enter `%change`.
+;; at ipsccp change @main:%i 4: `%i` really does vary. After a few trips
+;;   round the loop, the solver stops following it.
+;; at ipsccp end: `@main` always returns 106. Click any value to see why
+;;   it has its state.

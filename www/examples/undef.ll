@@ -14,3 +14,15 @@ join:
   %sum = add i32 %twice, %noise
   ret i32 %sum
 }
+
+;; at sccp start: In the lattice, undef lies between unknown and the
+;;   constants: it can still become any one of them.
+;; at sccp change @f:%x 2: `%x` is undef on one edge and 7 on the other.
+;;   The undef may as well be 7, so nothing conflicts.
+;; at sccp change @f:%twice: `%twice` folds, although on one path its
+;;   operand was never set.
+;; at sccp change @f:%noise: `%noise` waited in case its operands became
+;;   something definite. No value that runs may stay unknown, so the
+;;   solver resolves it and starts again.
+;; at sccp end: Return `%twice` instead of `%sum`, and the function
+;;   folds to 14.
