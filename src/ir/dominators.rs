@@ -193,3 +193,57 @@ impl Forest {
         self.best[vertex as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::{Dialect, Function, GlobalKind, Op, Type, Value};
+
+    fn function_with(edges: &[Vec<usize>]) -> (Module, Global, Vec<Block>) {
+        let mut module = Module::new(Dialect::Llvm22);
+        let (function, ty) = (module.add_global(None, Type::PTR), module.types.function(Type::VOID, &[], false));
+        module.define_global(function, ty, GlobalKind::Function(Function::default()));
+        let blocks: Vec<Block> = edges.iter().map(|_| module.add_block(function)).collect();
+        for (&block, targets) in blocks.iter().zip(edges) {
+            let targets: Vec<Value> = targets.iter().map(|&target| blocks[target].into()).collect();
+            let branch = module.add_inst(Op::IndirectBr, Type::VOID, &targets);
+            module.append_inst(block, branch);
+        }
+        module.function_mut(function).blocks = blocks.clone();
+        (module, function, blocks)
+    }
+
+    fn reached_without(edges: &[Vec<usize>], avoided: usize) -> Vec<bool> {
+        let (mut reached, mut pending) = (vec![false; edges.len()], vec![0]);
+        while let Some(block) = pending.pop() {
+            if block != avoided && !std::mem::replace(&mut reached[block], true) {
+                pending.extend(&edges[block]);
+            }
+        }
+        reached
+    }
+
+    #[test]
+    fn a_dominator_is_a_block_that_no_path_avoids() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let len = random.usize(2..16);
+            let edges: Vec<Vec<usize>> =
+                (0..len).map(|_| (0..random.usize(..4)).map(|_| random.usize(1..len)).collect()).collect();
+            let (module, function, blocks) = function_with(&edges);
+            let tree = Dominators::new(&module, function);
+            for (index, &above) in blocks.iter().enumerate() {
+                let avoidable: Vec<bool> = blocks.iter().map(|&below| !tree.dominates(above, below)).collect();
+                assert_eq!(avoidable, reached_without(&edges, index), "{edges:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_deep_tree_needs_no_deep_stack() {
+        const LEN: usize = 100_000;
+        let edges: Vec<Vec<usize>> = (1..=LEN).map(|next| vec![next.min(LEN - 1), 1]).collect();
+        let (module, function, blocks) = function_with(&edges);
+        assert_eq!(Dominators::new(&module, function).preorder(), blocks);
+    }
+}

@@ -84,7 +84,7 @@ impl<'d> Recording<'d> {
         }
         let traced = self.changes.latest(cell, step).and_then(|at| Some((at, self.change(at)?.new)));
         let others = self.elsewhere.get(&cell).map_or(&[][..], Vec::as_slice);
-        let untraced = others[..others.partition_point(|&(after, _)| after < step)].last().copied();
+        let untraced = others[..others.partition_point(|&(after, _)| after <= step)].last().copied();
         traced.into_iter().chain(untraced).max_by_key(|&(at, _)| at).map_or(State::Unknown, |(_, state)| state)
     }
 

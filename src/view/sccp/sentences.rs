@@ -7,7 +7,7 @@ use crate::num::Sign;
 use crate::sccp::{Cell, Change, Event, MAX_PHI_OPERANDS, Rule, Scope, State, What, tracking};
 use crate::trace::Step;
 use crate::view::compose::{code, counted, text};
-use crate::view::protocol::{Role, Text};
+use crate::view::protocol::{Level, Role, Text};
 
 /// Puts one step into words, with everything as it stood then.
 #[derive(Clone, Copy)]
@@ -33,7 +33,12 @@ impl Narrator<'_> {
         let Some(event) = self.run.log.get(self.step) else { return self.opening() };
         sentence(match event.what {
             What::Change(change) if change.old == State::Unknown => {
-                text![solved.name(change.cell), self.state(" becomes ", change.new), ": ", self.reason(event, &change)]
+                let verb = if matches!(solved.level(change.new), Level::Range | Level::NotConstant) {
+                    " is now "
+                } else {
+                    " becomes "
+                };
+                text![solved.name(change.cell), self.state(verb, change.new), ": ", self.reason(event, &change)]
             }
             What::Change(change) => {
                 let (old, new) = (self.state(" was ", change.old), self.state(" and is now ", change.new));
