@@ -78,7 +78,9 @@ pub fn cast(m: &mut Module, op: CastOp, operand: Value, ty: Type) -> Folded {
     let is_one_double = |value| m.as_float(value).is_some_and(|x| x.halves()[1].is_zero());
     let is_sure = match op {
         CastOp::FpToUi | CastOp::FpToSi => !is_double_double(m, m.type_of(operand)) || is_one_double(operand),
-        CastOp::UiToFp | CastOp::SiToFp => !is_double_double(m, ty) || value.is_some_and(is_one_double),
+        CastOp::UiToFp | CastOp::SiToFp => {
+            !is_double_double(m, ty) || m.as_int(operand).is_some_and(|int| int.active_bits() <= 53)
+        }
         CastOp::BitCast => !is_double_double(m, ty) && !is_double_double(m, m.type_of(operand)),
         _ => true,
     };

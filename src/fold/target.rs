@@ -137,7 +137,7 @@ fn reinterpret(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
     let from = m.type_of(value);
     let count = |ty| if m.types.is_vector(ty) { fixed_lanes(m, ty) } else { Some(1) };
     let (old_count, new_count) = (count(from)?, count(ty)?);
-    if m.types.lanes(from) == m.types.lanes(ty) {
+    if old_count == new_count && (m.types.is_vector(ty) || !m.types.is_vector(from)) {
         return None;
     }
     let mut old = if m.types.is_vector(from) { members(m, value)? } else { vec![value] };

@@ -14,7 +14,7 @@ const BINARY: &str = "atan2 fmod pow remainder";
 const FINITE: &str = "acos asin atan2 cosh exp exp2 log log10 pow sinh";
 /// What Microsoft's library lacks: for `float` on 32-bit x86, and altogether before its version 19.
 const WINDOWS_DOUBLE_ONLY: &str =
-    "acos asin atan atan2 ceil cos cosh exp floor fmod log log10 logb pow remainder sin sinh sqrt tan tanh";
+    "acos asin atan atan2 ceil cos cosh exp floor fmod log log10 pow remainder sin sinh sqrt tan tanh";
 const WINDOWS_C99: &str = "exp2 ilogb log1p log2 nearbyint rint round trunc";
 
 fn find(list: &'static str, name: &[u8]) -> Option<&'static str> {
