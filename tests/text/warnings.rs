@@ -12,11 +12,26 @@ fn broken_debug_info_is_dropped_as_in_llvm() {
         ("fragment, 0, 8)), !dbg !5", "fragment, 0, 8))", "this call has no `!dbg`"),
         ("line: 1, scope: !3)", "line: 1, scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "not in this function"),
         ("\"x\", scope: !3)", "\"x\", scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "different subprograms"),
+        ("name: \"x\",", "name: \"x\", type: !2,", "the `type` of a `!DILocalVariable`"),
+        ("unit: !1)", "unit: !1, retainedNodes: !{null})", "the `retainedNodes` of a `!DISubprogram`"),
+        ("unit: !1)", "unit: !1, line: 1)", "a line but no file"),
+        (
+            "metadata !DIExpression()), !dbg !5\n  %slot",
+            "metadata !DIExpression(7)), !dbg !5\n  %slot",
+            "not well formed",
+        ),
         ("@llvm.ctlz.i32(i32 %x), !dbg !5", "@f(i32 %x)", "could be inlined"),
     ] {
         let (printed, warnings) = assert_prints_as_llvm(fault, &intact.replace(from, to));
         assert!(!printed.contains("!DI") && warnings.contains(fault), "{warnings}");
     }
+}
+
+#[test]
+fn a_broken_node_that_nothing_uses_is_harmless() {
+    let source = [include_str!("upgrades/debug-calls.ll"), "!8 = !DILocalVariable(scope: !2)\n"].concat();
+    let (printed, warnings) = assert_prints_as_llvm("unused node", &source);
+    assert!(printed.contains("#dbg_value") && warnings.is_empty(), "{warnings}");
 }
 
 #[test]

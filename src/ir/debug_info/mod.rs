@@ -43,6 +43,8 @@ pub struct Schema {
     pub fields: Vec<Field>,
     /// The number of fixed operands.
     pub operand_count: usize,
+    /// The field that each fixed operand is.
+    pub operand_order: &'static [DiField],
     /// The number of fixed integers.
     pub int_count: usize,
     /// The default of each fixed integer, and after those of each obsolete field.
@@ -84,6 +86,7 @@ impl Schema {
         Self {
             fields,
             operand_count: row.operands.len(),
+            operand_order: row.operands,
             int_count,
             defaults,
             required,

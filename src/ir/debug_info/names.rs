@@ -6,6 +6,8 @@ use rustc_hash::FxHashMap;
 
 /// `DISPFlagDefinition`
 pub const DEFINITION: u64 = 8;
+/// `DW_TAG_array_type`
+pub const ARRAY_TYPE: u64 = 0x01;
 /// `DW_TAG_member`
 pub const MEMBER: u64 = 0x0d;
 /// `DW_ATE_signed_fixed`

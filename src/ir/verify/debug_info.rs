@@ -1,26 +1,30 @@
-//! The faults in debug info that editing IR by hand brings about. LLVM drops all debug info for any of them.
+//! Faults in debug info, for any of which LLVM drops all of it. These are the ones between code and its nodes.
 
 use cranelift_entity::SecondaryMap;
 
+use super::nodes;
 use crate::ir::debug_info::DiField;
-use crate::ir::debug_info::names::DEFINITION;
 use crate::ir::*;
 
 type Fault = (Span, &'static str);
 
 /// The first fault, and its place.
-pub fn debug_info(module: &Module) -> Option<Fault> {
+pub fn debug_info(module: &Module) -> Option<(Span, String)> {
     let units = module.find_named_metadata(b"llvm.dbg.cu").map_or(&[][..], |named| &named.nodes);
     let mut checker = Checker { module, subprograms: SecondaryMap::new(), claimed: SecondaryMap::new() };
-    units.iter().for_each(|&unit| checker.claimed[unit] = true);
-    module.definitions().try_for_each(|function| checker.function(function)).err()
+    let mut listed = SecondaryMap::new();
+    units.iter().for_each(|&unit| listed[unit] = true);
+    nodes::first_fault(module, &listed).or_else(|| {
+        let (span, fault) = module.definitions().try_for_each(|function| checker.function(function)).err()?;
+        Some((span, fault.to_owned()))
+    })
 }
 
 struct Checker<'m> {
     module: &'m Module,
     /// For a scope, the subprogram that it is in. For a location, the one that it was inlined into at last.
     subprograms: SecondaryMap<Md, Option<Md>>,
-    /// The units that the module lists, and the subprograms that a function has.
+    /// The subprograms that a function has.
     claimed: SecondaryMap<Md, bool>,
 }
 
@@ -49,10 +53,6 @@ impl Checker<'_> {
         let Some(own) = self.attached(function) else { return Ok(()) };
         check(self.kind(own) == Some(DiKind::Subprogram), span, "a function's `!dbg` must be a `!DISubprogram`")?;
         check(!std::mem::replace(&mut self.claimed[own], true), span, "another function has the same `!dbg`")?;
-        let is_definition =
-            module.fields_of(own, DiKind::Subprogram).is_some_and(|it| it.int(DiField::SpFlags) & DEFINITION != 0);
-        let is_listed = self.field(own, DiField::Unit).map_or(!is_definition, |unit| self.claimed[unit]);
-        check(is_listed, span, "this function's compile unit is not listed in `!llvm.dbg.cu`")?;
         for inst in module.function_insts(function) {
             let span = module[inst].span;
             if let Some(location) = module[inst].debug_loc {
@@ -74,14 +74,13 @@ impl Checker<'_> {
         check(self.subprogram(record.debug_loc) == Some(own), span, "this record's location is not in this function")?;
         let (subject, fits) = match *record.args() {
             [_, variable, expression, ..] => {
-                let is_valid =
-                    self.module.metadata.as_expression(expression).is_some_and(debug_info::expression::is_valid);
-                (variable, is_valid && self.kind(variable) == Some(DiKind::LocalVariable))
+                let kinds = [variable, expression].map(|md| self.kind(md));
+                (variable, kinds == [Some(DiKind::LocalVariable), Some(DiKind::Expression)])
             }
             [label, ..] => (label, self.kind(label) == Some(DiKind::Label)),
             [] => return Ok(()),
         };
-        check(fits, span, "this record needs a variable and a valid expression, or a label")?;
+        check(fits, span, "this record needs a variable and an expression, or a label")?;
         let [declared, located] = [subject, record.debug_loc]
             .map(|md| self.field(md, DiField::Scope).and_then(|scope| self.subprogram(scope)));
         check(declared == located, span, "this record's variable and location are in different subprograms")

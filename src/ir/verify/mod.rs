@@ -5,6 +5,7 @@
 mod debug_info;
 mod facts;
 mod flow;
+mod nodes;
 
 use cranelift_entity::SecondaryMap;
 

@@ -44,6 +44,16 @@ pub(super) fn number(module: &Module, name: &[u8]) -> Option<u64> {
     int(module, value(module, name)?)?.to_u64()
 }
 
+/// Gives the flag called `name` a new value, of which the linker keeps the least.
+pub(super) fn set_minimum(module: &mut Module, name: &[u8], value: u64) -> Option<()> {
+    let list = position(module, b"llvm.module.flags")?;
+    let is_named = |&flag: &Md| parts(module, flag).is_some_and(|flag| flag.1 == name);
+    let index = module.named_metadata[list].nodes.iter().position(is_named)?;
+    let operands = [new_int(module, 32, MIN), new_text(module, name), new_int(module, 32, value)];
+    module.named_metadata[list].nodes[index] = module.metadata.node(Node::tuple(&operands));
+    Some(())
+}
+
 fn position(module: &Module, name: &[u8]) -> Option<usize> {
     module.named_metadata.iter().position(|named| module[named.name] == *name)
 }

@@ -66,10 +66,10 @@ impl<'m> Upgrader<'m> {
                 self.module.set_use(slot, callee.into());
             } else if let Some(plan) = self.plan(None, name, ty) {
                 self.call(inst, plan);
+            } else if Intrinsic::is_target_name(name) {
+                return Err("unsupported: an old intrinsic of a target is not upgraded, so it needs a declaration");
             } else if known.is_some() {
                 return Err("this intrinsic is called with the wrong types");
-            } else if Intrinsic::is_target_name(name) {
-                return Err("unsupported: LLVM 22 has no such intrinsic, and irscope does not upgrade a target's");
             } else {
                 return Err("LLVM 22 has no intrinsic of this name, and the module does not declare it");
             }
@@ -131,6 +131,9 @@ impl<'m> Upgrader<'m> {
     fn by_rule(&mut self, old: Option<Global>, name: &[u8], ty: Type) -> Option<Plan> {
         let (ret, params, vararg) = self.module.types.signature(ty)?;
         let (new_name, change) = rules::find(&name[b"llvm.".len()..], params.len())?;
+        if new_name == "aarch64.neon.faddp" && !self.module.types.is_float(self.module.types.scalar(ret)) {
+            return None;
+        }
         let (ret, mut params) = (if new_name == "coro.end" { Type::VOID } else { ret }, params.to_vec());
         match change {
             Change::DebugRecord | Change::Removed | Change::Splice => {

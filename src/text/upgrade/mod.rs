@@ -2,6 +2,7 @@
 //!
 //! The steps come in LLVM's order, since new declarations go to the end of the module and so move value IDs.
 
+mod branch_protection;
 mod calls;
 mod debug_calls;
 mod flags;
@@ -34,6 +35,7 @@ fn run(module: &mut Module, warnings: &mut Vec<Diagnostic>, declare_first: bool)
     flags::module_flags(module);
     flags::kernel_annotations(module, warnings);
     flags::category_sections(module);
+    branch_protection::flags_to_attributes(module);
 }
 
 /// A `!tbaa` tag that is a bare type becomes an access to that type at offset 0.

@@ -18,7 +18,7 @@ pub(super) fn unusable_debug_info(module: &mut Module, broken_call: Option<Span>
             warning.with_help("to keep it, list `!{i32 2, !\"Debug Info Version\", i32 3}` in `!llvm.module.flags`"),
         );
     } else if let Some((span, fault)) = broken_call
-        .map(|span| (span, "this call has no `!dbg` or wrong arguments"))
+        .map(|span| (span, "this call has no `!dbg` or wrong arguments".to_owned()))
         .or_else(|| verify::debug_info(module))
     {
         strip(module);
