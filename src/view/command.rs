@@ -14,6 +14,9 @@ pub struct Command {
     /// For `opt`, with commas between them.
     #[serde(default)]
     passes: String,
+    /// For `why`, in [`Options::function`].
+    #[serde(default)]
+    subject: String,
     /// For `link`.
     anchor: Option<String>,
 }
@@ -23,6 +26,7 @@ pub struct Command {
 enum Name {
     Fmt,
     Lattice,
+    Why,
     Trace,
     Opt,
     As,
@@ -59,6 +63,10 @@ impl Command {
         outcome.diagnostics = document.warnings();
         match self.name {
             Name::Lattice => self.render(outcome.accept(document.lattice(options)?)),
+            Name::Why => {
+                let function = options.function.as_deref().unwrap_or_default();
+                self.render(outcome.accept(document.why(options, function, &self.subject)?))
+            }
             Name::Trace => self.render(outcome.accept(document.trace(options)?)),
             Name::As => Ok(outcome.accept(document.to_bitcode(options)?)),
             Name::Diff => self.render(document.diff_bitcode()?),

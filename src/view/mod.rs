@@ -34,3 +34,7 @@ pub use passes::Pass;
 pub use protocol::{Comparison, Options, Profile, Severity, View};
 pub use sccp::{Explanation, LatticeRow, LatticeTable, Reason, Root};
 pub use steps::{Step, Trace};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/api.md")]
+struct Manual;
