@@ -70,10 +70,6 @@ impl<'m, O: Observer<Event>> Enumerator<'m, O> {
         enumerator
     }
 
-    pub(crate) fn into_observer(self) -> O {
-        self.observer
-    }
-
     #[inline(always)]
     fn emit(&mut self, action: Action, cause: Cause) {
         if O::ACTIVE {

@@ -11,7 +11,7 @@ mod order;
 mod predict;
 
 pub(crate) use operands::{located_values, separate_mask, written_operand};
-pub(crate) use order::ReadingOrder;
+pub(crate) use order::{Entry, ReadingOrder};
 pub(crate) use predict::{Shuffles, predict};
 
 use crate::ir::{Global, Value};
