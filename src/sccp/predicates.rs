@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::callees::Intrinsic;
 use crate::ir::dominators::Dominators;
-use crate::ir::{BinaryOp, Block, CastOp, Flags, Global, Inst, Module, Op, Use, Value, ValueMap};
+use crate::ir::{BinaryOp, Block, CastOp, Flags, Global, Inst, Module, Op, Type, Use, Value, ValueMap};
 
 /// How many parts of a condition made of `and`s or `or`s are looked at.
 const MAX_CONDITIONS: usize = 8;
@@ -161,8 +161,9 @@ impl Renamer {
         }
         for (position, inst) in (0..).zip(module.function_insts(function)) {
             self.positions[inst] = position;
-            if let (Some(Intrinsic::Assume), &[condition]) =
-                (Intrinsic::called_by(module, inst), module.call_args(inst))
+            if let &[condition] = module.call_args(inst)
+                && module.type_of(condition) == Type::I1
+                && let Some(Intrinsic::Assume) = Intrinsic::called_by(module, inst)
             {
                 self.add_condition(module, Guard::Assume(inst), condition);
             }

@@ -1,12 +1,13 @@
 //! The solver's main loop, and the few ways in which its knowledge changes. The rules are in [`super::transfer`].
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::predicates::Renamer;
 use super::{Cell, Change, Event, Inputs, Rule, Scope, Solution, State, What, Worklists, promises, tracking};
 use crate::fold::Folded;
-use crate::ir::{Arg, Block, Global, Inst, Module, Op, Type, Value, ValueMap};
+use crate::ir::{Arg, Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
 use crate::num::Range;
 use crate::trace::Observer;
 
@@ -35,6 +36,11 @@ pub(crate) struct Solver<'a, O> {
     /// Instructions that read a value without having it as an operand, in the order in which they first did.
     readers: FxHashMap<Value, SmallVec<[Inst; 2]>>,
     reads: FxHashSet<(Value, Inst)>,
+    /// The executable blocks that may hold an instruction which waits for an undef.
+    unswept: Vec<Block>,
+    /// Numbers the blocks in the order of the module.
+    block_ranks: SecondaryMap<Block, u32>,
+    ranked_blocks: u32,
     visiting: Option<Inst>,
     /// Whether the visit under way has led to an event.
     eventful: bool,
@@ -53,6 +59,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             literals: ValueMap::default(),
             readers: FxHashMap::default(),
             reads: FxHashSet::default(),
+            unswept: Vec::new(),
+            block_ranks: SecondaryMap::new(),
+            ranked_blocks: 0,
             visiting: None,
             eventful: false,
         };
@@ -76,14 +85,13 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.alone = Some(function);
         self.prepare(function);
         self.assume_called(function);
-        self.run(&[function]);
+        self.run();
         self.module.function_insts(function).for_each(|inst| self.worklists.retire(inst));
     }
 
     /// Gives the dead constants that it destroyed on the way.
     pub(super) fn solve_module(&mut self) -> Vec<Value> {
-        let functions: Vec<Global> = self.module.definitions().collect();
-        for &function in &functions {
+        for function in self.module.definitions().collect::<Vec<_>>() {
             self.prepare(function);
             match tracking::arguments(self.module, function) {
                 Ok(()) => drop(self.known.tracked_arguments.insert(function)),
@@ -99,7 +107,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
                 self.set_constant(Cell::contents(global), initializer, Rule::Initializer, [None; 2]);
             }
         }
-        self.run(&functions);
+        self.run();
         destroyed
     }
 
@@ -119,6 +127,10 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     }
 
     fn prepare(&mut self, function: Global) {
+        for &block in &self.module.function(function).blocks {
+            self.block_ranks[block] = self.ranked_blocks;
+            self.ranked_blocks += 1;
+        }
         let first_copy = self.module.insts.len();
         self.renamer.insert_copies(self.module, function, &mut self.known.predicates);
         self.known.copy_indices.insert(function, first_copy..self.module.insts.len());
@@ -140,16 +152,20 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         }
     }
 
-    fn run(&mut self, functions: &[Global]) {
+    fn run(&mut self) {
         loop {
             self.drain_worklists();
-            let mut resolved = false;
-            functions.iter().for_each(|&function| resolved |= self.resolve_undefs(function));
-            if !resolved {
-                self.visiting = None;
-                return self.emit(What::FixedPoint(self.alone));
+            let mut blocks = std::mem::take(&mut self.unswept);
+            blocks.sort_unstable_by_key(|&block| self.block_ranks[block]);
+            // A struct gives up one field in each round, so a block stays until it has nothing to resolve.
+            blocks.retain(|&block| self.resolve_undefs(block));
+            if blocks.is_empty() {
+                break;
             }
+            self.unswept = blocks;
         }
+        self.visiting = None;
+        self.emit(What::FixedPoint(self.alone));
     }
 
     /// Empties the list of instructions, then that of blocks, and so on in turns.
@@ -176,6 +192,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     fn walk(&mut self, block: Block) {
         self.visiting = None;
         self.emit(What::Visit(block));
+        self.unswept.push(block);
         self.visiting = self.module.first_inst(block);
         while let Some(inst) = self.visiting {
             self.visit(inst);
@@ -185,26 +202,25 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     }
 
     /// An instruction with an undef operand waits, in case the undef becomes a constant. Now nothing more can come.
-    fn resolve_undefs(&mut self, function: Global) -> bool {
+    fn resolve_undefs(&mut self, block: Block) -> bool {
         let mut resolved = false;
-        for position in 0..self.module.function(function).blocks.len() {
-            let block = self.module.function(function).blocks[position];
-            self.visiting = self.module.first_inst(block).filter(|_| self.known.is_executable(block));
-            while let Some(inst) = self.visiting {
-                if let Some(cell) = self.unresolved_cell(inst) {
-                    let operands = self.module.operands(inst).iter().map(|&operand| Cell::of(operand));
-                    let is_awaited = |cell: &Cell| match cell.is_literal() {
-                        true => self.module.is_undef(cell.value),
-                        false => self.known.state(*cell).is_pending() && cell.value.as_block().is_none(),
-                    };
-                    let awaited = operands.into_iter().find(is_awaited);
-                    self.set(cell, State::Overdefined, Rule::ResolvedUndef, [awaited, None]);
-                    resolved = true;
-                }
-                self.visiting = self.module.next_inst(inst);
+        self.visiting = self.module.first_inst(block);
+        while let Some(inst) = self.visiting {
+            if let Some(cell) = self.unresolved_cell(inst) {
+                self.set(cell, State::Overdefined, Rule::ResolvedUndef, [self.awaited_operand(inst), None]);
+                resolved = true;
             }
+            self.visiting = self.module.next_inst(inst);
         }
         resolved
+    }
+
+    fn awaited_operand(&self, inst: Inst) -> Option<Cell> {
+        let is_awaited = |&value: &Value| match value.kind() {
+            ValueKind::Inst(_) | ValueKind::Arg(_) => self.known.state(Cell::of(value)).is_pending(),
+            _ => self.module.is_undef(value),
+        };
+        self.module.operands(inst).iter().copied().find(is_awaited).map(Cell::of)
     }
 
     /// Loads, tracked calls and `insertvalue`s stay unknown: they are exactly as known as their sources.
@@ -305,7 +321,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         }
         let value = change.cell.value;
         self.known.set_state(change.cell, change.new);
-        self.module.users(value).filter_map(Value::as_inst).for_each(|user| self.worklists.queue(user));
+        self.worklists.queue_users(self.module, value);
         self.readers.get(&value).into_iter().flatten().for_each(|&reader| self.worklists.queue(reader));
         self.emit(What::Change(change));
     }

@@ -1,6 +1,9 @@
 //! The solver's two worklists. Both are stacks.
 
-use crate::ir::{Block, Inst};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Block, Global, Inst, Module, Value};
 use crate::trace::{Stack, Version};
 
 pub(crate) struct Worklist<T> {
@@ -39,12 +42,28 @@ enum Standing {
     Queued,
 }
 
+/// A global's users are walked this often before an index of them pays.
+const PLAIN_WALKS: u32 = 16;
+
+/// Results and globals are not widened, so they may change as often as they have users. Walking all users each time
+/// would be quadratic; only those admitted since the last change can be idle.
+#[derive(Default)]
+struct Audience {
+    changes: u32,
+    /// Each user's place in the use-list.
+    ranks: FxHashMap<Inst, usize>,
+    /// How many admissions there had been at the last change.
+    admissions: usize,
+}
+
 pub(crate) struct Worklists {
     /// Instructions to visit again.
     pub(crate) insts: Worklist<Inst>,
     /// Executable blocks that have not been walked.
     pub(crate) blocks: Worklist<Block>,
-    standings: cranelift_entity::SecondaryMap<Inst, Standing>,
+    standings: SecondaryMap<Inst, Standing>,
+    admissions: Vec<Inst>,
+    audiences: FxHashMap<Global, Audience>,
 }
 
 impl Worklists {
@@ -52,7 +71,9 @@ impl Worklists {
         Worklists {
             insts: Worklist::new(recording),
             blocks: Worklist::new(recording),
-            standings: cranelift_entity::SecondaryMap::with_default(Standing::Ahead),
+            standings: SecondaryMap::with_default(Standing::Ahead),
+            admissions: Vec::new(),
+            audiences: FxHashMap::default(),
         }
     }
 
@@ -64,6 +85,32 @@ impl Worklists {
         }
     }
 
+    /// Queues the users of a value, in use-list order.
+    pub(super) fn queue_users(&mut self, module: &Module, value: Value) {
+        match value.as_global().and_then(|global| self.recent_users(module, global)) {
+            Some(users) => users.into_iter().for_each(|user| self.queue(user)),
+            None => module.users(value).filter_map(Value::as_inst).for_each(|user| self.queue(user)),
+        }
+    }
+
+    /// The users that were admitted since a global last changed, if that is the quicker way to find them.
+    fn recent_users(&mut self, module: &Module, global: Global) -> Option<Vec<Inst>> {
+        let audience = self.audiences.entry(global).or_default();
+        let recent = &self.admissions[std::mem::replace(&mut audience.admissions, self.admissions.len())..];
+        audience.changes += 1;
+        if audience.changes == PLAIN_WALKS {
+            for (rank, user) in module.users(global).filter_map(Value::as_inst).enumerate() {
+                audience.ranks.entry(user).or_insert(rank);
+            }
+        }
+        (recent.len() < audience.ranks.len()).then(|| {
+            let mut users: Vec<Inst> =
+                recent.iter().copied().filter(|inst| audience.ranks.contains_key(inst)).collect();
+            users.sort_by_key(|user| audience.ranks[user]);
+            users
+        })
+    }
+
     pub(super) fn next_inst(&mut self) -> Option<Inst> {
         self.insts.pop().inspect(|&inst| self.admit(inst))
     }
@@ -71,6 +118,7 @@ impl Worklists {
     /// From now on the instruction can be queued.
     pub(super) fn admit(&mut self, inst: Inst) {
         self.standings[inst] = Standing::Idle;
+        self.admissions.push(inst);
     }
 
     pub(super) fn retire(&mut self, inst: Inst) {

@@ -44,3 +44,34 @@ fn a_chain_of_causes_may_be_as_long_as_the_function() {
     let explanation = load(&text).why(&options(View::Sccp, &[]), "f", "ret").unwrap().value;
     assert_eq!((explanation.causes.len(), explanation.root), (20_002, Root::Argument));
 }
+
+/// A global whose range grows with each store, and a load behind each.
+fn growing_global(stores: u32) -> String {
+    let mut text = "@g = internal global i32 0\ndeclare void @use(i32)\ndefine void @f() {\nbr label %b0\n".to_owned();
+    for at in 0..stores {
+        writeln!(text, "b{at}:\nstore i32 {at}, ptr @g\n%v{at} = load i32, ptr @g\n%w{at} = add i32 %v{at}, 1")
+            .unwrap();
+        writeln!(text, "call void @use(i32 %w{at})\nbr label %b{}", at + 1).unwrap();
+    }
+    text + &format!("b{stores}:\nret void\n}}\n")
+}
+
+#[test]
+fn a_global_may_change_as_often_as_it_is_used() {
+    let [ours, theirs] = both_rewrites("ipsccp<no-func-spec>", &growing_global(60));
+    assert_eq!(ours, theirs);
+    let table = load(&growing_global(20_000)).lattice(&options(View::Ipsccp, &[])).unwrap().value;
+    assert_eq!(table.rows.last().unwrap().state, "range i32 [0, 20000)");
+}
+
+#[test]
+fn every_block_may_wait_for_an_undef() {
+    let mut text = "define void @f() {\nbr label %b0\n".to_owned();
+    for at in 0..20_000 {
+        writeln!(text, "b{at}:\n%c{at} = icmp eq i8 undef, 0\nbr i1 %c{at}, label %b{}, label %b20000", at + 1)
+            .unwrap();
+    }
+    text.push_str("b20000:\nret void\n}\n");
+    let table = load(&text).lattice(&options(View::Sccp, &[])).unwrap().value;
+    assert!(table.rows.iter().all(|row| ["executable", "feasible", "overdefined"].contains(&row.state.as_str())));
+}

@@ -8,6 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{Global, Module, Str, Value};
 use crate::sccp::Solution;
 
+/// LLVM cuts longer names of local values.
+const MAX_NAME: usize = 1024;
+
 /// The names in one function, gathered when it first needs a new one.
 #[derive(Default)]
 pub(super) struct Names {
@@ -38,7 +41,8 @@ impl Names {
             if predicate.guard.edge().is_some() {
                 let count = counts.entry(predicate.original).and_modify(|count| *count += 1).or_default();
                 let stem = name(predicate.source).or_else(|| copy_names.get(&predicate.source).cloned());
-                let wanted = [stem.unwrap_or_default(), format!(".{count}").into_bytes()].concat();
+                let mut wanted = [stem.unwrap_or_default(), format!(".{count}").into_bytes()].concat();
+                wanted.truncate(MAX_NAME);
                 copy_names.insert(copy.into(), names.take(&wanted));
             }
         }

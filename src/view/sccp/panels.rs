@@ -5,7 +5,7 @@ use super::listing::Listing;
 use super::solved::Solved;
 use super::{SccpView, sign};
 use crate::ir::Value;
-use crate::sccp::{Scope, What};
+use crate::sccp::{Cell, Scope, What};
 use crate::view::Entity;
 use crate::view::analysis::At;
 use crate::view::compose::{code, listed, step_link, text};
@@ -23,11 +23,10 @@ const COPIES: PanelId = 8;
 /// The first of one for each field.
 const HISTORY: PanelId = 9;
 
-/// The most links of a chain on the page, and the most fields of a struct whose history is drawn.
+/// The most links of a chain on the page, copies of a value, and fields of a struct whose history is drawn.
 const MAX_LINKS: usize = 200;
+const MAX_COPIES: usize = 12;
 const MAX_HISTORIES: usize = 4;
-
-const VALUE_COLUMNS: &[(&str, Width)] = &[("Value", Width::Short), ("State", Width::Wide), ("Definition", Width::Wide)];
 
 impl SccpView<'_> {
     pub(super) fn all_panels(&self, at: At) -> Vec<Panel> {
@@ -37,7 +36,10 @@ impl SccpView<'_> {
         panels.extend(self.globals_panel(at));
         panels.push(self.rewrite_panel(at));
         panels.splice(..0, self.pins_panel());
-        panels.extend(self.worklist_panels(at));
+        // At the end they are empty, and the rewrite needs the room.
+        if !self.run.is_end(at.step) {
+            panels.extend(self.worklist_panels(at));
+        }
         if let Some(selection) = at.selection {
             panels.extend(self.why_panel(at, selection));
             panels.extend(selection.value().into_iter().flat_map(|value| self.value_panels(at, value)));
@@ -55,13 +57,6 @@ impl SccpView<'_> {
         Some(match panel {
             VALUES => self.value_row(at, *self.listing(at.function?).rows.get(index as usize)?),
             GLOBALS => self.value_row(at, (*self.globals.get(index as usize)?).into()),
-            COPIES => {
-                let original = at.selection?.value()?;
-                self.value_row(
-                    at,
-                    *self.listing(module.function_of(original)?).copies.get(&original)?.get(index as usize)?,
-                )
-            }
             INST_WORKLIST => {
                 let inst = *worklists.insts.versions.get(event?.insts, index)?;
                 let words = match solved.predicate(inst.into()) {
@@ -129,8 +124,12 @@ impl SccpView<'_> {
 
     fn values_panel(&self, at: At, listing: &Listing) -> Panel {
         let focus = self.focus(at).and_then(|value| listing.row_of.get(&value)).copied();
-        Panel::table(VALUES, "Values", VALUE_COLUMNS, listing.rows.len() as u32, focus)
+        Panel::table(VALUES, "Values", value_columns(self.has_origins()), listing.rows.len() as u32, focus)
             .caption("Select a value, block or edge to see why it ends as it does.")
+    }
+
+    fn has_origins(&self) -> bool {
+        self.run.solved.module.find_named_metadata(b"llvm.dbg.cu").is_some()
     }
 
     fn value_row(&self, at: At, value: Value) -> Row {
@@ -144,9 +143,12 @@ impl SccpView<'_> {
         };
         let definition = match solved.predicate(value) {
             Some(predicate) => text!["a copy for where ", solved.guard(predicate)],
-            None => text![cell.map(|_| document.quote(value))],
+            None => {
+                let (snippet, assignment) = (document.snippet(value), format!("{} = ", document.label(value)));
+                text![cell.map(|_| code(snippet.strip_prefix(&assignment).unwrap_or(&snippet)))]
+            }
         };
-        let origin = document.origin(entity).filter(|_| cell.is_some()).map(|origin| format!("  {origin}"));
+        let origin = self.has_origins().then(|| text![document.origin(entity)]);
         let name = cell
             .filter(|cell| !cell.contents)
             .map_or_else(|| text![document.name(entity)], |cell| solved.whole_name(cell));
@@ -158,7 +160,8 @@ impl SccpView<'_> {
         let made = cell
             .and_then(|cell| cell.fields(&solved.module).filter_map(|cell| run.changes.latest(cell, at.step)).max());
         let made = made.or_else(|| run.reached.get(&value.as_block()?).copied());
-        Row { step: made, ..Row::new([name, text![code(state)], text![definition, origin]]).tone(tone).about(entity) }
+        let cells = [name].into_iter().chain(origin).chain([text![code(state)], definition]);
+        Row { step: made, ..Row::new(cells).tone(tone).about(entity) }
     }
 
     fn globals_panel(&self, at: At) -> Option<Panel> {
@@ -167,7 +170,7 @@ impl SccpView<'_> {
         let panel = Panel::table(
             GLOBALS,
             "Results and globals",
-            VALUE_COLUMNS,
+            value_columns(self.has_origins()),
             self.globals.len() as u32,
             focus.map(|row| row as u32),
         );
@@ -212,7 +215,7 @@ impl SccpView<'_> {
     }
 
     fn worklist_panels(&self, at: At) -> [Panel; 2] {
-        let (worklists, event) = (&self.run.worklists, self.run.log.get(at.step).filter(|_| !self.run.is_end(at.step)));
+        let (worklists, event) = (&self.run.worklists, self.run.log.get(at.step));
         let insts = event.map_or(0, |event| worklists.insts.versions.len(event.insts));
         let blocks = event.map_or(0, |event| worklists.blocks.versions.len(event.blocks));
         [
@@ -252,11 +255,32 @@ impl SccpView<'_> {
             let title = if is_struct { format!("History of field {}", cell.field) } else { "History".to_owned() };
             Panel::figure(HISTORY + cell.field, title, Figure::Lattice(self.run.path(cell, at.step, sign(at))))
         });
-        let copies = solved
-            .module
-            .function_of(value)
-            .and_then(|function| Some(self.listing(function).copies.get(&value)?.len()));
-        let copies = copies.map(|count| Panel::table(COPIES, "Behind branches", VALUE_COLUMNS, count as u32, None));
-        histories.chain(copies).map(|panel| panel.slot(Slot::Detail)).collect()
+        histories.chain(self.copies_panel(at, value)).map(|panel| panel.slot(Slot::Detail)).collect()
     }
+
+    fn copies_panel(&self, at: At, value: Value) -> Option<Panel> {
+        let solved = &self.run.solved;
+        let listing = self.listing(solved.module.function_of(value)?);
+        let copies = listing.copies.get(&value)?;
+        let lines = copies.iter().take(MAX_COPIES).filter_map(|&copy| {
+            let state = solved.state(self.run.state(Cell::of(copy), at.step), sign(at));
+            Some(text![
+                solved.name(Cell::of(copy)),
+                ", where ",
+                solved.guard(solved.predicate(copy)?),
+                ", is ",
+                state,
+                "."
+            ])
+        });
+        let rest =
+            copies.get(MAX_COPIES).map(|_| text!["The table of values has ", copies.len() - MAX_COPIES, " more."]);
+        Some(Panel::new(COPIES, "Behind branches", Body::Prose(lines.chain(rest).collect())))
+    }
+}
+
+fn value_columns(has_origins: bool) -> &'static [(&'static str, Width)] {
+    const COLUMNS: &[(&str, Width)] = &[("Value", Width::Short), ("State", Width::Wide), ("Definition", Width::Wide)];
+    const WITH_ORIGIN: &[(&str, Width)] = &[COLUMNS[0], ("In the source", Width::Wide), COLUMNS[1], COLUMNS[2]];
+    if has_origins { WITH_ORIGIN } else { COLUMNS }
 }
