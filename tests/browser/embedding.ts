@@ -16,7 +16,7 @@ export const playgroundIn = (element: Locator) => element.locator("iframe").cont
 
 /** Waits until the source shows `state` beside a value. */
 export async function expectState(playground: Page | FrameLocator, state: string | RegExp) {
-  await expect(playground.locator(".cm-note").filter({ hasText: state }).first()).toBeAttached();
+  await expect(playground.locator(".cm-line .note-last").filter({ hasText: state }).first()).toBeAttached();
 }
 
 export async function writeFiles(folder: string, files: Record<string, string | Uint8Array>) {

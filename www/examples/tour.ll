@@ -2,12 +2,6 @@
 
 @limit = internal global i32 100
 
-define internal i32 @scale(i32 %x, i32 %factor) {
-entry:
-  %product = mul i32 %x, %factor
-  ret i32 %product
-}
-
 define i32 @main(i32 %n) {
 entry:
   %six = call i32 @scale(i32 2, i32 3)
@@ -33,6 +27,12 @@ exit:
   %limit = load i32, ptr @limit
   %result = add i32 %y, %limit
   ret i32 %result
+}
+
+define internal i32 @scale(i32 %x, i32 %factor) {
+entry:
+  %product = mul i32 %x, %factor
+  ret i32 %product
 }
 
 ;; at ipsccp start: This is LLVM's constant propagation, one step at a

@@ -10,11 +10,15 @@ const CLOSE_UP = 0.85;
 export class Camera {
   private readonly behavior = zoom<SVGSVGElement, unknown>().scaleExtent([0.005, 3]).clickDistance(4).filter(isGesture);
 
+  /** The user has panned or zoomed since the graph was opened. */
+  steered = false;
+
   constructor(
     private readonly canvas: SVGSVGElement,
     scene: SVGGElement,
   ) {
-    this.behavior.on("zoom", ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+    this.behavior.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+      if (sourceEvent) this.steered = true;
       scene.setAttribute("transform", transform.toString());
     });
     this.behavior.extent(() => [
@@ -25,20 +29,20 @@ export class Camera {
   }
 
   zoomBy(factor: number): void {
+    this.steered = true;
     this.behavior.scaleBy(select(this.canvas), factor);
   }
 
   fit(size: Size): void {
+    this.steered = true;
     this.centre(size.width / 2, size.height / 2, this.fitting(size));
   }
 
   /** The first look at a graph: all of it where that can be read, and else the surroundings of `focus`. */
   open(size: Size, focus: Box): void {
-    if (this.fitting(size) >= READABLE) {
-      this.fit(size);
-      return;
-    }
-    const scale = Math.max(READABLE, Math.min(CLOSE_UP, this.canvas.clientWidth / size.width));
+    this.steered = false;
+    const closeUp = Math.max(READABLE, Math.min(CLOSE_UP, this.canvas.clientWidth / size.width));
+    const scale = this.fitting(size) >= READABLE ? this.fitting(size) : closeUp;
     const within = (middle: number, extent: number, pixels: number): number => {
       const half = pixels / scale / 2;
       return extent < 2 * half ? extent / 2 : Math.min(Math.max(middle, half), extent - half);

@@ -29,7 +29,7 @@ class GraphView {
   private readonly canvas = svg("svg", { "aria-hidden": "true" }, this.scene);
   private readonly camera = new Camera(this.canvas, this.scene);
   private readonly layouts = new Layouts();
-  private readonly resizing = new ResizeObserver(() => this.open());
+  private readonly resizing = new ResizeObserver(() => this.aim(this.camera.steered));
   private shown: (Drawing & { layout: Layout }) | undefined;
   private state: GraphState = { nodes: [], edges: [], focus: null };
   private selected: number | undefined;
@@ -119,7 +119,7 @@ class GraphView {
     this.outdated = false;
     this.scene.replaceChildren(...this.shown.edges, ...this.shown.nodes);
     this.paint();
-    if (!sameShape) this.open();
+    if (!sameShape) this.aim(false);
     this.listener.status("");
   }
 
@@ -130,9 +130,13 @@ class GraphView {
     this.listener.status(message);
   }
 
-  private open(): void {
-    const layout = this.shown?.layout;
-    if (layout) this.camera.open(layout, layout.boxes[this.state.focus ?? 0] ?? at(layout.boxes, 0));
+  /** Brings the selected node, or else the step's, into sight. */
+  private aim(keepZoom: boolean): void {
+    if (!this.shown) return;
+    const { layout } = this.shown;
+    const box = layout.boxes[this.selected ?? -1] ?? layout.boxes[this.state.focus ?? -1];
+    if (!keepZoom) this.camera.open(layout, box ?? at(layout.boxes, 0));
+    else if (box) this.camera.reveal(box);
   }
 
   private paint(): void {
