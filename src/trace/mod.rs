@@ -17,6 +17,12 @@ pub(crate) type Step = u32;
 /// The most events that a log keeps. The algorithm runs to its end all the same.
 pub(crate) const MAX_STEPS: usize = 8_000_000;
 
+#[cfg(test)]
+thread_local! {
+    /// Lets a test reach the limit without millions of steps.
+    pub(crate) static LIMIT: std::cell::Cell<usize> = const { std::cell::Cell::new(MAX_STEPS) };
+}
+
 /// Hears the events of an algorithm.
 pub(crate) trait Observer<E> {
     /// Whether anybody listens. Guard work that only serves an event with it.
@@ -47,15 +53,15 @@ pub(crate) struct Log<E> {
 
 impl<E> Default for Log<E> {
     fn default() -> Self {
-        Log::with_limit(MAX_STEPS)
+        #[cfg(test)]
+        let limit = LIMIT.get();
+        #[cfg(not(test))]
+        let limit = MAX_STEPS;
+        Log { events: Vec::new(), limit, cut: false }
     }
 }
 
 impl<E> Log<E> {
-    pub(crate) fn with_limit(limit: usize) -> Self {
-        Log { events: Vec::new(), limit, cut: false }
-    }
-
     /// The last step.
     pub(crate) fn steps(&self) -> Step {
         self.events.len() as Step

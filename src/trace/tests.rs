@@ -2,7 +2,8 @@ use super::*;
 
 #[test]
 fn a_log_stops_at_its_limit_and_says_so() {
-    let mut log = Log::with_limit(2);
+    LIMIT.set(2);
+    let mut log = Log::default();
     assert_eq!([log.emit('a'), log.emit('b')], [1, 2]);
     assert!(!log.is_cut());
     assert_eq!(log.emit('c'), 0);

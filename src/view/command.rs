@@ -25,6 +25,7 @@ pub struct Command {
 #[serde(rename_all = "lowercase")]
 enum Name {
     Fmt,
+    Ids,
     Lattice,
     Why,
     Trace,
@@ -62,6 +63,7 @@ impl Command {
         let mut document = Document::load(input, options)?;
         outcome.diagnostics = document.warnings();
         match self.name {
+            Name::Ids => self.render(outcome.accept(document.ids(options)?)),
             Name::Lattice => self.render(outcome.accept(document.lattice(options)?)),
             Name::Why => {
                 let function = options.function.as_deref().unwrap_or_default();

@@ -138,14 +138,21 @@ impl Document {
         self.diagnostics.iter().any(ir::Diagnostic::is_error)
     }
 
-    /// The page has a picker for pass dumps; elsewhere they are listed under the error.
+    /// The errors, with the choices for which the page has a picker or a button.
     fn errors(&self) -> Error {
         let dumps = self.dumps.iter().zip(1..).filter(|_| self.dumps.len() > 1);
         let choices = dumps.map(|(dump, number)| {
             let line = self.lines().line_of(dump.span.start);
             Diagnostic::general(Severity::Note, format!("--dump {number}: {} (line {line})", dump.title))
         });
-        Error { diagnostics: self.warnings().into_iter().chain(choices).collect() }
+        let profile = self.other_dialect.map(|dialect| {
+            let advice = match dialect {
+                Dialect::Llvm39 => "this reads as LLVM 3.9's IR: try `irscope ids --profile llvm3.9`",
+                Dialect::Llvm22 => "this reads as LLVM 22's IR: try `--profile llvm22` or `--profile dxil`",
+            };
+            Diagnostic::general(Severity::Note, advice)
+        });
+        Error { diagnostics: self.warnings().into_iter().chain(choices).chain(profile).collect() }
     }
 
     /// What loading had to say, such as what it repaired.

@@ -34,10 +34,12 @@ struct Index {
 
 fn analyse<'d>(document: &'d Document, options: &Options) -> super::analysis::Run<'d> {
     match options.view {
+        View::Ids => super::ids::run(document, options),
+        View::Metadata => super::metadata::run(document, options),
+        View::Uselist => super::uselist::run(document, options),
         View::Bitcode => super::bitcode::run(document, options),
         View::Sccp | View::Ipsccp => super::sccp::run(document, options),
         View::BoolToInt => super::bool_to_int::run(document, options),
-        _ => Err(Notice::new(Severity::Error, "This view is unsupported.")),
     }
 }
 
@@ -150,12 +152,18 @@ impl<'d> Timeline<'d> {
 
     /// The step that a bookmark names, unless that is gone.
     pub fn exact_step(&self, bookmark: &Bookmark) -> Option<Step> {
-        let Some(Meaning { subject, kind, nth }) = bookmark.meaning.as_ref().filter(|_| !bookmark.end) else {
-            let last = self.analysis.steps();
-            return if bookmark.end { Some(last) } else { Some(bookmark.step).filter(|&step| step <= last) };
-        };
-        let steps = self.index().touches.all(self.find(subject)?).iter().copied();
-        steps.filter(|&step| self.analysis.mark(step).kind == kind).nth((*nth as usize).checked_sub(1)?)
+        let last = self.analysis.steps();
+        let numbered = Some(bookmark.step).filter(|&step| step <= last);
+        match &bookmark.meaning {
+            _ if bookmark.end => Some(last),
+            None => numbered,
+            // The number mostly still holds. That saves a search, and tells apart long constants that start alike.
+            Some(_) if numbered.and_then(|step| self.meaning(step)) == bookmark.meaning => numbered,
+            Some(Meaning { subject, kind, nth }) => {
+                let steps = self.index().touches.all(self.find(subject)?).iter().copied();
+                steps.filter(|&step| self.analysis.mark(step).kind == kind).nth((*nth as usize).checked_sub(1)?)
+            }
+        }
     }
 
     /// The entity with this [`Document::key`].
@@ -199,5 +207,33 @@ impl<'d> Timeline<'d> {
         let touches = self.index().touches.until(entity, step);
         let nth = touches.iter().filter(|&&touch| self.analysis.mark(touch).kind == kind).count() as u32;
         Some(Meaning { subject: self.document.key(entity), kind: kind.to_owned(), nth })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::trace::LIMIT;
+
+    #[test]
+    fn a_trace_that_is_too_long_still_ends_in_the_result() {
+        let document = Document::load(include_str!("../../tests/view/module.ll"), &Options::default()).unwrap();
+        // The records of a bitcode file are its steps, so that view keeps no trace.
+        for view in View::ALL.iter().copied().filter(|&view| view != View::Bitcode) {
+            let [whole, cut] = [MAX_STEPS, 3].map(|limit| {
+                LIMIT.set(limit);
+                Timeline::run(&document, &Options { view, ..Options::default() }).unwrap()
+            });
+            assert!(cut.analysis.steps() < whole.analysis.steps(), "{view:?}");
+            let mut offers = cut.notices.iter().flat_map(|notice| &notice.offers);
+            assert!(offers.any(|offer| offer.action == Action::PickFunction), "{view:?}");
+
+            let result = |timeline: &Timeline| -> Vec<_> {
+                let end = timeline.at(Cursor { step: u32::MAX, ..Cursor::default() });
+                let entities = document.defined_on(1, u32::MAX).iter();
+                entities.map(|&entity| timeline.analysis.annotate(end, entity).map(|(state, _)| state)).collect()
+            };
+            assert_eq!(result(&cut), result(&whole), "{view:?}");
+        }
     }
 }

@@ -4,6 +4,7 @@ mod assemble;
 mod completions;
 mod diff;
 mod fmt;
+mod ids;
 mod lattice;
 mod link;
 pub mod opt;
@@ -18,6 +19,8 @@ use irscope::view::{Options, Profile, View};
 pub enum Command {
     /// Print the module as LLVM does after loading it
     Fmt(fmt::Args),
+    /// Print the IDs of types, values, blocks and metadata, and the use-list shuffles
+    Ids(ids::Args),
     /// Print the state in which SCCP or IPSCCP leaves each value, block and edge
     Lattice(lattice::Args),
     /// Explain why a value, block or edge ends in its state
@@ -40,6 +43,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::Fmt(args) => fmt::run(args),
+            Command::Ids(args) => ids::run(args),
             Command::Lattice(args) => lattice::run(args),
             Command::Why(args) => why::run(args),
             Command::Trace(args) => trace::run(args),
