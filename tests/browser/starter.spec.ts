@@ -27,3 +27,13 @@ test("the last good result outlives the change to the whole engine", async ({ ap
   await app.paste(folding(42));
   await expect(app.note("%answer = add")).toHaveText(/42/);
 });
+
+test("an intrinsic, whose table the starter lacks, is folded all the same", async ({ app }) => {
+  await app.visit("./?example=tour&step=end");
+  await app.paste(`declare i32 @llvm.smax.i32(i32, i32)
+    define i32 @f() {
+      %most = call i32 @llvm.smax.i32(i32 3, i32 41)
+      ret i32 %most
+    }`);
+  await expect(app.note("%most = call")).toHaveText(/41/);
+});

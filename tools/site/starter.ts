@@ -11,6 +11,7 @@ import { leb, mapBodies, type Body } from "./wasm.ts";
 
 /** The lessons of these views are what the starter can show. */
 const VIEWS = ["sccp", "ipsccp"];
+const INTRINSICS = "src/ir/intrinsics/table.txt";
 
 const [UNREACHABLE, END, STORE_8, CONST] = [0x00, 0x0b, 0x3a, 0x41];
 const TRAP: Body = { locals: Uint8Array.of(0), code: Uint8Array.of(UNREACHABLE, END) };
@@ -18,6 +19,13 @@ const TRAP: Body = { locals: Uint8Array.of(0), code: Uint8Array.of(UNREACHABLE, 
 /** Function N's flag is the byte at address N. Memory starts with the far end of the stack, which nothing reaches. */
 function withFlag({ locals, code }: Body, index: number): Body {
   return { locals, code: Buffer.concat([Uint8Array.of(CONST, ...leb(index), CONST, 1, STORE_8, 0, 0), code]) };
+}
+
+/** No such lesson calls an intrinsic. Reading their table when it is blank panics, which is a trap like the others. */
+function withoutIntrinsics(module: Buffer, table: Buffer): Buffer {
+  const start = module.indexOf(table);
+  if (start < 0) throw new Error(`${INTRINSICS} is not in the engine`);
+  return module.fill(0, start, start + table.length);
 }
 
 interface Frame {
@@ -68,10 +76,8 @@ for (const { name, view, options } of examples.filter(({ view }) => VIEWS.includ
 }
 
 const flags = new Uint8Array(memory.buffer);
-await writeFile(
-  `${site}/irscope-starter.wasm`,
-  mapBodies(whole, (body, index) => (flags[index] ? body : TRAP)),
-);
+const starter = mapBodies(whole, (body, index) => (flags[index] ? body : TRAP));
+await writeFile(`${site}/irscope-starter.wasm`, withoutIntrinsics(starter, await readFile(INTRINSICS)));
 await writeFile(
   `${site}/irscope-engine_bg.wasm`,
   mapBodies(whole, (body) => body),

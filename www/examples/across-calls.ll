@@ -1,4 +1,5 @@
-; Every caller of an internal function is in sight, so its arguments can be known.
+; Every caller of an internal function is in sight, so its
+; arguments can be known.
 
 define internal i32 @area(i32 %width, i32 %height) {
 entry:

@@ -1,5 +1,6 @@
-; Folding alone cannot show that %x is 1, because %other might reach it.
-; Removing dead code alone cannot drop %other, because %x might not be 1.
+; Folding alone cannot show that %x is 1, because %other might
+; reach it. Removing dead code alone cannot drop %other, because
+; %x might not be 1.
 
 define i32 @f(i1 %again) {
 entry:

@@ -1,4 +1,5 @@
-; A branch tells each of its successors something about the value it tested.
+; A branch tells each of its successors something about the value
+; it tested.
 
 define i1 @classify(i8 %x) {
 entry:

@@ -1,5 +1,5 @@
-; Operands are numbered before their users, except that a distinct node
-; waits until the uniqued nodes around it are done.
+; Operands are numbered before their users, except that a distinct
+; node waits until the uniqued nodes around it are done.
 
 !named = !{!0}
 

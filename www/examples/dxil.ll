@@ -1,5 +1,5 @@
-; DXIL is the bitcode of LLVM 3.7, which has typed pointers.
-; Its enumerator adds their types, and every later type's ID moves.
+; DXIL is the bitcode of LLVM 3.7, which has typed pointers. Its
+; enumerator adds their types, and every later type's ID moves.
 
 target triple = "dxil-pc-shadermodel6.0-library"
 

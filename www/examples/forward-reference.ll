@@ -1,5 +1,6 @@
-; Passes walk a value's uses in the order of its use-list, so that order can change
-; the code they make. Here a reader would not rebuild it without help.
+; Passes walk a value's uses in the order of its use-list, so that
+; order can change the code they make. Here a reader would not
+; rebuild it without help.
 
 define i32 @sum(i32 %n) {
 entry:

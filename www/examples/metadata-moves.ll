@@ -1,5 +1,6 @@
-; Metadata that one function uses is written with that function, so that a reader
-; can leave it until it needs the body. A second user changes that.
+; Metadata that one function uses is written with that function,
+; so that a reader can leave it until it needs the body. A second
+; user changes that.
 
 define i8 @first(ptr %p) {
 entry:

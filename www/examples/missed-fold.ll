@@ -1,5 +1,5 @@
-; Two functions do the same, and both are called with 21. Only one call folds.
-; Click %missed at the last step to see why.
+; Two functions do the same, and both are called with 21. Only one
+; call folds. Click %missed at the last step to see why.
 
 @handler = global ptr @twice_escaped
 

@@ -1,5 +1,6 @@
-; PowerPC keeps an i1 in a condition register, but returns it in an integer one.
-; Widening a whole web of phis saves moving the value between the two.
+; PowerPC keeps an i1 in a condition register, but returns it in
+; an integer one. Widening a whole web of phis saves moving the
+; value between the two.
 
 target triple = "powerpc64le-unknown-linux-gnu"
 

@@ -1,5 +1,5 @@
-; An instruction names an operand by how far back it is,
-; because small numbers take fewer bits.
+; An instruction names an operand by how far back it is, because
+; small numbers take fewer bits.
 
 define i32 @f(i32 %a, i32 %b) {
 entry:

@@ -1,5 +1,6 @@
-; A constant's record does not give its type; a record before it sets the type
-; for all that follow. So constants are cheaper to write when sorted by type.
+; A constant's record does not give its type; a record before it
+; sets the type for all that follow. So constants are cheaper to
+; write when sorted by type.
 
 define void @fill(ptr %p) {
 entry:

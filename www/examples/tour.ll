@@ -1,4 +1,5 @@
-; Which of these values can LLVM prove constant? Press play and watch.
+; Which of these values can LLVM prove constant? Press play and
+; watch.
 
 @limit = internal global i32 100
 

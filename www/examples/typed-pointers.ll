@@ -1,5 +1,5 @@
-; IR as LLVM 3.9 wrote it: each pointer has a type of its own,
-; and constants have use-lists like any other value.
+; IR as LLVM 3.9 wrote it: each pointer has a type of its own, and
+; constants have use-lists like any other value.
 
 %struct.Node = type { i32, %struct.Node* }
 

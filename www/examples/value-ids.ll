@@ -1,5 +1,5 @@
-; Bitcode refers to values by number. The module's come first,
-; and each function's go on from there.
+; Bitcode refers to values by number. The module's come first, and
+; each function's go on from there.
 
 @total = global i32 5
 

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 /// The levels from the top down. Not-constant and ranges lie side by side in the lattice, so they share a row.
 const ROWS: [&str; 5] = ["unknown", "undef", "constant", "range, not-constant", "overdefined"];
-const ROW_HEIGHT: usize = 20;
+const ROW_HEIGHT: usize = 15;
 const LABEL_WIDTH: usize = 128;
 const WIDTH: usize = 340;
 const WIDEST_STEP: usize = 56;
@@ -88,7 +88,7 @@ fn is_now(points: &[LatticePoint], index: usize) -> bool {
 fn state(path: Memo<LatticePath>, index: usize, on_seek: Callback<u32>) -> impl IntoView {
     let point = move || path.read().points.get(index).cloned();
     let content = move |point: LatticePoint| {
-        let line = path.read().axis.is_some().then(|| number_line(&point));
+        let line = (!point.intervals.is_empty()).then(|| number_line(&point));
         view! {
             <span class="lattice-step">{format!("step {}", point.step)}</span>
             <code data-tone=tone(row_and_tone(point.level).1)>{point.label}</code>
