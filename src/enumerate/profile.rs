@@ -11,6 +11,9 @@ pub(crate) struct Profile {
     pub typed_globals: bool,
     /// Debug records count as the `llvm.dbg.*` calls that they stand for.
     pub debug_calls: bool,
+    /// The case values of a `switch` are numbered. They are no operands in LLVM 22, so an enumerator that is older
+    /// than that change passes over them.
+    pub case_values: bool,
     /// Constants are sorted unless use-list order is kept.
     pub may_sort: bool,
     /// A list's function attributes come after those of its parameters.
@@ -26,6 +29,7 @@ impl Profile {
         named_types: true,
         typed_globals: false,
         debug_calls: false,
+        case_values: true,
         may_sort: true,
         function_attributes_last: false,
         callee_before_targets: false,
@@ -40,8 +44,14 @@ impl Profile {
         ..Profile::LLVM_22
     };
 
-    pub(crate) const DXIL: Profile =
-        Profile { typed_globals: true, debug_calls: true, may_sort: false, reader: Reader::DXIL, ..Profile::LLVM_22 };
+    pub(crate) const DXIL: Profile = Profile {
+        typed_globals: true,
+        debug_calls: true,
+        case_values: false,
+        may_sort: false,
+        reader: Reader::DXIL,
+        ..Profile::LLVM_22
+    };
 
     /// Sorted constants would make the reader's use-lists hard to predict, so LLVM does one or the other.
     pub(crate) fn sorts_constants(&self, keep_use_list_order: bool) -> bool {

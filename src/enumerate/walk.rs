@@ -55,7 +55,7 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
 
     fn add_global_operands(&mut self, global: Global, typed_pointer: Option<Type>) {
         self.visit(global);
-        self.add_constant_operands(global.into());
+        self.add_constant_operands(self.module.operands(global));
         if let Some(variable) = self.module[global].as_variable() {
             typed_pointer.into_iter().for_each(|ty| self.add_type(ty, Cause::TypedPointer));
             self.add_variable_attributes(variable.attrs);
@@ -63,8 +63,8 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     }
 
     #[inline]
-    fn add_constant_operands(&mut self, user: Value) {
-        for &operand in self.module.operands(user) {
+    fn add_constant_operands(&mut self, operands: &[Value]) {
+        for &operand in operands {
             if operand.as_const().is_some() {
                 self.add_constant(operand, Cause::Operand);
             }
@@ -165,7 +165,9 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         for &block in &data.blocks {
             for inst in module.block_insts(block) {
                 self.visit(inst);
-                self.add_constant_operands(inst.into());
+                let operands = module.operands(inst);
+                let skips_cases = !self.profile.case_values && matches!(module[inst].op, Op::Switch);
+                self.add_constant_operands(if skips_cases { &operands[..1] } else { operands });
                 if let Some(mask) = separate_mask(module, &module[inst].op) {
                     self.add_constant(mask, Cause::Operand);
                 }

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::enumerate::{Cause, Event};
-use crate::ir::{DiKind, Dialect, Md, Module, NodeKind, Type};
+use crate::ir::{DiKind, Dialect, Md, Module, NodeKind, Op, Type};
 use crate::view::Entity;
 use crate::view::ids::Setup;
 
@@ -14,6 +14,7 @@ pub(crate) enum Rule {
     LeadingPointer,
     TypedGlobals,
     DebugCalls,
+    CaseValues,
     TypedPointers,
     DebugInfoLayout,
     Upgrade,
@@ -25,7 +26,7 @@ pub(crate) enum Rule {
 
 impl Rule {
     /// Each rule with its name and what it says.
-    pub(super) const ALL: [(Rule, &str, &str); 13] = [
+    pub(super) const ALL: [(Rule, &str, &str); 14] = [
         (
             Rule::SortByType,
             "sorted by type",
@@ -43,6 +44,11 @@ impl Rule {
             Rule::DebugCalls,
             "llvm.dbg calls",
             "DXIL and LLVM 3.9 call a declared intrinsic where LLVM 22 has a debug record. A call numbers the variable before the expression, and not its location.",
+        ),
+        (
+            Rule::CaseValues,
+            "case values",
+            "The DXIL profile gives no ID to a constant for being a case value of a switch.",
         ),
         (
             Rule::TypedPointers,
@@ -91,12 +97,15 @@ pub(super) fn explain(sides: [(&Setup, Option<&Entry>); 2]) -> Rule {
     if let Some((setup, entry)) = present.clone().find(|(_, entry)| entry.event.is_none()) {
         return explain_shuffle(setup.module(), entry, sides.map(|side| side.0));
     }
-    if on_both && let Some(rule) = present.clone().find_map(|(_, entry)| entry.sorted_by) {
-        if first.sorts_constants() != second.sorts_constants() {
-            return rule;
-        }
+    if on_both
+        && first.sorts_constants() != second.sorts_constants()
+        && let Some(rule) = present.clone().find_map(|(_, entry)| entry.sorted_by)
+    {
+        return rule;
     }
-    let specific = present.clone().find_map(|(setup, entry)| rule_behind(setup, entry.entity, entry.event.as_ref()?));
+    let on_cases = first.rules.case_values != second.rules.case_values;
+    let specific =
+        present.clone().find_map(|(setup, entry)| rule_behind(setup, entry.entity, entry.event.as_ref()?, on_cases));
     match specific {
         Some(rule) => rule,
         None if across_dialects => present.next().map_or(Rule::Upgrade, |(setup, entry)| by_dialect(setup, entry)),
@@ -106,19 +115,21 @@ pub(super) fn explain(sides: [(&Setup, Option<&Entry>); 2]) -> Rule {
 }
 
 /// The rule of one profile that brought the entity in.
-fn rule_behind(setup: &Setup, entity: Entity, event: &Event) -> Option<Rule> {
+fn rule_behind(setup: &Setup, entity: Entity, event: &Event, sides_differ_on_cases: bool) -> Option<Rule> {
     let module = setup.module();
     let callee = event.site.and_then(|site| site.as_inst().map_or(Some(site), |inst| module.callee(inst)));
     let is_debug_call = callee
         .and_then(|callee| callee.as_global())
         .is_some_and(|global| module.global_name(global).starts_with(b"llvm.dbg."));
     let is_direct = !matches!((entity, event.cause), (_, Cause::Metadata(_)));
+    let is_case = event.site.and_then(|site| site.as_inst()).is_some_and(|inst| module[inst].op == Op::Switch);
     match event.cause {
         Cause::LeadingPointer => Some(Rule::LeadingPointer),
         Cause::Subtype(_) if event.site.is_none() && setup.rules.typed_globals => Some(Rule::LeadingPointer),
         _ if is_debug_call && is_direct => Some(Rule::DebugCalls),
         Cause::Record(_) => Some(Rule::DebugCalls),
         Cause::TypedPointer => Some(Rule::TypedGlobals),
+        Cause::Operand if is_case && sides_differ_on_cases => Some(Rule::CaseValues),
         _ => None,
     }
 }

@@ -13,10 +13,10 @@ pub(super) use setup::{Setup, Source, Steps};
 use self::tables::{Scope, Tables};
 use super::analysis::{Analysis, At, Mark, Run};
 use super::compare::{self, Entry, Rule, Section, Side};
-use super::protocol::{Options, Panel, PanelId, Phase, Row, Text, Tone};
+use super::protocol::{Notice, Options, Panel, PanelId, Phase, Row, Severity, Text, Tone};
 use super::{Document, Entity};
 use crate::enumerate::{Action, Event};
-use crate::ir::Global;
+use crate::ir::{Global, Op};
 use crate::trace::Step;
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
@@ -148,6 +148,16 @@ impl Analysis for ValueIds<'_> {
 
     fn phases(&self) -> Vec<Phase> {
         self.setup.stages(self.tables.steps.log.iter().map(|(step, (event, _))| (step, event)))
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        let (document, module) = (&self.setup.document, self.setup.module());
+        let functions = document.functions().iter().filter(|_| !self.setup.rules.case_values);
+        let mut insts = functions.flat_map(|&function| module.function_insts(function));
+        let switch = insts.find(|&inst| module[inst].op == Op::Switch && module.cases(inst).next().is_some());
+        let words = "Case values get no IDs here: this is LLVM 21's DXIL enumerator, which looks for them among the \
+                     operands, on LLVM 22's IR, which keeps them apart.";
+        Vec::from_iter(switch.map(|inst| Notice::new(Severity::Note, words).at(document.extent(module[inst].span))))
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {

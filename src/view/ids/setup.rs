@@ -138,12 +138,17 @@ impl<'d> Setup<'d> {
     }
 }
 
-/// LLVM 22 has no syntax for the typed pointers of its DXIL writer, and prints them as `typedptr(T, SPACE)`.
+/// LLVM 22 has no syntax for the typed pointers of its DXIL writer, and prints them as `typedptr(T, SPACE)`, with
+/// the body of a named struct.
 pub(super) fn print_type(printer: &mut Printer, module: &Module, ty: Type) {
     match module[ty] {
         TypeData::Ptr { addr_space, pointee: Some(pointee) } if module.dialect != Dialect::Llvm39 => {
             printer.out.extend(b"typedptr(");
             printer.ty(pointee);
+            if matches!(module[pointee], TypeData::Named { .. }) {
+                printer.out.extend(b" = type ");
+                printer.struct_body(pointee);
+            }
             printer.out.extend(format!(", {addr_space})").bytes());
         }
         _ => printer.ty(ty),
