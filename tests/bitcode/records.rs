@@ -98,6 +98,37 @@ fn the_reader_moves_local_imports_to_their_function() {
 }
 
 #[test]
+fn the_reader_upgrades_attributes_and_attachments() {
+    let text = r#"define void @f(ptr %p, i1 %c) "amdgpu-unsafe-fp-atomics"="true" "implicit-section-name"="s" "no-frame-pointer-elim"="true" {
+          %sum = atomicrmw fadd ptr %p, float 1.0 seq_cst
+          call void @f(ptr %p, i1 %c) strictfp
+          call void asm "mov\09fp, fp # marker for objc_retainAutoreleaseReturnValue", ""()
+          br i1 %c, label %done, label %done, !prof !{!"branch_weights", i32 1}
+        done:
+          ret void
+        }"#;
+    let file = llvm("llvm-as", &["-disable-verify", "-o", "-"], text).bytes();
+    let ours = module_text(&irscope(&["fmt", "-"], &file).text());
+    assert!(ours.contains("nobuiltin") && !ours.contains("branch_weights"), "{ours}");
+    assert_same_lines(&llvm_dis(&file), &ours, "upgrades");
+}
+
+#[test]
+fn an_upgrade_that_is_not_made_is_declared() {
+    let file = llvm_as("declare void @clang.arc.use(...)");
+    assert!(irscope(&["fmt", "-"], file).stderr.contains("may differ from LLVM"));
+}
+
+#[test]
+fn llvm_finds_the_symbols_without_the_linkers_table() {
+    let text = clang(&["-S", "-O2"]);
+    let symbols = |file: Vec<u8>| llvm("llvm-nm", &["-"], file).text();
+    let ours = symbols(irscope(&["as", "-", "-o", "-"], &text).bytes());
+    assert!(ours.contains("_Z7measurei"), "{ours}");
+    assert_eq!(ours, symbols(llvm_as(&text)));
+}
+
+#[test]
 fn other_commands_take_bitcode() {
     let text = clang(&["-S", "-O2"]);
     let lattice = |input: &[u8]| irscope(&["lattice", "ipsccp", "-"], input).text();

@@ -75,10 +75,7 @@ fn a_record_leads_to_its_line_its_id_and_its_operands() {
 
         let Role::Name(sum) = operands[3].cells[4].0.last().unwrap().role else { panic!("the value is a link") };
         let record = page.focused(selecting(Some(sum)), "Records");
-        assert!(
-            record.ends_with("| 29 | 9 | %sum = INST_BINOP left: %a, right: %b, opcode: add, flags: nsw"),
-            "{record}"
-        );
+        assert!(record.ends_with("| 29 | 9 | %sum = INST_BINOP %a, %b, add, nsw"), "{record}");
     }
 }
 
@@ -87,7 +84,7 @@ fn a_line_leads_to_its_record() {
     let mut page = Page::open(SUM);
     let request = Request::SubjectAt { cursor: Cursor::default(), position: Position { line: 7, column: 3 } };
     let Response::Subject(Some(selection)) = page.session.request(request) else { panic!() };
-    assert!(page.focused(selecting(Some(selection.subject)), "Records").ends_with("INST_RET value: %less"));
+    assert!(page.focused(selecting(Some(selection.subject)), "Records").ends_with("INST_RET %less"));
 }
 
 #[test]

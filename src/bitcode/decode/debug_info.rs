@@ -7,14 +7,40 @@ use crate::bitcode::schema::Operand;
 use crate::ir::debug_info::{DiField, FieldType, expression, names};
 use crate::ir::{DiKind, Dialect};
 
+/// The layouts that LLVM has changed since 3.7, rather than added to.
+#[rustfmt::skip]
+fn old_columns(kind: DiKind, header: u64) -> &'static [Operand] {
+    use Operand::{Flag, Nullable as Node, Number, Repeat};
+    match kind {
+        DiKind::Subprogram => &[
+            Node("scope"), Node("name"), Node("linkageName"), Node("file"), Number("line"), Node("type"),
+            Flag("isLocal"), Flag("isDefinition"), Number("scopeLine"), Node("containingType"), Number("virtuality"),
+            Number("virtualIndex"), Number("flags"), Flag("isOptimized"),
+        ],
+        DiKind::GlobalVariable => &[
+            Node("scope"), Node("name"), Node("linkageName"), Node("file"), Number("line"), Node("type"),
+            Flag("isLocal"), Flag("isDefinition"), Node("variable"), Node("declaration"), Number("align"),
+        ],
+        DiKind::Subrange if header >> 1 == 0 => &[Number("count"), Number("lowerBound, rotated")],
+        DiKind::Subrange => &[Node("count"), Number("lowerBound, rotated")],
+        DiKind::Enumerator => &[Number("value, rotated"), Node("name")],
+        DiKind::Namespace => &[Node("scope"), Node("file"), Node("name"), Number("line")],
+        DiKind::Module => &[Node("scope"), Node("name"), Node("configMacros"), Node("includePath"), Node("isysroot")],
+        DiKind::TemplateValueParameter => &[Number("tag"), Node("name"), Node("type"), Node("value")],
+        DiKind::Expression => &[Repeat(&[Number("element")])],
+        _ => &[],
+    }
+}
+
 impl Decoder<'_> {
     pub(super) fn debug_info(&mut self, kind: DiKind) -> Option<()> {
         let header = *self.operands.first()?;
         let flag =
             header_flag(kind).filter(|_| header & 2 != 0).map_or(String::new(), |key| format!(", {}", key.name()));
         self.one("node", |_| words(format_args!("{}{flag}", if header & 1 == 0 { "uniqued" } else { "distinct" })))?;
-        // The columns of older releases are not known, and a wrong name would be worse than none.
-        has_current_columns(kind, self.operands).then_some(())?;
+        if !has_current_columns(kind, self.operands) {
+            return self.old_debug_info(kind, header);
+        }
         kind.schema(Dialect::Llvm22).record.iter().try_for_each(|&key| self.column(kind, header, key))?;
         match kind {
             DiKind::Expression => self.expression(),
@@ -30,6 +56,26 @@ impl Decoder<'_> {
                 (0..shape >> 32).try_for_each(|_| self.operand(Operand::Signed(name)))
             }),
             _ => Some(()),
+        }
+    }
+
+    fn old_debug_info(&mut self, kind: DiKind, header: u64) -> Option<()> {
+        match kind {
+            // Only what their references mean has changed.
+            DiKind::CompositeType | DiKind::SubroutineType | DiKind::LocalVariable => {
+                if kind == DiKind::LocalVariable && self.operands.len() > 8 {
+                    self.operand(Operand::Number("tag"))?;
+                }
+                kind.schema(Dialect::Llvm22).record.iter().try_for_each(|&key| self.column(kind, header, key))
+            }
+            DiKind::Subprogram => {
+                self.all(old_columns(kind, header))?;
+                let owner = (self.operands.len() >= 19).then_some(if header & 2 == 0 { "function" } else { "unit" });
+                let mut nodes = owner.into_iter().chain(["templateParams", "declaration", "variables"]);
+                nodes.try_for_each(|name| self.operand(Operand::Nullable(name)))?;
+                self.all(&[Operand::Number("thisAdjustment"), Operand::Nullable("thrownTypes")])
+            }
+            _ => self.all(old_columns(kind, header)),
         }
     }
 

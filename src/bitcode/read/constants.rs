@@ -59,7 +59,7 @@ impl Reader<'_> {
         let scalar = self.module.types.scalar(ty);
         let element = match (self.record.code, self.module.types.int_width(scalar)) {
             (NULL, width) => {
-                self.spend(width.map_or(0, |width| (width / 64).into()))?;
+                self.spend(width.map_or(0, |width| (width.min(limits::INT_BITS) / 64).into()))?;
                 return Ok(Some(self.module.const_null(ty)));
             }
             (UNDEF, _) => return Ok(Some(self.module.const_undef(ty))),
@@ -114,6 +114,12 @@ impl Reader<'_> {
         let flags = self.next("flags")?;
         let [side_effects, align_stack, intel, unwind] = [0, 1, 2, 3].map(|bit| flags >> bit & 1 != 0);
         let (text, constraints) = (self.counted_string()?, self.counted_string()?);
+        if self.record.code != INLINEASM && self.module[constraints].contains(&b'*') {
+            let message =
+                "may differ from LLVM, which adds `elementtype` to the indirect operands of old inline assembly";
+            self.warnings.push(format!("at bit {}: {message}", self.record.bit));
+        }
+        let text = super::upgrade::objc_marker(&mut self.module, text);
         let asm = InlineAsm { function_type, text, constraints, side_effects, align_stack, intel, unwind };
         Ok(self.module.intern_constant(ty, Constant::InlineAsm(Box::new(asm)), &[]))
     }

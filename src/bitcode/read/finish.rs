@@ -2,7 +2,7 @@
 
 use super::{Reader, Result};
 use crate::bitcode::{Error, Tables};
-use crate::ir::{Diagnostic, Global, Module, Span, Value, ValueMap, verify};
+use crate::ir::{Diagnostic, Global, Module, Span, Value, ValueMap, limits, verify};
 use crate::text::{print, upgrade};
 
 pub struct Loaded {
@@ -15,15 +15,17 @@ pub struct Loaded {
 impl Reader<'_> {
     pub(super) fn finish(self) -> Result<Loaded> {
         let Reader { mut module, lists, values, metadata, tables, warnings, .. } = self;
+        let mut warnings = warnings.into_iter().map(|message| Diagnostic::warning(Span::NONE, message)).collect();
         if !metadata.replaced.is_empty() {
             module.map_metadata(|md| metadata.replaced.get(&md).copied().unwrap_or(md));
         }
-        super::upgrade::module(&mut module);
+        super::upgrade::module(&mut module, &mut warnings);
         module.unique_metadata();
-        let mut warnings = warnings.into_iter().map(|message| Diagnostic::warning(Span::NONE, message)).collect();
         upgrade::bitcode_module(&mut module, &mut warnings);
-        if let Some(error) = warnings.iter().find(|warning| warning.is_error()).or(verify::module(&module).first()) {
-            return Err(Error::new(error.span.start.into(), error.message.clone()));
+        let error =
+            warnings.extract_if(.., |warning| warning.is_error()).next().or_else(|| limits::check_widths(&module));
+        if let Some(error) = error.or_else(|| verify::module(&module).into_iter().next()) {
+            return Err(Error::new(error.span.start.into(), error.message));
         }
         for warning in warnings.iter_mut().filter(|warning| !warning.span.is_none()) {
             warning.message = format!("at bit {}: {}", std::mem::take(&mut warning.span).start, warning.message);

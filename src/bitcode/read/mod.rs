@@ -129,6 +129,10 @@ impl<'a> Reader<'a> {
             1 => {}
             _ => self.warnings.push(format!("the file holds {modules} modules; only the first is read")),
         }
+        if self.version < 2 {
+            self.warnings
+                .push("may differ from LLVM, which makes more upgrades to bitcode from before LLVM 5".to_owned());
+        }
         self.require(self.version < 2 || self.string_table.is_some(), "a string table after the module")
     }
 

@@ -165,6 +165,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn wide_int(&mut self, width: u32, words: u64) -> Result<Int> {
+        if width > limits::INT_BITS {
+            return self.refuse(limits::too_wide());
+        }
         self.spend(u64::from(width / 64))?;
         Ok(unpack_int(width, self.take(words, "a wide integer")?))
     }

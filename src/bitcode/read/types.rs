@@ -15,6 +15,7 @@ struct Table {
     /// For the next named struct or target type.
     name: Option<Str>,
     names: FxHashSet<Str>,
+    wide_ints: usize,
     /// Only a named struct may be used before its record.
     forward: FxHashMap<u64, Type>,
 }
@@ -51,7 +52,7 @@ impl Reader<'_> {
             TOKEN => TypeData::Token,
             X86_AMX => TypeData::X86Amx,
             X86_MMX => TypeData::Vector { element: Type::I64, len: 1, scalable: false },
-            INTEGER => TypeData::Int(self.int_width()?),
+            INTEGER => TypeData::Int(self.int_type_width(table)?),
             OPAQUE_POINTER => TypeData::Ptr { addr_space: self.addr_space()?, pointee: None },
             POINTER => {
                 let pointee = self.next("a type ID")?;
@@ -80,6 +81,16 @@ impl Reader<'_> {
             },
         };
         Ok(self.module.types.intern(data))
+    }
+
+    fn int_type_width(&mut self, table: &mut Table) -> Result<u32> {
+        let width = self.up_to(limits::LLVM_INT_BITS.into(), "a width in bits")? as u32;
+        table.wide_ints += usize::from(width > limits::INT_BITS);
+        match width {
+            0 => self.wrong("a width in bits"),
+            _ if table.wide_ints > limits::WIDE_TYPES => self.refuse(limits::too_wide()),
+            _ => Ok(width),
+        }
     }
 
     fn subtype(&mut self, table: &mut Table) -> Result<Type> {

@@ -4,28 +4,94 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 use crate::ir::debug_info::DiField;
-use crate::ir::{DiKind, Dialect, Global, Inst, Md, Module, Node, NodeKind};
+use crate::ir::{DiKind, Diagnostic, Dialect, Global, Inst, Md, MdKind, Module, Node, NodeKind, Op, RmwOp, Span, Str};
 
 /// Nodes are changed in place, so they must be uniqued afterwards.
-pub fn module(module: &mut Module) {
+pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
     for function in module.functions.clone() {
         implicit_section(module, function);
         strict_calls(module, function);
+        unsafe_atomics(module, function);
+        miscounted_weights(module, function);
+    }
+    let has_marker = module.find_named_metadata(b"clang.arc.retainAutoreleasedReturnValueMarker").is_some();
+    if has_marker || module.find_global(b"clang.arc.use").is_some() {
+        let message =
+            "may differ from LLVM, which turns the calls of old Objective-C reference counting into intrinsics";
+        warnings.push(Diagnostic::warning(Span::NONE, message));
     }
     let units = module.find_named_metadata(b"llvm.dbg.cu").map(|units| units.nodes.clone());
     units.into_iter().flatten().for_each(|unit| local_imports(module, unit));
 }
 
-fn implicit_section(module: &mut Module, function: Global) {
-    const KEY: &str = "implicit-section-name";
+/// Removes a function's string attribute, and gives its value.
+fn take_attribute(module: &mut Module, function: Global, name: &str) -> Option<Vec<u8>> {
     let attrs = module.function(function).attrs;
     let own = module.attributes.function(attrs);
-    if let Some(section) = module.attributes.string(own, KEY, &module.strings).map(<[u8]>::to_vec) {
+    let value = module.attributes.string(own, name, &module.strings)?.to_vec();
+    let name = module.strings.intern(name.as_bytes());
+    let rest = module.attributes.filtered(own, |attr| !matches!(attr, Attr::String { key, .. } if *key == name));
+    module.function_mut(function).attrs = module.attributes.replaced(attrs, AttrSlot::Function, rest);
+    Some(value)
+}
+
+fn implicit_section(module: &mut Module, function: Global) {
+    if let Some(section) = take_attribute(module, function, "implicit-section-name") {
         module[function].symbol.section = Some(module.strings.intern(&section));
-        let name = module.strings.intern(KEY.as_bytes());
-        let rest = module.attributes.filtered(own, |attr| !matches!(attr, Attr::String { key, .. } if *key == name));
-        module.function_mut(function).attrs = module.attributes.replaced(attrs, AttrSlot::Function, rest);
     }
+}
+
+/// An AMDGPU attribute of the function has become attachments on each floating-point `atomicrmw`.
+fn unsafe_atomics(module: &mut Module, function: Global) {
+    use RmwOp::*;
+    if module[function].is_declaration()
+        || take_attribute(module, function, "amdgpu-unsafe-fp-atomics").is_none_or(|value| value != b"true")
+    {
+        return;
+    }
+    let is_float = |&inst: &Inst| {
+        matches!(module[inst].op, Op::AtomicRmw { op: FAdd | FSub | FMax | FMin | FMaximum | FMinimum, .. })
+    };
+    for inst in module.function_insts(function).filter(is_float).collect::<Vec<_>>() {
+        for name in
+            ["amdgpu.no.fine.grained.host.memory", "amdgpu.no.remote.memory.access", "amdgpu.ignore.denormal.mode"]
+        {
+            let (kind, empty) = (
+                module.md_kinds.intern(module.strings.intern(name.as_bytes())),
+                module.metadata.node(Node::tuple(&[])),
+            );
+            module.set_attachment(inst, kind, Some(empty));
+        }
+    }
+}
+
+/// Drops the branch weights that are not one for each outcome.
+fn miscounted_weights(module: &mut Module, function: Global) {
+    let is_miscounted = |&inst: &Inst| {
+        let Some(profile) = module.attachment(inst, MdKind::PROF) else { return false };
+        let operands = module.metadata.operands(profile);
+        let label = |index: usize| Some(&module[module.metadata.as_string((*operands.get(index)?)?)?]);
+        let outcomes = match module[inst].op {
+            Op::Br | Op::Switch | Op::IndirectBr => module.successors(inst).count(),
+            Op::Call(_) => 1,
+            Op::Select => 2,
+            _ => return false,
+        };
+        label(0) == Some(b"branch_weights") && operands.len() != 1 + usize::from(label(1).is_some()) + outcomes
+    };
+    for inst in module.function_insts(function).filter(is_miscounted).collect::<Vec<_>>() {
+        module.set_attachment(inst, MdKind::PROF, None);
+    }
+}
+
+/// The comment sign in the marker that old Objective-C code has after some calls.
+pub fn objc_marker(module: &mut Module, assembly: Str) -> Str {
+    let text = &module[assembly];
+    let is_marker =
+        text.starts_with(b"mov\tfp") && memchr::memmem::find(text, b"objc_retainAutoreleaseReturnValue").is_some();
+    let Some(sign) = is_marker.then(|| memchr::memmem::find(text, b"# marker")).flatten() else { return assembly };
+    let text = [&text[..sign], b";", &text[sign + 1..]].concat();
+    module.strings.intern(&text)
 }
 
 /// Outside a `strictfp` function, `strictfp` on a call once meant `nobuiltin`.

@@ -75,7 +75,12 @@ impl BitcodeView<'_> {
         };
         let name = self.sheet.brief(scope, &meaning);
         let subject = if let Role::Name(subject) = name.role { Some(subject) } else { None };
-        let tone = if focus == Some(id) { Tone::Current } else { Tone::Plain };
-        Row { subject, ..Row::new([text![id], text![name]]).tone(tone) }
+        let tone = if focus == Some(id) && at.focus().is_none() { Tone::Current } else { Tone::Plain };
+        // Without a module, the kind of record is all that is known of most.
+        let record = match subject.and_then(|subject| self.sheet.document.entity(subject)) {
+            Some(Entity::Record(item)) => Some(text![" ", self.sheet.title(item)]),
+            _ => None,
+        };
+        Row { subject, ..Row::new([text![id], text![name, record]]).tone(tone) }
     }
 }

@@ -101,9 +101,27 @@ impl BitcodeView<'_> {
         self.traced.contains(&item).then(|| item - self.traced.start + 1)
     }
 
-    /// The entry that the panels are about: the selection's, or else the step's.
+    /// The entry that the panels are about: the selection's, or else the step's. A damaged file opens at its fault.
     fn focus(&self, at: At) -> Option<ItemId> {
-        at.focus().and_then(|entity| self.sheet.item_of(entity)).or(self.item_at(at.step))
+        let fault = self
+            .sheet
+            .fault
+            .as_ref()
+            .map(|fault| fault.0)
+            .filter(|_| !at.follow_step && [0, self.steps()].contains(&at.step));
+        at.focus()
+            .and_then(|entity| self.sheet.item_of(entity))
+            .or(fault)
+            .or_else(|| self.chosen_function(at))
+            .or(self.item_at(at.step))
+    }
+
+    /// The block of a function that the user has picked while the step is elsewhere.
+    fn chosen_function(&self, at: At) -> Option<ItemId> {
+        let of_step = self.item_at(at.step).and_then(|item| self.sheet.function(self.sheet.outline.item(item).scope));
+        let unpicked = of_step.or(self.sheet.document.functions().first().copied());
+        let function = at.function.filter(|&function| at.selection.is_none() && Some(function) != unpicked)?;
+        Some(self.sheet.outline.scopes[self.sheet.scope_of(function)? as usize].item)
     }
 
     fn sizes(&self) -> &sizes::Sizes {
@@ -184,10 +202,7 @@ impl Analysis for BitcodeView<'_> {
         // Loading has reported the first fault; this leads to it, and names the others.
         let first = self.sheet.fault.iter().map(|&(item, _)| {
             let link = named(format!("the entry at bit {}", outline.item(item).bit), Entity::Record(item));
-            Notice::new(
-                Severity::Note,
-                text!["Reading stopped at ", link, ". The records are shown as far as they can be read."],
-            )
+            Notice::new(Severity::Note, text!["Reading stopped at ", link, "."])
         });
         let later = damaged.filter(|&(id, _)| self.sheet.fault_at(id).is_none());
         first.chain(later.map(|(id, _)| Notice::new(Severity::Warning, self.sheet.sentence(id)))).collect()
@@ -220,12 +235,11 @@ impl Analysis for BitcodeView<'_> {
             return None;
         }
         let number = match item.defines {
-            Defines::Value | Defines::Instruction { has_value: true, .. } => format!("value {} · ", item.next_value),
-            Defines::Metadata(number) => format!("metadata {number} · "),
-            Defines::Type(number) => format!("type {number} · "),
+            Defines::Value | Defines::Instruction { has_value: true, .. } => format!("ID {} · ", item.next_value),
+            Defines::Metadata(number) | Defines::Type(number) => format!("ID {number} · "),
             _ => String::new(),
         };
         let tone = if self.item_at(at.step) == Some(id) { Tone::Current } else { Tone::Plain };
-        Some((format!("{number}{} at {}", counted(outline.size(id) as usize, "bit"), item.bit), tone))
+        Some((number + &counted(outline.size(id) as usize, "bit"), tone))
     }
 }

@@ -14,6 +14,16 @@ use crate::view::protocol::*;
 /// How many operands stand in a row or a sentence. The rest are in the panel of operands.
 const MOST_OPERANDS: usize = 28;
 
+/// Names and keywords need no label; numbers and truth values do.
+fn speaks_for_itself(meaning: &Meaning) -> bool {
+    match meaning {
+        Meaning::Words(words) => {
+            words.starts_with(char::is_alphabetic) && !matches!(words.as_str(), "true" | "false" | "none")
+        }
+        meaning => !matches!(meaning, Meaning::Number(_)),
+    }
+}
+
 impl Sheet<'_> {
     pub fn title(&self, id: ItemId) -> String {
         let item = self.outline.item(id);
@@ -62,8 +72,10 @@ impl Sheet<'_> {
         Some(self.explain(item.scope, &meaning))
     }
 
-    /// The operands in one line. A debug-info node shows only the fields that are set.
-    fn operands(&self, id: ItemId, describe: impl Fn(&Meaning) -> Text, separator: &str) -> Text {
+    /// The operands in one line: `terse` for a row, or in full for a sentence. Globals and debug-info nodes show only
+    /// the fields that are set.
+    fn operands(&self, id: ItemId, terse: bool) -> Text {
+        let separator = if terse { ", " } else { "; " };
         let (item, record) = (self.outline.item(id), self.outline.record(id));
         let decoded = self.decode(id, &record, MOST_OPERANDS);
         let is_node = item.block == schema::metadata::ID && schema::record(item.block, item.code).is_none();
@@ -78,12 +90,17 @@ impl Sheet<'_> {
         for operand in decoded.iter().filter(|decoded| !is_sparse || is_set(decoded)) {
             let is_repeat = std::mem::replace(&mut last, operand.name) == operand.name;
             line.push((!line.0.is_empty()).then_some(if is_repeat { ", " } else { separator }));
-            let meaning = describe(&operand.meaning);
+            let meaning = if terse {
+                text![self.brief(item.scope, &operand.meaning)]
+            } else {
+                self.explain(item.scope, &operand.meaning)
+            };
             let names_itself = meaning
                 .0
                 .first()
                 .is_some_and(|piece| piece.text.split(' ').next() == Some(operand.name) && piece.role == Role::Plain);
-            line.push(text![(!is_repeat && !names_itself).then(|| format!("{}: ", operand.name)), meaning]);
+            let goes_without_saying = names_itself || terse && !is_node && speaks_for_itself(&operand.meaning);
+            line.push(text![(!is_repeat && !goes_without_saying).then(|| format!("{}: ", operand.name)), meaning]);
         }
         let rest = record.operands.len() - decoded.last().map_or(0, |decoded| decoded.operands.end);
         line.push((rest > 0).then(|| format!(" and {rest} more")));
@@ -122,7 +139,7 @@ impl Sheet<'_> {
             }
             Kind::End => Text::default(),
             Kind::Abbrev { id: abbrev } => text![abbrev, " = ", code(self.encodings(id))],
-            Kind::Record => self.operands(id, |meaning| text![self.brief(item.scope, meaning)], ", "),
+            Kind::Record => self.operands(id, true),
             Kind::Damage(error) => text![&self.outline.errors[error as usize].message],
         }
     }
@@ -164,7 +181,7 @@ impl Sheet<'_> {
             Kind::Record => {
                 let packing =
                     self.abbreviation(id).map_or("unabbreviated".to_owned(), |id| format!("abbreviation {id}"));
-                let operands = self.operands(id, |meaning| self.explain(item.scope, meaning), "; ");
+                let operands = self.operands(id, false);
                 let defines = self.definition(id).map(|definition| text![" defines ", definition]);
                 text![
                     title,
@@ -198,7 +215,6 @@ impl BitcodeView<'_> {
             [("Bit", Width::Number), ("Size", Width::Number), ("Abbrev", Width::Number), ("Entry", Width::Wide)];
         let (rows, bytes) = (self.sheet.outline.items.len() as u32, counted(self.sheet.outline.file.len(), "byte"));
         let whose = if self.sheet.is_input { "The input file" } else { "The module as llvm-as writes it" };
-        let focus = focus.or(self.sheet.fault.as_ref().map(|fault| fault.0));
         Panel::table(RECORDS, "Records", &columns, rows, focus).caption(text![
             whose,
             ", ",
