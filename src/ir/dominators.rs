@@ -61,12 +61,7 @@ impl Dominators {
         self.node(block).map(|node| node.depth)
     }
 
-    /// The reachable blocks in the tree's pre-order.
-    pub fn preorder(&self) -> &[Block] {
-        &self.preorder
-    }
-
-    /// A block's place in [`Self::preorder`].
+    /// A block's place in the tree's pre-order.
     pub fn position(&self, block: Block) -> Option<u32> {
         self.node(block).map(|node| node.start)
     }
@@ -244,6 +239,6 @@ mod tests {
         const LEN: usize = 100_000;
         let edges: Vec<Vec<usize>> = (1..=LEN).map(|next| vec![next.min(LEN - 1), 1]).collect();
         let (module, function, blocks) = function_with(&edges);
-        assert_eq!(Dominators::new(&module, function).preorder(), blocks);
+        assert_eq!(Dominators::new(&module, function).preorder, blocks);
     }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Solver<'a, O> {
     /// Numbers the blocks in the order of the module.
     block_ranks: SecondaryMap<Block, u32>,
     ranked_blocks: u32,
+    /// The values that were resolved so far. Only kept for an observer.
+    resolved: FxHashSet<Value>,
     visiting: Option<Inst>,
     /// Whether the visit under way has led to an event.
     eventful: bool,
@@ -62,6 +64,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             unswept: Vec::new(),
             block_ranks: SecondaryMap::new(),
             ranked_blocks: 0,
+            resolved: FxHashSet::default(),
             visiting: None,
             eventful: false,
         };
@@ -207,7 +210,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.visiting = self.module.first_inst(block);
         while let Some(inst) = self.visiting {
             if let Some(cell) = self.unresolved_cell(inst) {
-                self.set(cell, State::Overdefined, Rule::ResolvedUndef, [self.awaited_operand(inst), None]);
+                let awaited = if O::ACTIVE { self.awaited_operand(inst) } else { None };
+                self.resolved.extend(O::ACTIVE.then_some(cell.value));
+                self.set(cell, State::Overdefined, Rule::ResolvedUndef, [awaited, None]);
                 resolved = true;
             }
             self.visiting = self.module.next_inst(inst);
@@ -217,7 +222,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
 
     fn awaited_operand(&self, inst: Inst) -> Option<Cell> {
         let is_awaited = |&value: &Value| match value.kind() {
-            ValueKind::Inst(_) | ValueKind::Arg(_) => self.known.state(Cell::of(value)).is_pending(),
+            ValueKind::Inst(_) | ValueKind::Arg(_) => {
+                self.known.state(Cell::of(value)).is_pending() || self.resolved.contains(&value)
+            }
             _ => self.module.is_undef(value),
         };
         self.module.operands(inst).iter().copied().find(is_awaited).map(Cell::of)

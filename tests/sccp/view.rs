@@ -158,6 +158,28 @@ fn each_line_of_the_rewrite_has_its_fact() {
 }
 
 #[test]
+fn no_change_of_the_rewrite_goes_unexplained() {
+    let mut changes = 0;
+    for (name, text) in modules("tests/sccp/cases") {
+        for view in [View::Sccp, View::Ipsccp] {
+            let mut page = Page::open(&text, options(view, &[]));
+            let request = Request::Functions { search: String::new(), start: 0, count: 100 };
+            let Response::Functions { entries, .. } = page.session.request(request) else { panic!() };
+            for function in entries {
+                page.cursor.function = Some(function.id);
+                // A line that replaces another shares its reason.
+                for pair in page.rows("Rewrite").windows(2).filter(|pair| !pair[1].starts_with('|')) {
+                    let replaces = pair[0].starts_with('-') && pair[1].starts_with('+');
+                    assert!(replaces || pair[1].ends_with('.'), "{name}: {}", pair[1]);
+                    changes += 1;
+                }
+            }
+        }
+    }
+    assert!(changes > 300, "{changes}");
+}
+
+#[test]
 fn unoptimized_input_is_named_and_can_be_promoted() {
     let text = "define i8 @f() noinline optnone {\n  %x = alloca i8\n  store i8 1, ptr %x\n  %y = load i8, ptr %x\n  ret i8 %y\n}\n";
     let [notice] = &Page::open(text, options(View::Sccp, &[])).overview.notices[..] else { panic!() };

@@ -152,7 +152,9 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
     /// Replaces a value everywhere, and notes the edit for each user.
     fn replace(&mut self, old: Value, new: Value, kind: EditKind) {
         if O::ACTIVE {
-            let users: Vec<Value> = self.module.users(old).collect();
+            // Debug records are no users; they are explained by an edit of the value itself.
+            let described = self.module.metadata.wrappers(old).next().map(|_| old);
+            let users: Vec<Value> = self.module.users(old).chain(described).collect();
             users.into_iter().for_each(|user| self.note(user, kind, Cell::of(old).fields(self.module)));
         }
         self.module.replace_all_uses(old, new);

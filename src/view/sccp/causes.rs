@@ -148,7 +148,7 @@ impl Recording<'_> {
     }
 
     fn blamed_by_change(&self, step: Step, change: &Change, question: Question) -> Links {
-        if change.widened || matches!(change.rule, Rule::LoadUntracked | Rule::ResolvedUndef) {
+        if change.widened || change.rule == Rule::LoadUntracked {
             return Links::new();
         }
         let (module, lattice) = (&self.solved.module, &self.solved.known.lattice);

@@ -50,8 +50,16 @@ impl<'d> Rewrite<'d> {
 
     /// Why an entity was changed, added or removed. Each fact links to the step of `run` that found it.
     pub fn explain(&self, run: &Recording, entity: Entity, sign: Sign) -> Option<Text> {
-        let value = entity.value()?;
         let document = self.solved.document;
+        if let Entity::DebugRecord(record) = entity {
+            let (metadata, location) = (&document.module.metadata, document.module[record].args()[0]);
+            let locations = metadata.operands(location).iter().flatten().copied().chain([location]);
+            let reason = locations
+                .filter_map(|md| metadata.as_value(md))
+                .find_map(|value| self.explain(run, value.into(), sign));
+            return reason.or_else(|| Some(text!["What the record describes is gone."]));
+        }
+        let value = entity.value()?;
         let old_block = value.as_inst().and_then(|inst| document.module.insts.get(inst)?.block);
         let is_dead =
             |block| self.edits.get(&Value::from(block)).is_some_and(|edits| edits[0].kind == EditKind::DeadBlock);

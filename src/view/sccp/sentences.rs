@@ -189,8 +189,12 @@ impl Narrator<'_> {
             Rule::Predicate => self.narrowing(change, first, second),
             Rule::Unhandled => text!["the solver has no rule for this ", operation()],
             Rule::ResolvedUndef => {
-                let awaited = first.map_or(text!["it has no value"], |first| text!["it waited for ", first]);
-                text![awaited, ", but the worklists ran empty, and the solver resolves what is left by giving up"]
+                let awaited = change.inputs[0].map_or(text!["a value"], |cell| self.run.solved.name(cell));
+                text![
+                    "it still waited for ",
+                    awaited,
+                    " when the worklists ran empty, and the solver gives up on what is left then"
+                ]
             }
         }
     }

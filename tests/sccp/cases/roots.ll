@@ -47,7 +47,7 @@ define internal i32 @unused(i32 %x) {
 ; why @main %indirect callee: Only direct calls
 ; why @main %e memory: other modules may write to it
 ; why @main %t memory: only scalars are tracked
-; why @main %l memory: @leaked is used on line 71
+; why @main %l memory: @leaked is used on line 72
 ; why @main %s memory: %slot is a stack slot
 ; why @main %slot address:
 ; why @main %u undef: Give the operand a value
@@ -56,6 +56,7 @@ define internal i32 @unused(i32 %x) {
 ; why @main %done widening:
 ; why @main %lane no-rule:
 ; why @main %never bound:
+; why @main %after undef:
 ; why @main %entry entry:
 ; why @main %orphan unreachable:
 define i32 @main(i32 %n, i1 %c, ptr %f) {
@@ -74,6 +75,7 @@ entry:
   store i32 1, ptr %slot
   %s = load i32, ptr %slot
   %u = add i32 undef, 1
+  %after = add i32 %n, %u
   %lane = extractelement <2 x i32> <i32 1, i32 2>, i32 0
   %low = and i32 %n, 7
   %never = icmp eq i32 %low, 9
