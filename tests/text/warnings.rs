@@ -20,6 +20,11 @@ fn broken_debug_info_is_dropped_as_in_llvm() {
             "metadata !DIExpression(7)), !dbg !5\n  %slot",
             "not well formed",
         ),
+        (
+            "!7 = distinct",
+            "!8 = distinct !DISubprogram(unit: !1, retainedNodes: !{!4})\n!x = !{!8}\n!7 = distinct",
+            "another scope",
+        ),
         ("@llvm.ctlz.i32(i32 %x), !dbg !5", "@f(i32 %x)", "could be inlined"),
     ] {
         let (printed, warnings) = assert_prints_as_llvm(fault, &intact.replace(from, to));
@@ -42,4 +47,12 @@ fn an_old_intrinsic_of_a_target_is_declared() {
         assert!(output.stderr.contains(part), "{}", output.stderr);
     }
     assert!(output.text().contains(source));
+}
+
+#[test]
+fn a_cycle_of_scopes_is_broken_debug_info() {
+    let cycle = "line: 1, scope: !8)\n!8 = distinct !DILexicalBlock(scope: !8)";
+    let output = irscope(&["fmt", "-"], include_str!("upgrades/debug-calls.ll").replace("line: 1, scope: !3)", cycle));
+    assert!(output.stderr.contains("not in this function"), "{}", output.stderr);
+    assert!(!output.text().contains("!DI"));
 }

@@ -10,11 +10,16 @@ type Fault = (Span, &'static str);
 
 /// The first fault, and its place.
 pub fn debug_info(module: &Module) -> Option<(Span, String)> {
-    let units = module.find_named_metadata(b"llvm.dbg.cu").map_or(&[][..], |named| &named.nodes);
-    let mut checker = Checker { module, subprograms: SecondaryMap::new(), claimed: SecondaryMap::new() };
+    let list = module.find_named_metadata(b"llvm.dbg.cu");
+    let units = list.map_or(&[][..], |named| &named.nodes);
+    let mut checker =
+        Checker { module, subprograms: SecondaryMap::new(), path: Vec::new(), claimed: SecondaryMap::new() };
     let mut listed = SecondaryMap::new();
     units.iter().for_each(|&unit| listed[unit] = true);
-    nodes::first_fault(module, &listed).or_else(|| {
+    if units.iter().any(|&unit| checker.kind(unit) != Some(DiKind::CompileUnit)) {
+        return Some((list?.span, "`!llvm.dbg.cu` can list only compile units".to_owned()));
+    }
+    nodes::first_fault(module, &listed, |md| checker.retained_nodes(md)).or_else(|| {
         let (span, fault) = module.definitions().try_for_each(|function| checker.function(function)).err()?;
         Some((span, fault.to_owned()))
     })
@@ -23,7 +28,8 @@ pub fn debug_info(module: &Module) -> Option<(Span, String)> {
 struct Checker<'m> {
     module: &'m Module,
     /// For a scope, the subprogram that it is in. For a location, the one that it was inlined into at last.
-    subprograms: SecondaryMap<Md, Option<Md>>,
+    subprograms: SecondaryMap<Md, Option<Option<Md>>>,
+    path: Vec<Md>,
     /// The subprograms that a function has.
     claimed: SecondaryMap<Md, bool>,
 }
@@ -46,6 +52,19 @@ impl Checker<'_> {
 
     fn attached(&self, function: Global) -> Option<Md> {
         self.module[function].attachments.first().filter(|first| first.kind == MdKind::DBG).map(|first| first.node)
+    }
+
+    /// What is wrong with the nodes that `md` retains, if it is a subprogram.
+    #[inline]
+    fn retained_nodes(&mut self, md: Md) -> Option<&'static str> {
+        let list = self.module.fields_of(md, DiKind::Subprogram)?.operand(DiField::RetainedNodes)?;
+        let mut nodes = self.module.metadata.operands(list).iter().flatten();
+        nodes.any(|&node| self.owner(node) != Some(md)).then_some("a subprogram retains a node of another scope")
+    }
+
+    /// The subprogram that a node's `scope` is in.
+    fn owner(&mut self, md: Md) -> Option<Md> {
+        self.subprogram(self.field(md, DiField::Scope)?)
     }
 
     fn function(&mut self, function: Global) -> Result<(), Fault> {
@@ -81,8 +100,7 @@ impl Checker<'_> {
             [] => return Ok(()),
         };
         check(fits, span, "this record needs a variable and an expression, or a label")?;
-        let [declared, located] = [subject, record.debug_loc]
-            .map(|md| self.field(md, DiField::Scope).and_then(|scope| self.subprogram(scope)));
+        let [declared, located] = [subject, record.debug_loc].map(|md| self.owner(md));
         check(declared == located, span, "this record's variable and location are in different subprograms")
     }
 
@@ -98,18 +116,21 @@ impl Checker<'_> {
     /// Walks outwards to a subprogram, and remembers it for every step on the way.
     #[inline]
     fn subprogram(&mut self, start: Md) -> Option<Md> {
-        if let Some(known) = self.subprograms[start] {
-            return Some(known);
-        }
-        // No path without a cycle is longer than the number of nodes.
-        let path = std::iter::successors(Some(start), |&md| self.outer(md)).take(self.module.metadata.iter().len());
-        let end = |md: Md| self.subprograms[md].or((self.kind(md) == Some(DiKind::Subprogram)).then_some(md));
-        let found = path.into_iter().find_map(end)?;
         let mut next = Some(start);
-        while let Some(md) = next.filter(|&md| self.subprograms[md].is_none()) {
-            self.subprograms[md] = Some(found);
+        let found = loop {
+            let Some(md) = next else { break None };
+            if let Some(known) = self.subprograms[md] {
+                break known;
+            }
+            if self.kind(md) == Some(DiKind::Subprogram) {
+                break Some(md);
+            }
+            // This ends the walk if it comes round again.
+            self.subprograms[md] = Some(None);
+            self.path.push(md);
             next = self.outer(md);
-        }
-        Some(found)
+        };
+        self.path.drain(..).for_each(|md| self.subprograms[md] = Some(found));
+        found
     }
 }

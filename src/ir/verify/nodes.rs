@@ -23,14 +23,18 @@ const LOCAL_SCOPES: Kinds = kinds(&[Subprogram, LexicalBlock, LexicalBlockFile])
 const SCOPES: Kinds = TYPES | LOCAL_SCOPES | kinds(&[File, CompileUnit, Namespace, CommonBlock, Module]);
 const MACROS: Kinds = kinds(&[Macro, MacroFile]);
 
+// Bits for what is no debug-info node.
+const OTHER: Kinds = 1 << 61;
+const NULL: Kinds = 1 << 62;
+/// A tuple has this bit and those of its items.
+const TUPLE: Kinds = 1 << 63;
+
 /// What a field that is not null must point at.
 #[derive(Clone, Copy)]
 enum Target {
     One(Kinds),
-    /// A tuple of these, without nulls.
+    /// A tuple of these.
     List(Kinds),
-    /// A tuple of these and nulls.
-    SparseList(Kinds),
 }
 
 fn target(kind: DiKind, field: DiField) -> Option<Target> {
@@ -50,11 +54,11 @@ fn target(kind: DiKind, field: DiField) -> Option<Target> {
         (_, DiField::Unit) => One(kinds(&[CompileUnit])),
         (Subprogram, DiField::Declaration) => One(kinds(&[Subprogram])),
         (GlobalVariable, DiField::Declaration) => One(kinds(&[DerivedType])),
-        (CompositeType, DiField::Elements) => List(Kinds::MAX),
+        (CompositeType, DiField::Elements) => List(!NULL),
         (CompositeType | Subprogram, DiField::TemplateParams) => {
             List(kinds(&[TemplateTypeParameter, TemplateValueParameter]))
         }
-        (_, DiField::Types) => SparseList(TYPES),
+        (_, DiField::Types) => List(TYPES | NULL),
         (_, DiField::ThrownTypes) => List(TYPES),
         (_, DiField::Enums) => List(kinds(&[CompositeType])),
         (_, DiField::RetainedTypes) => List(TYPES | kinds(&[Subprogram])),
@@ -66,24 +70,35 @@ fn target(kind: DiKind, field: DiField) -> Option<Target> {
     })
 }
 
-/// The first fault in a node that the module uses. `listed` says which units `!llvm.dbg.cu` has.
-pub(super) fn first_fault(module: &ir::Module, listed: &SecondaryMap<Md, bool>) -> Option<(Span, String)> {
-    let kind_bit = |md| match module.metadata.as_node(md).map(|node| node.kind) {
+/// The first fault in a node that the module uses. `listed` says which units `!llvm.dbg.cu` has, and `more` finds
+/// further faults.
+pub(super) fn first_fault(
+    module: &ir::Module,
+    listed: &SecondaryMap<Md, bool>,
+    mut more: impl FnMut(Md) -> Option<&'static str>,
+) -> Option<(Span, String)> {
+    let own = |md: Md| match module.metadata.as_node(md).map(|node| node.kind) {
         Some(NodeKind::Di(kind)) => 1 << kind as u32,
-        _ => 0,
+        _ => OTHER,
     };
-    let checker = Checker { module, kinds: module.metadata.iter().map(kind_bit).collect(), listed };
+    let bits = |md: Md| match module.metadata.as_node(md) {
+        Some(node) if node.kind == NodeKind::Tuple => {
+            node.operands.iter().fold(TUPLE, |bits, item| bits | item.map_or(NULL, own))
+        }
+        _ => own(md),
+    };
+    let checker = Checker { module, kinds: module.metadata.iter().map(bits).collect(), listed };
     // Faults are rare, so what is in use is worked out only once there is one.
     let mut used = None;
     module.metadata.iter().find_map(|md| {
-        let fault = checker.fault(md)?;
+        let fault = checker.fault(md).or_else(|| more(md).map(str::to_owned))?;
         used.get_or_insert_with(|| used_nodes(module))[md].then(|| (module.metadata.span(md), fault))
     })
 }
 
 struct Checker<'m> {
     module: &'m ir::Module,
-    /// For each piece of metadata, its kind's bit if it has one.
+    /// The bits of each piece of metadata.
     kinds: Vec<Kinds>,
     listed: &'m SecondaryMap<Md, bool>,
 }
@@ -102,15 +117,10 @@ impl Checker<'_> {
 
     #[inline]
     fn fits(&self, md: Md, target: Target) -> bool {
-        let is = |md: Md, kinds: Kinds| self.kinds[md.index()] & kinds != 0;
+        let bits = self.kinds[md.index()];
         match target {
-            Target::One(kinds) => is(md, kinds),
-            Target::List(kinds) | Target::SparseList(kinds) => {
-                let null_fits = matches!(target, Target::SparseList(_));
-                let fits = |item: &Option<Md>| item.map_or(null_fits, |item| kinds == Kinds::MAX || is(item, kinds));
-                let tuple = self.module.metadata.as_node(md).filter(|node| node.kind == NodeKind::Tuple);
-                tuple.is_some_and(|tuple| tuple.operands.iter().all(fits))
-            }
+            Target::One(kinds) => bits & !kinds == 0,
+            Target::List(kinds) => bits & TUPLE != 0 && bits & !(kinds | TUPLE) == 0,
         }
     }
 
