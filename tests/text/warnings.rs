@@ -22,7 +22,7 @@ fn broken_debug_info_is_dropped_as_in_llvm() {
         ),
         (
             "!7 = distinct",
-            "!8 = distinct !DISubprogram(unit: !1, retainedNodes: !{!4})\n!x = !{!8}\n!7 = distinct",
+            "!8 = distinct !DISubprogram(unit: !1, retainedNodes: !{!4})\n!llvm.gcov = !{!8}\n!7 = distinct",
             "another scope",
         ),
         ("@llvm.ctlz.i32(i32 %x), !dbg !5", "@f(i32 %x)", "could be inlined"),
