@@ -89,12 +89,22 @@ impl Parser<'_> {
     }
 
     fn adopt_addressed_blocks(&mut self, function: Global) -> Parsed<()> {
-        for (name, (block, span)) in self.addressed_blocks.remove(&function).unwrap_or_default() {
+        // LLVM makes the addresses now, in the order of their names, which shows in 3.9's use-list of the function.
+        let mut blocks = Vec::from_iter(self.addressed_blocks.remove(&function).unwrap_or_default());
+        blocks.sort_by_key(|&(name, _)| match name {
+            Name::Number(number) => (&[][..], number),
+            Name::Text(text) => (&self.module[text], 0),
+        });
+        for (name, (block, span)) in blocks {
             ensure(self.locals.get(name).is_none(), span, "expected the name of a block")?;
             self.locals.promise(name, block.into(), span);
             let is_address = |&user: &_| self.module.constant(user) == Some(&Constant::BlockAddress);
             let address = self.module.users(block).find(is_address);
-            address.into_iter().for_each(|address| self.module.resolve_in_place(address));
+            let Some(address) = address else { continue };
+            self.module.resolve_in_place(address);
+            if self.is_3_9() {
+                self.module.set_operand(address, 0, function.into());
+            }
         }
         Ok(())
     }
