@@ -55,7 +55,15 @@ impl Document {
 
     /// A name that is unique in the module and survives most edits: `@f:%x`, `@f:%a->%b`, `@f:%entry+2`.
     pub(crate) fn key(&self, entity: Entity) -> String {
-        let Some(function) = self.scope_of(entity) else { return self.label(entity) };
+        let Some(function) = self.scope_of(entity) else {
+            return match entity {
+                Entity::Metadata(md) if let Some(value) = self.module.metadata.as_value(md) => {
+                    format!("metadata {}", self.key(value.into()))
+                }
+                Entity::DebugRecord(record) => format!("{}+{}", self.label(entity), record.index()),
+                _ => self.label(entity),
+            };
+        };
         let local = match (entity, entity.value().and_then(Value::as_inst).map(|inst| (inst, &self.module[inst]))) {
             (Entity::Edge(from, to), _) => format!("{}->{}", self.label(from), self.label(to)),
             (_, Some((inst, data))) if data.ty == Type::VOID => {

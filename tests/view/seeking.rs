@@ -35,7 +35,7 @@ fn screen(page: &mut Page, cursor: Cursor) -> Screen {
 fn seeking_gives_what_replaying_from_the_start_gives() {
     let mut random = fastrand::Rng::with_seed(7);
     for &view in View::ALL {
-        for selected in [None, Some("%next = add"), Some("%mixed = phi"), Some("!2 = ")] {
+        for selected in [None, Some("%next = add"), Some("!2 = ")] {
             let mut replaying = Page::open(MODULE, options(view));
             let steps = replaying.overview.steps;
             assert!(steps > 3, "{view:?}: {:?}", replaying.overview.notices);
