@@ -64,7 +64,7 @@ fn Panels() -> impl IntoView {
         let selection = move || session.frame.with(|frame| frame.selection.clone());
         view! {
             {when(move || !detail.with(Vec::is_empty), || {
-                view! { <Splitter name="inspector" label="Size of the panels" initial=55 /> }.into_any()
+                view! { <Splitter name="inspector" label="Size of the panels" initial=50 /> }.into_any()
             })}
             <section class="inspector" aria-label="Selection">
                 <SelectionBar selection=Memo::new(move |_| selection()) />

@@ -1,4 +1,4 @@
-//! A handle between two panes. It sets `--split` on its parent: the share that goes to the pane before it.
+//! A handle between two panes. It sets `--NAME-share` on its parent: the share that goes to the pane before it.
 
 use crate::host::page;
 use leptos::{html, prelude::*};
@@ -22,7 +22,7 @@ pub fn Splitter(name: &'static str, label: &'static str, initial: i32) -> impl I
     };
 
     Effect::new(move || {
-        _ = parent().map(|parent| parent.style().set_property("--split", &format!("{}%", share.get())))
+        _ = parent().map(|parent| parent.style().set_property(&format!("--{name}-share"), &format!("{}%", share.get())))
     });
     Effect::new(move || {
         if let Some(handle) = handle.get() {

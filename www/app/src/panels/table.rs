@@ -235,7 +235,7 @@ fn widen(known: &[usize], columns: &[Column], rows: &[Row]) -> Vec<usize> {
 fn template(columns: &[Column], lengths: &[usize]) -> String {
     let room = |characters: usize| characters * 15 / 2 + 14;
     let track = |(column, &length): (&Column, &usize)| match column.width {
-        Width::Number => format!("{}px ", room(length.min(14))),
+        Width::Number => format!("{}px ", room(length.min(14)) + length.min(14)),
         Width::Short => format!("minmax({}px, {}px) ", room(length.min(11)), room(length.min(24))),
         Width::Wide => format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, 60)),
     };

@@ -55,7 +55,7 @@ export const theme = EditorView.theme({
     fontSize: "11px",
     lineHeight: "17px",
     cursor: "pointer",
-    ...tone("accent"),
+    ...tone("info"),
   },
   // On a long line the note waits at the pane's edge, so it is always in sight.
   ".note-last": { position: "sticky", right: "6px", marginLeft: "12px", boxShadow: "0 0 0 2px var(--surface)" },
