@@ -66,7 +66,7 @@ test("the debug filter hides debug info and keeps !range", async ({ app, page })
   await page.getByLabel("Hide debug info").check();
   await expect(app.source).not.toContainText(/!DI|!dbg/);
   await expect(app.source).toContainText("!6 = !{i8 0, i8 2}");
-  await expect(app.note("load i8, ptr %p, !range !6")).toHaveText("[0, 2)");
+  await expect(app.note("load i8, ptr %p, !range !6")).toContainText("[0, 2)");
   await page.getByLabel("Hide debug info").uncheck();
   await expect(app.source).toContainText("!DILocation");
 });

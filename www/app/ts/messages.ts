@@ -4,9 +4,9 @@ export interface Calls {
   /** Loads `input`, if there is one, and serves a request. */
   request(request: unknown, input?: Blob): Promise<unknown>;
   /** Forgets the input and its last good result. */
-  reset(): void;
-  export(what: unknown, cursor: unknown): Blob;
-  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Blob };
+  reset(): Promise<void>;
+  export(what: unknown, cursor: unknown): Promise<Blob>;
+  readLink(fragment: string): Promise<{ options: unknown; bookmark: unknown; input: Blob }>;
 }
 
 export interface Call {

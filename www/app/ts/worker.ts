@@ -1,36 +1,23 @@
 // Runs the engine off the main thread, one call at a time and in order.
 
+import { Engines, type Engine } from "../../starter/engines.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
-interface Engine {
-  load(bytes: Uint8Array): void;
-  request(request: unknown): unknown;
-  export(what: unknown, cursor: unknown): Uint8Array<ArrayBuffer>;
-  free(): void;
-}
-
-interface Bindings {
-  default(): Promise<unknown>;
-  Engine: new () => Engine;
-  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Uint8Array<ArrayBuffer> };
-}
-
 async function start(): Promise<Calls> {
-  const wasm = (await import(new URL("irscope-engine.js", import.meta.url).href)) as Bindings;
-  await wasm.default();
-  let engine = new wasm.Engine();
+  const engines = await Engines.start();
   return {
     async request(request, input) {
-      if (input) engine.load(new Uint8Array(await input.arrayBuffer()));
-      return engine.request(request);
+      if (input) {
+        const bytes = new Uint8Array(await input.arrayBuffer());
+        await engines.change((engine) => engine.load(bytes), bytes.length);
+      }
+      const ask = (engine: Engine): unknown => engine.request(request);
+      return "Run" in (request as object) ? engines.change(ask) : engines.read(ask);
     },
-    reset() {
-      engine.free();
-      engine = new wasm.Engine();
-    },
-    export: (what, cursor) => new Blob([engine.export(what, cursor)]),
-    readLink(fragment) {
-      const { options, bookmark, input } = wasm.readLink(fragment);
+    reset: () => engines.reset(),
+    export: (what, cursor) => engines.read((engine) => new Blob([engine.export(what, cursor)])),
+    async readLink(fragment) {
+      const { options, bookmark, input } = await engines.read((_, bindings) => bindings.readLink(fragment));
       return { options, bookmark, input: new Blob([input]) };
     },
   };

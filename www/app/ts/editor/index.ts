@@ -6,6 +6,7 @@ import { Compartment, EditorState, type Extension, type StateEffect, Text } from
 import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { debugFilter, findDebugLines, setDebugLines } from "./debug-filter.ts";
 import { explain } from "./keywords.ts";
+import { foldedLines, lessonFold } from "./lesson-fold.ts";
 import * as mark from "./marks.ts";
 import { syntax } from "./syntax.ts";
 import { fromBlob, toBlob } from "./text.ts";
@@ -87,6 +88,13 @@ function extensions(): Extension {
     ]),
     EditorView.domEventHandlers({
       click: () => void (view.state.selection.main.empty && pick()),
+      // Left to replace a selection itself, Chromium writes inline styles, which the Content-Security-Policy reports.
+      beforeinput({ inputType, data }) {
+        const { state } = view;
+        if (inputType !== "insertText" || data === null || state.selection.main.empty || state.readOnly) return false;
+        view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+        return true;
+      },
       // A dropped file is opened by the page, not inserted.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
     }),
@@ -104,6 +112,7 @@ function extensions(): Extension {
     EditorView.editable.of(settings.editable),
     filter.of(settings.hideDebug ? debugFilter : []),
     keywordTips,
+    lessonFold,
     mark.marks,
     syntax,
     theme,
@@ -171,7 +180,7 @@ export const shortText = (): string | undefined =>
 /** The input in the form that a draft takes. */
 export const draftBody = (): string | (() => Promise<Blob>) => (original ? undefined : shortText()) ?? snapshot();
 
-export const lineCount = (): number => view.state.doc.lines;
+export const lineCount = (): number => view.state.doc.lines - foldedLines(view.state);
 
 export function hideDebugInfo(hide: boolean): void {
   settings.hideDebug = hide;

@@ -67,6 +67,13 @@ export const theme = EditorView.theme({
   ".note:is([data-tone=warning], [data-tone=changed])": tone("warn"),
   ".note[data-tone=warning]::before": { content: '"⚠ "' },
   ".note[data-tone=current]": { color: "var(--on-current)", backgroundColor: "var(--current-line)", fontWeight: "700" },
+  ".folded": {
+    padding: "1px 6px",
+    borderRadius: "4px",
+    color: "var(--muted)",
+    backgroundColor: "var(--sunken)",
+    cursor: "pointer",
+  },
   ".problem": {
     contain: "inline-size",
     maxWidth: "min(60ch, 70vw)",
