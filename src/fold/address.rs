@@ -154,7 +154,7 @@ fn offset_as_integer(m: &Module, sum: Value) -> Option<(Value, Int)> {
 }
 
 /// What a pointer cast or a final alias stands for.
-fn same_address(m: &Module, pointer: Value) -> Option<Value> {
+pub(super) fn same_address(m: &Module, pointer: Value) -> Option<Value> {
     let is_final_alias = |global: Global| matches!(m[global].kind, GlobalKind::Alias) && !is_interposable(m, global);
     let is_cast = matches!(operation(m, pointer), Some((Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast), _)));
     (is_cast || pointer.as_global().is_some_and(is_final_alias)).then(|| m.operands(pointer).first().copied())?

@@ -1,11 +1,11 @@
 //! What a value's definition tells about it, a few operations deep: which bits are known, and whether a float is
-//! finite. This is the common part of LLVM's analyses. Where theirs may know more, [`Analysis::partial`] is set.
+//! finite. This is the common part of LLVM's analyses. Where theirs know more, `witness` steps in.
 
-use super::address::{gep_offset, known_align};
+use super::address::{gep_offset, known_align, same_address};
 use super::constants::{ANALYSIS_DEPTH, Values, int_width, members, operation, splat_value};
-use crate::ir::attributes::AttrKind;
+
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{AttrSet, BinaryOp, CastOp, Constant, Flags, MdKind, Module, Op, Value, ValueKind};
+use crate::ir::{AttrSet, BinaryOp, CastOp, Constant, Module, Op, Value, ValueKind};
 use crate::num::{Float, Int, Sign};
 
 /// The bits that are zero, and those that are one, in every lane.
@@ -55,6 +55,21 @@ impl Bits {
         Bits { zeros: least.not().and(&known), ones: least.and(&known) }
     }
 
+    fn binary(&self, op: BinaryOp, other: Bits) -> Option<Bits> {
+        Some(match op {
+            BinaryOp::And => self.and(&other),
+            BinaryOp::Or => self.or(&other),
+            BinaryOp::Xor => self.and(&other.not()).or(&self.not().and(&other)),
+            BinaryOp::Add => self.add(&other),
+            BinaryOp::Sub => self.not().add(&other).not(),
+            BinaryOp::Shl | BinaryOp::LShr => {
+                let amount = other.constant()?.limited(self.ones.width());
+                self.moved(|int| if op == BinaryOp::Shl { int.shl(amount) } else { int.lshr(amount) })
+            }
+            _ => return None,
+        })
+    }
+
     /// For an operation that moves bits without mixing them.
     fn moved(&self, operation: impl Fn(&Int) -> Int) -> Bits {
         Bits { zeros: operation(&self.max()).not(), ones: operation(&self.ones) }
@@ -63,27 +78,28 @@ impl Bits {
 
 /// A float that is neither infinite nor a NaN.
 #[derive(Clone, Copy)]
-pub(super) struct Finite {
-    pub negative: Option<bool>,
+struct Finite {
+    negative: Option<bool>,
 }
 
-pub(super) struct Analysis<'m> {
+pub(super) fn known_bits(m: &mut Module, value: Value) -> Bits {
+    Analysis { m, budget: BUDGET }.bits_at(value, ANALYSIS_DEPTH)
+}
+
+/// Whether a float is negative, if it is known to be finite and its sign is known.
+pub(super) fn sign_if_finite(m: &mut Module, value: Value) -> Option<bool> {
+    Analysis { m, budget: BUDGET }.finite_at(value, ANALYSIS_DEPTH)?.negative
+}
+
+/// The operations that one question may visit. Phis fan out, so the depth alone does not bound the work.
+const BUDGET: u32 = 256;
+
+struct Analysis<'m> {
     m: &'m mut Module,
-    /// Set once an operation is met that LLVM knows more about.
-    pub partial: bool,
-    /// Phis and shuffles fan out, so the depth alone does not bound the work.
     budget: u32,
 }
 
-impl<'m> Analysis<'m> {
-    pub fn new(m: &'m mut Module) -> Self {
-        Analysis { m, partial: false, budget: 256 }
-    }
-
-    pub fn bits(&mut self, value: Value) -> Bits {
-        self.bits_at(value, ANALYSIS_DEPTH)
-    }
-
+impl Analysis<'_> {
     fn width(&self, value: Value) -> u32 {
         let ty = self.m.type_of(value);
         if self.m.types.is_ptr(self.m.types.scalar(ty)) {
@@ -93,13 +109,8 @@ impl<'m> Analysis<'m> {
         }
     }
 
-    fn give_up<T>(&mut self) -> Option<T> {
-        self.partial = true;
-        None
-    }
-
     fn step(&mut self, depth: u32) -> Option<u32> {
-        self.budget = self.budget.checked_sub(1).or_else(|| self.give_up())?;
+        self.budget = self.budget.checked_sub(1)?;
         depth.checked_sub(1)
     }
 
@@ -109,6 +120,9 @@ impl<'m> Analysis<'m> {
         let bits = match (self.m.as_int(scalar).cloned(), value.as_global()) {
             (Some(int), _) => Some(Bits::of(&int)),
             _ if self.m.is_null(value) => Some(Bits::of(&Int::zero(width))),
+            (_, Some(_)) if let Some(aliasee) = same_address(self.m, value) => {
+                self.step(depth).map(|depth| self.bits_at(aliasee, depth))
+            }
             (_, Some(global)) => {
                 let clear = Int::low_bits(width, known_align(self.m, global).0.into());
                 Some(Bits { zeros: clear, ones: Int::zero(width) })
@@ -129,66 +143,21 @@ impl<'m> Analysis<'m> {
 
     fn bits_of_operation(&mut self, value: Value, width: u32, depth: u32) -> Option<Bits> {
         let operands = Values::from_slice(self.m.operands(value));
-        let Some((op, flags)) = operation(self.m, value) else { return self.opaque(value, AttrKind::Range) };
-        match op {
-            Op::Binary(op) => {
-                let (left, right) = (self.bits_at(operands[0], depth), self.bits_at(operands[1], depth));
-                self.partial |= flags.intersects(Flags::NUW | Flags::NSW | Flags::DISJOINT);
-                self.bits_of_binary(op, &left, right)
-            }
-            Op::Cast(CastOp::SExt) => {
-                self.partial = true;
-                Some(self.bits_at(operands[0], depth).moved(|int| int.sext(width)))
-            }
-            Op::Cast(CastOp::BitCast) if self.width(operands[0]) != width => self.give_up(),
-            Op::Cast(CastOp::FpToUi | CastOp::FpToSi | CastOp::AddrSpaceCast) | Op::ICmp(_) | Op::FCmp(_) => None,
+        match operation(self.m, value)?.0 {
+            Op::Binary(op) => self.bits_at(operands[0], depth).binary(op, self.bits_at(operands[1], depth)),
+            Op::Cast(CastOp::SExt) => Some(self.bits_at(operands[0], depth).moved(|int| int.sext(width))),
+            Op::Cast(CastOp::BitCast) if self.width(operands[0]) != width => None,
+            Op::Cast(CastOp::FpToUi | CastOp::FpToSi | CastOp::AddrSpaceCast) => None,
             Op::Cast(_) => Some(self.bits_at(operands[0], depth).moved(|int| int.zext(width))),
             Op::Gep { .. } => {
-                let offset =
-                    gep_offset(self.m, value).filter(|offset| offset.width() == width).or_else(|| self.give_up())?;
+                let offset = gep_offset(self.m, value).filter(|offset| offset.width() == width)?;
                 Some(self.bits_at(operands[0], depth).add(&Bits::of(&offset)))
             }
-            Op::Select | Op::Phi(_) | Op::InsertElement | Op::ShuffleVector { .. } => {
-                self.partial = true;
-                let sources = match op {
-                    Op::Select => &operands[1..],
-                    Op::Phi(_) => &operands[..],
-                    _ => &operands[..2],
-                };
-                self.common_bits(sources, if op.is_phi() { depth.min(1) } else { depth })
-            }
-            Op::Load(_) | Op::Call(_) | Op::Invoke(_) => self.opaque(value, AttrKind::Range),
-            _ => self.give_up(),
+            Op::Select => self.common_bits(&operands[1..], depth),
+            Op::Phi(_) => self.common_bits(&operands, depth.min(1)),
+            Op::InsertElement | Op::ShuffleVector { .. } => self.common_bits(&operands[..2], depth),
+            _ => None,
         }
-    }
-
-    fn bits_of_binary(&mut self, op: BinaryOp, left: &Bits, right: Bits) -> Option<Bits> {
-        let width = left.ones.width();
-        Some(match op {
-            BinaryOp::And => left.and(&right),
-            BinaryOp::Or => left.or(&right),
-            BinaryOp::Xor => left.and(&right.not()).or(&left.not().and(&right)),
-            BinaryOp::Add => left.add(&right),
-            BinaryOp::Sub => left.not().add(&right).not(),
-            BinaryOp::Shl | BinaryOp::LShr => {
-                let amount = right.constant().or_else(|| self.give_up())?.limited(width);
-                left.moved(|int| if op == BinaryOp::Shl { int.shl(amount) } else { int.lshr(amount) })
-            }
-            _ => return self.give_up(),
-        })
-    }
-
-    /// An argument, a load or a call says nothing, unless it is an intrinsic or carries a promise.
-    fn opaque<T>(&mut self, value: Value, promise: AttrKind) -> Option<T> {
-        let m = &*self.m;
-        let promised = attributes_of(m, value).into_iter().any(|set| m.attributes.has(set, promise));
-        let has_metadata = value.as_inst().is_some_and(|inst| m.attachment(inst, MdKind::RANGE).is_some());
-        self.partial |= promised || has_metadata || intrinsic_of(m, value).is_some();
-        None
-    }
-
-    pub fn finite(&mut self, value: Value) -> Option<Finite> {
-        self.finite_at(value, ANALYSIS_DEPTH)
     }
 
     fn finite_at(&mut self, value: Value, depth: u32) -> Option<Finite> {
@@ -198,37 +167,21 @@ impl<'m> Analysis<'m> {
         if let Some(lanes) = members(self.m, value) {
             return self.all_finite(&lanes, depth);
         }
-        let depth = self.step(depth)?;
-        let Some((op, flags)) = operation(self.m, value) else { return self.opaque(value, AttrKind::NoFpClass) };
-        let operands = Values::from_slice(self.m.operands(value));
-        self.partial |= flags.intersects(Flags::NNAN | Flags::NINF);
-        match (op, intrinsic_of(self.m, value)) {
-            (Op::Cast(cast @ (CastOp::UiToFp | CastOp::SiToFp)), _) => {
+        let (depth, operands) = (self.step(depth)?, Values::from_slice(self.m.operands(value)));
+        match operation(self.m, value)?.0 {
+            Op::Cast(cast @ (CastOp::UiToFp | CastOp::SiToFp)) => {
                 let kind = self.m.types.float_kind(self.m.types.scalar(self.m.type_of(value)))?;
                 let magnitude = self.width(operands[0]) - u32::from(cast == CastOp::SiToFp);
                 let fits = Float::from_int(kind, &Int::one_bit(magnitude + 1, magnitude), Sign::Unsigned).is_finite();
                 fits.then_some(Finite { negative: (cast == CastOp::UiToFp).then_some(false) })
             }
-            (Op::FNeg, _) => self.finite_at(operands[0], depth).map(|x| Finite { negative: x.negative.map(|n| !n) }),
-            (_, Some("fabs")) => self.finite_at(operands[0], depth).map(|_| Finite { negative: Some(false) }),
-            (Op::Cast(CastOp::BitCast), _) if self.m.type_of(operands[0]) == self.m.type_of(value) => None,
-            (Op::Cast(CastOp::BitCast), _) => {
-                self.partial |= operands[0].as_inst().is_some_and(|inst| !matches!(self.m[inst].op, Op::Load(_)));
-                None
+            Op::FNeg => self.finite_at(operands[0], depth).map(|x| Finite { negative: x.negative.map(|n| !n) }),
+            Op::Select => self.all_finite(&operands[1..], depth),
+            Op::Phi(_) => self.all_finite(&operands, depth.min(1)),
+            Op::Call(_) if intrinsic_of(self.m, value) == Some("fabs") => {
+                self.finite_at(operands[0], depth).map(|_| Finite { negative: Some(false) })
             }
-            (Op::Select, _) => {
-                self.partial |= matches!(operation(self.m, operands[0]), Some((Op::FCmp(_), _)));
-                self.all_finite(&operands[1..], depth)
-            }
-            (Op::Load(_) | Op::Call(_) | Op::Invoke(_), None) => self.opaque(value, AttrKind::NoFpClass),
-            (_, Some("minnum" | "maxnum" | "minimumnum" | "maximumnum" | "copysign")) => self.give_up(),
-            // Any other operation may give a NaN if an operand may be one.
-            _ => {
-                let is_float = |operand: &Value| self.m.types.is_float(self.m.types.scalar(self.m.type_of(*operand)));
-                let floats: Values = operands.iter().copied().filter(is_float).collect();
-                self.all_finite(&floats, if op.is_phi() { depth.min(2) } else { depth })?;
-                self.give_up()
-            }
+            _ => None,
         }
     }
 
@@ -244,7 +197,7 @@ fn intrinsic_of(m: &Module, value: Value) -> Option<&'static str> {
 }
 
 /// The attributes of an argument, or those of a call's result at the call and at the callee.
-fn attributes_of(m: &Module, value: Value) -> Vec<AttrSet> {
+pub(super) fn attributes_of(m: &Module, value: Value) -> Vec<AttrSet> {
     match value.kind() {
         ValueKind::Arg(arg) => vec![m.attributes.param(m.function(m[arg].function).attrs, m[arg].position as usize)],
         ValueKind::Inst(inst) => {

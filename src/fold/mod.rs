@@ -17,10 +17,11 @@ mod load;
 mod ranges;
 mod simplify;
 mod target;
+mod witness;
 
 use std::fmt;
 
-pub use call::{call, can_fold_call, is_math_call_noop};
+pub use call::{call, can_fold_call};
 pub use constants::{int_const, is_guaranteed_not_undef_or_poison, is_interposable, null_is_defined};
 pub use expr::expr;
 pub use ranges::to_range;
@@ -81,7 +82,10 @@ pub fn cast(m: &mut Module, op: CastOp, operand: Value, ty: Type) -> Folded {
         CastOp::UiToFp | CastOp::SiToFp => {
             !is_double_double(m, ty) || m.as_int(operand).is_some_and(|int| int.active_bits() <= 53)
         }
-        CastOp::BitCast => !is_double_double(m, ty) && !is_double_double(m, m.type_of(operand)),
+        CastOp::BitCast => {
+            let types = [m.type_of(operand), ty];
+            !types.iter().any(|&ty| is_double_double(m, ty)) || !types.iter().any(|&ty| m.types.is_vector(ty))
+        }
         _ => true,
     };
     Folded { value, doubt: (!is_sure).then_some(Doubt::DoubleDouble) }

@@ -10,7 +10,8 @@ use super::constants::{
     Values, all_ones, float_const, int_const, int_width, is_expr, map_lanes, matches, members, operands_of, operation,
     uniform_int,
 };
-use super::known::Analysis;
+use super::known::{known_bits, sign_if_finite};
+use super::witness::refutes;
 use super::{Doubt, Folded, float_mode, is_double_double, target};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::{CastOp, Constant, Flags, Inst, Keyword, Module, Op, Value};
@@ -22,7 +23,7 @@ const RECURSION: u32 = 3;
 /// The constant that the binary operator `inst` gives for these operands.
 pub fn simplify_binary(m: &mut Module, inst: Inst, left: Value, right: Value) -> Folded {
     let Op::Binary(op) = m[inst].op else { return Folded::default() };
-    let mut simplifier = Simplifier { m, at: inst, unsure: false, budget: 4096 };
+    let mut simplifier = Simplifier { m, at: inst, unsure: false, budget: 1024 };
     let value = simplifier.simplify(op, left, right, RECURSION).filter(|value| value.is_constant());
     if value.is_none() && simplifier.unsure {
         return Folded { value, doubt: Some(Doubt::Simplification(op.name())) };
@@ -34,7 +35,7 @@ pub fn simplify_binary(m: &mut Module, inst: Inst, left: Value, right: Value) ->
 struct Simplifier<'m> {
     m: &'m mut Module,
     at: Inst,
-    /// Whether a rule failed for want of something that LLVM may know.
+    /// Whether a rule that rests on an analysis failed, where LLVM's may know more.
     unsure: bool,
     /// Bounds the work on phis of phis.
     budget: u32,
@@ -72,6 +73,11 @@ impl Simplifier<'_> {
             Add | Sub => self.simplify(Xor, left, right, depth.checked_sub(1)?),
             _ => None,
         })
+    }
+
+    /// Our analysis proved nothing, and LLVM's might prove that the result is one of `candidates`, or poison.
+    fn consider(&mut self, op: BinaryOp, operands: [Value; 2], candidates: &[Value]) {
+        self.unsure = self.unsure || !refutes(self.m, op, operands, candidates);
     }
 
     fn is_int(&mut self, value: Value, test: impl Fn(&Int) -> bool) -> bool {
@@ -225,7 +231,11 @@ impl Simplifier<'_> {
         if self.is_int(value, Int::is_zero) {
             return self.zero(value);
         }
-        if self.is_int(amount, Int::is_zero) {
+        // An extended bit is 0 or -1, and only 0 is a valid amount.
+        let extended = operands_of(self.m, amount, Op::Cast(CastOp::SExt));
+        if extended.is_some_and(|[bit]| int_width(self.m, self.m.type_of(bit)) == 1)
+            || self.is_int(amount, Int::is_zero)
+        {
             return Some(value);
         }
         let lanes = members(self.m, amount).unwrap_or_else(|| vec![amount]);
@@ -235,9 +245,7 @@ impl Simplifier<'_> {
         if let Some(threaded) = self.thread(op, value, amount, depth) {
             return Some(threaded);
         }
-        let mut analysis = Analysis::new(self.m);
-        let known = analysis.bits(amount);
-        let partial = analysis.partial;
+        let known = known_bits(self.m, amount);
         if known.ones.limited(width) == width {
             return self.poison(value);
         }
@@ -255,7 +263,9 @@ impl Simplifier<'_> {
         if op == AShr && !has_poison && self.is_int(value, |int| int.significant_bits() == 1) {
             return Some(value);
         }
-        self.unsure |= partial;
+        if !amount.is_constant() {
+            self.consider(op, [value, amount], &[value]);
+        }
         self.undone(value, amount, op)
     }
 
@@ -284,9 +294,7 @@ impl Simplifier<'_> {
         if dividend == divisor {
             return pick(int_const(self.m, ty, Int::one(int_width(self.m, ty))), zero);
         }
-        let mut analysis = Analysis::new(self.m);
-        let (top, bottom) = (analysis.bits(dividend), analysis.bits(divisor));
-        let partial = analysis.partial;
+        let (top, bottom) = (known_bits(self.m, dividend), known_bits(self.m, divisor));
         match bottom.max().active_bits() {
             0 => return self.poison(dividend),
             1 => return pick(dividend, zero),
@@ -302,8 +310,9 @@ impl Simplifier<'_> {
         if is_smaller {
             return pick(zero, dividend);
         }
-        let may_be_smaller = !top.ones.is_zero() && signed || !bottom.ones.is_zero() && !divisor.is_constant();
-        self.unsure |= partial || may_be_smaller && !(dividend.is_constant() && bottom.ones.is_zero());
+        if !dividend.is_constant() || !divisor.is_constant() {
+            self.consider(op, [dividend, divisor], &[zero, dividend]);
+        }
         None
     }
 
@@ -338,9 +347,11 @@ impl Simplifier<'_> {
 
     /// A zero, if the factor is finite and its sign is known.
     fn times_zero(&mut self, factor: Value, zero: Value) -> Option<Value> {
-        let mut analysis = Analysis::new(self.m);
-        let negative = analysis.finite(factor).and_then(|finite| finite.negative);
-        self.unsure |= analysis.partial;
-        if negative? { float_mode::negate(self.m, zero) } else { Some(zero) }
+        let negated = float_mode::negate(self.m, zero)?;
+        let product = sign_if_finite(self.m, factor).map(|negative| if negative { negated } else { zero });
+        if product.is_none() {
+            self.consider(FMul, [factor, zero], &[zero, negated]);
+        }
+        product
     }
 }

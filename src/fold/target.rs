@@ -4,7 +4,7 @@ use super::address::{self, Through, clear_low_bits, offset_from_global, strip_of
 use super::cast::{build as build_cast, join_with_inner_cast};
 use super::constants::{Values, fixed_lanes, int_const, int_width, is_expr, members, operands_of, operation};
 use super::expr::expr;
-use super::known::Analysis;
+use super::known::known_bits;
 use super::{binary, load};
 use crate::ir::{BinaryOp, CastOp, Constant, Module, Op, Type, Value};
 use crate::num::{Float, Int};
@@ -45,8 +45,7 @@ pub(super) fn binary(m: &mut Module, op: BinaryOp, left: Value, right: Value) ->
 /// Alignment makes an address's low bits known, so a mask may change nothing, or leave a number.
 fn masked_address(m: &mut Module, left: Value, right: Value) -> Option<Value> {
     let ty = m.type_of(left);
-    let mut analysis = Analysis::new(m);
-    let (a, b) = (analysis.bits(left), analysis.bits(right));
+    let (a, b) = (known_bits(m, left), known_bits(m, right));
     if a.zeros.or(&b.ones).is_all_ones() {
         return Some(left);
     }
@@ -72,6 +71,12 @@ pub(super) fn cast(m: &mut Module, op: CastOp, value: Value, ty: Type) -> Option
     match op {
         CastOp::BitCast => return reinterpret(m, value, ty).or_else(|| build_cast(m, op, value, ty)),
         CastOp::PtrToInt | CastOp::PtrToAddr => {
+            if let Some([number]) = operands_of(m, value, Op::Cast(CastOp::IntToPtr))
+                && m.type_of(number) == ty
+                && int_width(m, ty) <= m.pointer_layout(m.type_of(value)).bits
+            {
+                return cast(m, CastOp::BitCast, number, ty);
+            }
             if let Some(address) = address_as_integer(m, op, value) {
                 return resize(m, address, ty, CastOp::ZExt);
             }

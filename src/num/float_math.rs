@@ -81,6 +81,11 @@ impl Float {
     }
 
     pub fn class(self) -> FloatClass {
+        if self.kind == FloatKind::PpcFp128
+            && self.halves().map(Float::class) == [FloatClass::Normal, FloatClass::Subnormal]
+        {
+            return FloatClass::Subnormal;
+        }
         in_format!(self.kind, F => {
             let value = F::from_bits(self.bits);
             match value.category() {

@@ -1,10 +1,8 @@
 //! Calls to the C library's mathematical functions. LLVM knows one by its name and its type, if the target has it.
 
+use super::Site;
 use super::float::integral_rounding;
-use super::math::{self, is_host_format};
-use super::{Site, has_attribute, is_no_builtin};
-use crate::ir::attributes::AttrKind;
-use crate::ir::{Global, Inst, Module, Type, Value};
+use crate::ir::{Global, Module, Type, Value};
 use crate::num::{Float, FloatKind, FloatOp, Int, Round, Status};
 
 const UNARY: &str = "acos asin atan ceil cos cosh erf exp exp2 fabs floor ilogb log log10 log1p log2 logb nearbyint rint \
@@ -37,17 +35,12 @@ pub(super) struct Function {
 }
 
 impl Function {
-    /// A function that LLVM tries to fold.
     pub fn named(name: &[u8]) -> Option<Function> {
-        Function::any_named(name).filter(|function| function.precision != Precision::LongDouble || name == b"logl")
-    }
-
-    fn any_named(name: &[u8]) -> Option<Function> {
         let inner = name.strip_prefix(b"__").and_then(|name| name.strip_suffix(b"_finite"));
         let name = Some(inner.unwrap_or(name)).filter(|name| name.len() <= "nearbyintf".len())?;
         let forms = [("", Precision::Double), ("f", Precision::Float), ("l", Precision::LongDouble)];
         forms.into_iter().find_map(|(suffix, precision)| {
-            let base = name.strip_suffix(suffix.as_bytes())?;
+            let base = name.strip_suffix(suffix.as_bytes()).filter(|base| suffix != "l" || *base == b"log")?;
             let base = if inner.is_some() { find(FINITE, base) } else { find(UNARY, base).or(find(BINARY, base)) }?;
             Some(Function { base, precision, finite: inner.is_some() })
         })
@@ -97,9 +90,9 @@ impl Function {
         }
     }
 
-    /// Whether the target has the function, and the attributes of `user` let LLVM treat it as the library's.
-    fn is_available(self, m: &Module, callee: Global, user: Global) -> bool {
-        let attrs = m.attributes.function(m.function(user).attrs);
+    /// Whether the target has the function, and the attributes of its declaration let LLVM treat it as the library's.
+    fn is_available(self, m: &Module, callee: Global) -> bool {
+        let attrs = m.attributes.function(m.function(callee).attrs);
         let just_this = format!("no-builtin-{}", String::from_utf8_lossy(m.global_name(callee)));
         let is_barred =
             ["no-builtins", &just_this].iter().any(|name| m.attributes.string(attrs, name, &m.strings).is_some());
@@ -117,7 +110,7 @@ impl Site<'_> {
             |op, x: Float, y| Some(x.apply(op, y, Round::NearestTiesToEven)).filter(|x| x.status == Status::OK);
         let result = match (name, &floats[..]) {
             ("atan" | "log1p", &[x]) if x.is_zero() => x,
-            _ if !function.is_available(self.m, callee, callee) => return None,
+            _ if !function.is_available(self.m, callee) => return None,
             (_, [x]) if x.kind == FloatKind::Fp128 => return self.unmodelled("logl"),
             (_, [x]) if !x.is_finite() || function.precision == Precision::LongDouble => return None,
             ("ilogb" | "logb", [x]) if x.is_zero() => return None,
@@ -134,47 +127,5 @@ impl Site<'_> {
             _ => self.on_host(name, &floats)?,
         };
         Some(self.m.const_float(result))
-    }
-}
-
-/// Whether a call is to a library function, with constant arguments for which it does not set `errno`.
-pub fn is_math_call_noop(m: &Module, call: Inst) -> bool {
-    let known = || {
-        let callee = m.called_function(call)?;
-        let function = Function::any_named(m.global_name(callee))
-            .filter(|function| !function.finite && function.fits(m, callee))?;
-        let floats = m.call_args(call).iter().map(|&arg| m.as_float(arg)).collect::<Option<Vec<_>>>()?;
-        Some(keeps_errno(function, &floats))
-    };
-    !is_no_builtin(m, call) && !has_attribute(m, call, AttrKind::StrictFp) && known() == Some(true)
-}
-
-fn keeps_errno(function: Function, args: &[Float]) -> bool {
-    let x = args[0];
-    let is_infinite = |x: Float| !x.is_finite() && !x.is_nan();
-    let between = |(low, high): (f64, f64)| {
-        let beyond = |bound, side| x.compare(Float::from_f64(x.kind, bound)) == Some(side);
-        !beyond(low, std::cmp::Ordering::Less) && !beyond(high, std::cmp::Ordering::Greater)
-    };
-    let in_range = |for_float, for_double| match x.kind {
-        FloatKind::Float => between(for_float),
-        FloatKind::Double => between(for_double),
-        _ => false,
-    };
-    match (function.base, args) {
-        ("log" | "log2" | "log10", _) => x.is_nan() || !x.is_zero() && !x.is_negative(),
-        ("ilogb", _) => function.precision == Precision::Double && x.is_finite() && !x.is_zero(),
-        ("exp", _) => in_range((-103.0, 88.0), (-745.0, 709.0)),
-        ("exp2", _) => in_range((-149.0, 127.0), (-1074.0, 1023.0)),
-        ("sinh" | "cosh", _) => in_range((-89.0, 89.0), (-710.0, 710.0)),
-        ("sin" | "cos", _) => !is_infinite(x),
-        ("asin" | "acos", _) => between((-1.0, 1.0)),
-        ("atan", _) => true,
-        ("sqrt", _) => x.is_nan() || x.is_zero() || !x.is_negative(),
-        ("tan", _) if x.is_nan() => is_host_format(x.kind) && !x.is_signaling(),
-        ("tan" | "pow", _) => is_host_format(x.kind) && math::succeeds(function.base, args),
-        ("fmod" | "remainder", &[_, y]) => x.is_nan() || y.is_nan() || !is_infinite(x) && !y.is_zero(),
-        ("atan2", &[_, y]) => !x.is_zero() || !y.is_zero(),
-        _ => false,
     }
 }

@@ -86,11 +86,6 @@ fn outcome(name: &str, args: &[Float]) -> Option<Outcome> {
     (!is_exception).then_some(outcome)
 }
 
-/// Whether the C library computes the function without an exception.
-pub(super) fn succeeds(name: &str, args: &[Float]) -> bool {
-    outcome(name, args).is_some()
-}
-
 impl Site<'_> {
     pub(super) fn on_host(&mut self, name: &'static str, args: &[Float]) -> Option<Float> {
         Some(self.accept(name, outcome(name, args)?, args.first()?.kind))

@@ -6,8 +6,6 @@ mod library;
 mod math;
 mod vector;
 
-pub use library::is_math_call_noop;
-
 use super::constants::{Values, fixed_lanes, null_is_defined, splat_value};
 use super::{Doubt, Folded, is_double_double};
 use crate::ir::attributes::AttrKind;
