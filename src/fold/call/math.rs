@@ -93,6 +93,9 @@ impl Site<'_> {
 
     /// `llvm.powi`, which LLVM folds whatever the library reports. A `half` is rounded by way of `float`.
     pub(super) fn integer_power(&mut self, x: Float, n: i32) -> Float {
+        if x.kind == FloatKind::Double && x.is_signaling() {
+            return x.quiet();
+        }
         let kind = if x.kind == FloatKind::Half { FloatKind::Float } else { x.kind };
         self.accept("pow", power(x.to_f64(), n.into()), kind).convert(x.kind)
     }

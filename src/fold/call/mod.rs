@@ -66,7 +66,7 @@ const FAMILIES: [(Family, &str); 7] = [
 ];
 
 /// Among the intrinsics that are folded lane by lane, these do not make poison of poison.
-const STOPS_POISON: &str = "convert.from.fp16 convert.to.fp16 copysign fma fmuladd fptosi.sat fptoui.sat ldexp maximum \
+const STOPS_POISON: &str = "convert.from.fp16 convert.to.fp16 copysign fabs fma fmuladd fptosi.sat fptoui.sat ldexp maximum \
                             maximumnum maxnum minimum minimumnum minnum";
 
 #[derive(Clone, Copy)]
@@ -125,8 +125,7 @@ pub fn call(m: &mut Module, inst: Inst, args: &[Value]) -> Folded {
         Some(Callee::Intrinsic(Family::Vector, name)) => site.vector(name, args),
         Some(Callee::Intrinsic(family, name)) => site.lane_by_lane(family, name, args),
     };
-    let has_double_double = args.iter().any(|&arg| is_double_double(site.m, site.m.type_of(arg)));
-    Folded { value, doubt: site.doubt.or((has_double_double && value.is_some()).then_some(Doubt::DoubleDouble)) }
+    Folded { value, doubt: site.doubt }
 }
 
 /// A call that is being folded.
@@ -170,6 +169,11 @@ impl Site<'_> {
         let spreads_poison = family != Family::Constrained && !STOPS_POISON.split(' ').any(|other| other == name);
         if spreads_poison && args.iter().any(|&arg| self.m.is_poison(arg)) {
             return Some(self.m.const_poison(self.scalar_type()));
+        }
+        let is_rounded =
+            ["fma", "fdiv", "frem", "fmuladd", "fpto", "ldexp"].iter().any(|start| name.starts_with(start));
+        if is_rounded && args.iter().any(|&arg| is_double_double(self.m, self.m.type_of(arg))) {
+            self.doubt = Some(Doubt::DoubleDouble);
         }
         match family {
             Family::Integer => self.integer(name, args),
