@@ -16,7 +16,7 @@ mod values;
 mod walk;
 
 pub(crate) use event::{Action, Cause, Event, Stage};
-pub(crate) use metadata::{MdClass, MdGroup};
+pub(crate) use metadata::MdClass;
 pub(crate) use profile::Profile;
 
 use crate::ir::{Global, Module, Value};

@@ -23,6 +23,11 @@ pub(crate) struct Shuffles {
 }
 
 impl Shuffles {
+    /// The indices of the `nth` shuffle that was found.
+    pub(crate) fn found(&self, nth: usize) -> &[u32] {
+        &self.indices[self.found[nth].1.clone()]
+    }
+
     /// Those in the block of a function or of the module, in the order in which they are written. For each use in the
     /// reader's list, a shuffle gives its place in memory.
     pub(crate) fn of(&self, scope: Option<Global>) -> impl ExactSizeIterator<Item = (Value, &[u32])> {

@@ -139,6 +139,10 @@ impl Analysis for ValueIds<'_> {
         let event = self.event(step);
         let (kind, entity) = event.map_or(("start", None), meaning);
         let function = event.and_then(|event| event.function(self.setup.module()));
+        // An anchor needs a subject, so the module's sort goes by the first constant that was met.
+        let first_constant =
+            || self.tables.values.get(self.tables.scope(None).constants.start).map(|row| row.item.into());
+        let entity = entity.or_else(first_constant);
         Mark { kind, entity: entity.and_then(|entity| self.setup.own(entity)), function }
     }
 

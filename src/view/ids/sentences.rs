@@ -46,7 +46,8 @@ impl ValueIds<'_> {
             Action::AttributeGroup(id) => {
                 let (slot, _) = self.tables.group_contents[id as usize - 1];
                 let group = text!["The attributes ", code(self.group_text(id)), " become group ", id];
-                text![group, ": ", site(), " is the first to have them on ", place(slot), "."]
+                let place = (slot != AttrSlot::Function).then(|| format!(" on its {}", place(slot)));
+                text![group, ": ", site(), " is the first to have them", place, "."]
             }
             Action::AttributeList(id) => text![
                 text!["The attributes of ", site(), " become list ", id, ": no earlier list is made of "],
@@ -101,8 +102,8 @@ impl ValueIds<'_> {
 
 pub(super) fn place(slot: AttrSlot) -> String {
     match slot {
-        AttrSlot::Function => "the whole".to_owned(),
-        AttrSlot::Return => "the result".to_owned(),
+        AttrSlot::Function => "function".to_owned(),
+        AttrSlot::Return => "result".to_owned(),
         AttrSlot::Param(index) => format!("parameter {index}"),
     }
 }

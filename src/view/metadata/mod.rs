@@ -11,7 +11,7 @@ use super::ids::Setup;
 use super::protocol::{Options, Panel, PanelId, Phase, Row, Text, Tone};
 use super::{Document, Entity};
 use crate::enumerate::{Action, Event};
-use crate::ir::{Global, Md};
+use crate::ir::{Global, Md, Type};
 use crate::trace::Step;
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
@@ -111,7 +111,9 @@ impl Analysis for MetadataIds<'_> {
         let Some(event) = self.event(step) else { return Mark { kind: "start", entity: None, function: None } };
         let (kind, md) = meaning(event);
         let wrapped = md.and_then(|md| self.setup.module().metadata.as_value(md)).filter(|value| !value.is_constant());
-        let entity = wrapped.map(Entity::from).or(md.map(Entity::from)).or(event.site.map(Entity::from));
+        // The sort is about all metadata, so its anchor is `sort metadata 1`.
+        let whole = event.site.map_or(Type::METADATA.into(), Entity::from);
+        let entity = Some(wrapped.map(Entity::from).or(md.map(Entity::from)).unwrap_or(whole));
         Mark { kind, entity, function: event.function(self.setup.module()) }
     }
 

@@ -50,7 +50,7 @@ impl MetadataIds<'_> {
     fn row_of(&self, at: At, layout: &Layout, md: Md) -> Option<u32> {
         let life = self.walk.life(md);
         if life.numbered > at.step {
-            return self.walk.local_id(layout.function, md).map(|(id, _)| id + 2);
+            return self.walk.local_id(layout.function, md).filter(|&(_, step)| step <= at.step).map(|(id, _)| id + 2);
         }
         match life.owner.filter(|_| at.step < life.shared) {
             None => Some(1 + if layout.is_sorted { life.id } else { life.joined }),

@@ -93,8 +93,13 @@ impl UseLists<'_> {
         self.last_list.borrow_mut().insert((value, list.into())).1.clone()
     }
 
-    fn shuffle(&self, value: Value) -> Piece {
-        braced(&self.list(value).iter().take(100).map(|entry| entry.index).collect::<Vec<_>>())
+    /// Which of the shuffles is the value's, if its turn has come.
+    fn shuffle_number(&self, value: Value, step: Step) -> Option<usize> {
+        self.record.shuffled.binary_search(&(self.turn(value, step)?.0 as u32)).ok()
+    }
+
+    fn shuffle(&self, value: Value) -> Option<Piece> {
+        self.shuffle_number(value, Step::MAX).map(|number| braced(self.shuffles.found(number)))
     }
 
     /// A value's turn in the prediction, if it has come.
@@ -191,7 +196,7 @@ impl Analysis for UseLists<'_> {
         let value = entity.value()?;
         let position = self.position(value, at.step)?;
         let (verdict, tone) = match self.turn(value, at.step).map(|(_, event)| event.action) {
-            Some(Action::Shuffle) => (format!(" · shuffle {}", self.shuffle(value).text), Tone::Changed),
+            Some(Action::Shuffle) => (format!(" · shuffle {}", self.shuffle(value)?.text), Tone::Changed),
             Some(_) => (" · in order".to_owned(), Tone::Good),
             None => (String::new(), Tone::Plain),
         };

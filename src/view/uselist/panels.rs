@@ -41,8 +41,7 @@ impl UseLists<'_> {
         panels.push(order.caption("The order in which a reader meets the values that use others or have a use-list."));
 
         let found = record.shuffled.partition_point(|&turn| record.compared[turn as usize].1 <= at.step) as u32;
-        let row_of = |value| record.shuffled.binary_search(&(self.turn(value, at.step)?.0 as u32)).ok();
-        let focus = wanted.filter_map(row_of).next().map(|row| row as u32);
+        let focus = wanted.filter_map(|value| self.shuffle_number(value, at.step)).next().map(|row| row as u32);
         let caption = match (found, record.shuffled.len()) {
             (_, 0) => "No use-list of this module needs a shuffle.",
             (0, _) => "No shuffle has been found yet.",
@@ -71,10 +70,14 @@ impl UseLists<'_> {
         drawn.sort_by_key(|entry| entry.index);
         let memory = drawn.iter().map(|entry| self.use_text(entry)).collect();
         let figure = Shuffle { memory, reader, omitted: (list.len() - drawn.len()) as u32 };
-        let verdict = if list.is_sorted_by_key(|entry| entry.index) {
-            text![": a reader builds the order that is in memory."]
-        } else {
-            text![": the shuffle ", self.shuffle(value), " gives each use in the reader's list its place in memory."]
+        let verdict = match self.shuffle(value) {
+            Some(shuffle) => {
+                text![": the shuffle ", shuffle, " gives each use in the reader's list its place in memory."]
+            }
+            None if list.is_sorted_by_key(|entry| entry.index) => {
+                text![": a reader builds the order that is in memory."]
+            }
+            None => text![": the predictor never comes to this value, so its order is lost."],
         };
         let columns = [("Reader", Number), ("Memory", Number), ("Use", Wide), ("Position", Number)];
         vec![

@@ -1,0 +1,200 @@
+//! The three views and the comparison, as the page sees them.
+
+use irscope::view::protocol::*;
+use irscope::view::session::Session;
+
+use crate::support::irscope;
+use crate::{BODIES, GLOBALS, Ids, METADATA, TYPED};
+
+struct Page {
+    session: Session,
+    overview: Overview,
+}
+
+impl Page {
+    fn open(ir: &str, view: View, change: impl FnOnce(&mut Options)) -> Page {
+        let (mut session, mut options) = (Session::default(), Options::default());
+        options.view = view;
+        change(&mut options);
+        session.load(ir.into());
+        let Response::Overview(overview) = session.request(Request::Run { options, bookmark: Bookmark::default() })
+        else {
+            panic!("a run gives an overview")
+        };
+        assert!(overview.ready, "{:?}", overview.notices);
+        Page { session, overview: *overview }
+    }
+
+    fn frame(&mut self, cursor: Cursor) -> Frame {
+        let Response::Frame(frame) = self.session.request(Request::Frame { cursor }) else { panic!("no frame") };
+        *frame
+    }
+
+    fn rows(&mut self, cursor: Cursor, panel: PanelId) -> Vec<Row> {
+        let request = Request::Rows { cursor, panel, search: String::new(), start: 0, count: 1000 };
+        let Response::Rows(rows) = self.session.request(request) else { panic!("no rows") };
+        rows.rows
+    }
+
+    /// The cells of the table with this title.
+    fn table(&mut self, cursor: Cursor, title: &str) -> Vec<Vec<String>> {
+        let panel = self.frame(cursor).panels.iter().find(|panel| panel.title == title).unwrap().id;
+        self.rows(cursor, panel).iter().map(|row| row.cells.iter().map(Text::to_string).collect()).collect()
+    }
+
+    /// The last step, with each function shown in turn.
+    fn ends(&mut self) -> Vec<(String, Cursor)> {
+        let request = Request::Functions { search: String::new(), start: 0, count: 100 };
+        let Response::Functions { entries, .. } = self.session.request(request) else { panic!("no functions") };
+        let end = |id| Cursor { function: Some(id), ..at(self.overview.steps) };
+        entries.into_iter().map(|entry| (format!("@{}", entry.name), end(entry.id))).collect()
+    }
+
+    fn step_saying(&mut self, words: &str) -> Cursor {
+        (0..=self.overview.steps)
+            .map(at)
+            .find(|&step| self.frame(step).sentence.to_string().contains(words))
+            .expect(words)
+    }
+}
+
+fn at(step: u32) -> Cursor {
+    Cursor { step, ..Cursor::default() }
+}
+
+fn runs() -> impl Iterator<Item = (&'static str, Profile, bool)> {
+    let modern = [GLOBALS, BODIES, METADATA].into_iter().flat_map(|ir| [(ir, Profile::Llvm22), (ir, Profile::Dxil)]);
+    modern.chain([(TYPED, Profile::Llvm39)]).flat_map(|(ir, profile)| [(ir, profile, true), (ir, profile, false)])
+}
+
+#[test]
+fn every_step_has_a_sentence_and_whole_tables() {
+    for ((ir, profile, keep), view) in
+        runs().flat_map(|run| [View::Ids, View::Metadata, View::Uselist].map(|view| (run, view)))
+    {
+        let mut page = Page::open(ir, view, |options| (options.profile, options.use_list_order) = (profile, keep));
+        for cursor in (0..=page.overview.steps).map(at) {
+            let frame = page.frame(cursor);
+            assert!(frame.sentence.to_string().ends_with('.'), "{}", frame.sentence);
+            for panel in frame.panels {
+                let Body::Table(table) = panel.body else { continue };
+                for row in page.rows(cursor, panel.id) {
+                    assert_eq!(row.cells.len(), table.columns.len(), "{}", panel.title);
+                    assert!(row.step.is_none_or(|step| step <= cursor.step), "{row:?} is from the future");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_last_step_shows_the_id_table() {
+    for ((ir, profile, keep), only) in runs().flat_map(|run| [(run, false), (run, true)]) {
+        let ids = Ids::new(ir, &["--profile", profile.name(), "--no-use-list-order"][..if keep { 2 } else { 3 }]);
+        let traced = ids.rows().find(|row| only && row[0] != "module").map(|row| row[0].to_owned());
+        let set = |options: &mut Options| {
+            (options.profile, options.use_list_order, options.function) = (profile, keep, traced.clone());
+        };
+        let (mut values, mut metadata) = (Page::open(ir, View::Ids, set), Page::open(ir, View::Metadata, set));
+        for (function, end) in values.ends() {
+            let both = |table| [ids.texts("module", table), ids.texts(&function, table)].concat();
+            let mut column = |title| values.table(end, title).into_iter().map(|row| row[1].clone()).collect::<Vec<_>>();
+            assert_eq!(column("Types"), both("type"));
+            assert_eq!(column("Blocks"), both("block"));
+            let (shown, listed) = (column("Values"), both("value"));
+            assert_eq!(shown.len(), listed.len());
+            assert!(shown.iter().zip(listed).all(|(shown, listed)| listed.starts_with(shown.trim_end_matches('…'))));
+
+            let rows = metadata.table(Cursor { step: u32::MAX, ..end }, "Groups");
+            let numbered = rows.iter().filter(|row| !row[0].is_empty());
+            let shown = numbered.map(|row| (row[0].parse().unwrap(), row[2].split(" = ").next().unwrap()));
+            assert_eq!(shown.collect::<Vec<_>>(), (0..).zip(both("metadata")).collect::<Vec<(u32, _)>>());
+        }
+    }
+}
+
+#[test]
+fn the_sort_moves_constants_in_one_step() {
+    let mut page = Page::open(BODIES, View::Ids, |options| options.use_list_order = false);
+    let sort = page.step_saying("constants of @sum are sorted");
+    assert_eq!(page.table(at(sort.step - 1), "Values")[5], ["5", "float 5.000000e-01", "local constant", "1", ""]);
+    assert_eq!(page.table(sort, "Values")[5], ["5", "i32 7", "local constant", "3", "8"]);
+}
+
+#[test]
+fn the_walk_delays_and_moves() {
+    let mut page = Page::open(METADATA, View::Metadata, |_| {});
+    let delay = page.step_saying("!11 is delayed");
+    assert_eq!(
+        page.table(delay, "Walk"),
+        [["!10 = !{!11, !12}", "walking"], ["!11 = distinct !{!\"delayed\", !11}", "delayed"]]
+    );
+    let moved = page.step_saying("!13 moves from the group of @first to the module's: @second reaches it too");
+    let rows = page.table(moved, "Groups");
+    let moves: Vec<_> = rows.iter().filter(|row| row[2].starts_with("!13")).map(|row| &row[4]).collect();
+    assert_eq!(moves, ["from @first", "to module"]);
+    assert!(page.step_saying("!14 moves from the group of @first to the module's: !13 has moved").step > moved.step);
+}
+
+#[test]
+fn the_figure_shows_the_shuffle_that_is_written() {
+    let mut page = Page::open(BODIES, View::Uselist, |_| {});
+    let step = page.step_saying("uses of %next");
+    let Body::Figure(Figure::Shuffle(figure)) = page.frame(step).panels.remove(0).body else { panic!("no figure") };
+    let indices: Vec<_> = figure.reader.iter().map(u32::to_string).collect();
+    assert!(Ids::new(BODIES, &[]).0.contains(&format!("i32 %next {{{}}}", indices.join(", "))));
+    let as_read: Vec<_> = figure.reader.iter().map(|&index| figure.memory[index as usize].to_string()).collect();
+    assert_eq!(
+        as_read,
+        ["%stop, operand 0", "%twice, operand 0", "%i, operand 1 (forward)", "%i, operand 2 (forward)"]
+    );
+}
+
+#[test]
+fn steps_have_anchors_by_meaning() {
+    let trace = irscope(&["trace", "metadata", "-"], METADATA).text();
+    for anchor in ["delay !11 1", "move !13 1", "sort metadata 1", "local @first:%x 1"] {
+        assert!(trace.contains(&format!("\t{anchor}\t")), "{anchor}");
+    }
+}
+
+fn compared(ir: &str, view: View, profile: Profile, use_list_order: bool) -> Vec<Vec<String>> {
+    let mut page = Page::open(ir, view, |options| options.compare = Some(Comparison { profile, use_list_order }));
+    let rows: Vec<_> = page.ends().into_iter().flat_map(|(_, end)| page.table(end, "Comparison")).collect();
+    for row in &rows {
+        assert_eq!(row[1] == row[2], row[3].is_empty(), "exactly the IDs that moved have a rule: {row:?}");
+        if let Some(shifts) = row[3].strip_prefix("shifted by ") {
+            let total: i64 = shifts.split(['(', ')']).filter_map(|part| part.parse::<i64>().ok()).sum();
+            assert_eq!(row[1].parse::<i64>().unwrap() + total, row[2].parse::<i64>().unwrap(), "{row:?}");
+        }
+    }
+    rows
+}
+
+#[test]
+fn a_comparison_names_the_rule_of_each_move() {
+    let (ids, metadata, lists) = (View::Ids, View::Metadata, View::Uselist);
+    for (ir, view, profile, keep, entry, rule) in [
+        (BODIES, ids, Profile::Llvm22, false, "i32 7", "sorted by count"),
+        (BODIES, ids, Profile::Llvm22, false, "float 5.000000e-01", "sorted by type"),
+        (BODIES, ids, Profile::Dxil, true, "typedptr(i8, 0)", "leading i8*"),
+        (BODIES, ids, Profile::Dxil, true, "ptr", "shifted by leading i8* (+2)"),
+        (BODIES, ids, Profile::Dxil, true, "i32 21", "case values"),
+        (BODIES, lists, Profile::Llvm22, false, "i32 %n {", "no use-list order"),
+        (METADATA, ids, Profile::Dxil, true, "ptr @llvm.dbg.value", "llvm.dbg calls"),
+        (METADATA, metadata, Profile::Dxil, true, "!8 = ", "llvm.dbg calls"),
+        (TYPED, ids, Profile::Llvm39, true, "%node*", "typed pointers"),
+        (TYPED, metadata, Profile::Llvm39, true, "i64 64", "debug-info layout"),
+        (TYPED, lists, Profile::Llvm39, true, "i1* null {", "constants have use-lists"),
+    ] {
+        let rows = compared(ir, view, profile, keep);
+        assert_eq!(rows.iter().find(|row| row[0].starts_with(entry)).expect(entry)[3], rule, "{entry}");
+    }
+}
+
+#[test]
+fn a_comparison_that_cannot_be_made_says_why() {
+    let old = Comparison { profile: Profile::Llvm39, use_list_order: true };
+    let page = Page::open(METADATA, View::Ids, |options| options.compare = Some(old));
+    assert!(page.overview.notices[0].text.to_string().contains("typed"), "{:?}", page.overview.notices);
+}
