@@ -42,6 +42,7 @@ fn plain_floats(m: &mut Module, predicate: FloatPredicate, left: Value, right: V
         _ if m.is_poison(left) || m.is_poison(right) => return Some(m.const_poison(ty)),
         _ if m.is_undef(left) || m.is_undef(right) => predicate >= FloatPredicate::Uno,
         _ if ty != Type::I1 => return map_lanes(m, ty, &[left, right], |m, x| plain_floats(m, predicate, x[0], x[1])),
+        FloatPredicate::One | FloatPredicate::Ueq if left == right => predicate == FloatPredicate::Ueq,
         _ => float_holds(predicate, m.as_float(left)?, m.as_float(right)?),
     };
     Some(truth(m, left, result))

@@ -1,6 +1,6 @@
 //! Float operators in a function's own mode: its attributes may ask for denormal inputs or results to be zeroed.
 
-use super::constants::map_lanes;
+use super::constants::{is_expr, map_lanes, splat_value};
 use super::target;
 use crate::ir::{BinaryOp, Inst, Module, Value};
 use crate::num::{Float, FloatClass, FloatKind};
@@ -50,8 +50,11 @@ impl Denormals {
     }
 }
 
-/// A constant as the hardware sees it. `None` if that cannot be told, as of an expression.
+/// A constant as the hardware sees it. `None` if that cannot be told. An expression is left as it is.
 pub(super) fn flush(m: &mut Module, value: Value, denormals: Denormals) -> Option<Value> {
+    if is_expr(m, value) && splat_value(m, value).is_none() {
+        return Some(value);
+    }
     map_floats(m, value, &|float| denormals.apply(float))
 }
 

@@ -4,8 +4,9 @@
 use super::address::{gep_offset, known_align, same_address};
 use super::constants::{ANALYSIS_DEPTH, Values, int_width, members, operation, splat_value};
 
+use crate::ir::attributes::AttrKind;
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{AttrSet, BinaryOp, CastOp, Constant, Module, Op, Value, ValueKind};
+use crate::ir::{AttrSet, BinaryOp, CastOp, Constant, Flags, Module, Op, Value, ValueKind};
 use crate::num::{Float, Int, Sign};
 
 /// The bits that are zero, and those that are one, in every lane.
@@ -91,6 +92,12 @@ pub(super) fn sign_if_finite(m: &mut Module, value: Value) -> Option<bool> {
     Analysis { m, budget: BUDGET }.finite_at(value, ANALYSIS_DEPTH)?.negative
 }
 
+/// Masks of float classes; see [`Float::class_bit`].
+const NANS: u64 = 0x003;
+const INFINITIES: u64 = 0x204;
+const NEGATIVES: u64 = 0x03c;
+const POSITIVES: u64 = 0x3c0;
+
 /// The operations that one question may visit. Phis fan out, so the depth alone does not bound the work.
 const BUDGET: u32 = 256;
 
@@ -167,6 +174,9 @@ impl Analysis<'_> {
         if let Some(lanes) = members(self.m, value) {
             return self.all_finite(&lanes, depth);
         }
+        if let Some(finite) = promised_finite(self.m, value) {
+            return Some(finite);
+        }
         let (depth, operands) = (self.step(depth)?, Values::from_slice(self.m.operands(value)));
         match operation(self.m, value)?.0 {
             Op::Cast(cast @ (CastOp::UiToFp | CastOp::SiToFp)) => {
@@ -190,6 +200,21 @@ impl Analysis<'_> {
         let all = defined.into_iter().map(|value| self.finite_at(value, depth)).collect::<Option<Vec<_>>>()?;
         all.into_iter().reduce(|a, b| Finite { negative: a.negative.filter(|_| a.negative == b.negative) })
     }
+}
+
+/// The classes that a float's `nofpclass` attributes and fast-math flags rule out.
+pub(super) fn excluded_classes(m: &Module, value: Value) -> u64 {
+    let flags = operation(m, value).map_or(Flags::empty(), |(_, flags)| flags);
+    let by_flags = [(Flags::NNAN, NANS), (Flags::NINF, INFINITIES)]
+        .map(|(flag, mask)| if flags.contains(flag) { mask } else { 0 });
+    let stated = attributes_of(m, value).into_iter().filter_map(|set| m.attributes.int(set, AttrKind::NoFpClass));
+    stated.chain(by_flags).fold(0, |all, mask| all | mask)
+}
+
+fn promised_finite(m: &Module, value: Value) -> Option<Finite> {
+    let possible = !excluded_classes(m, value);
+    let negative = (possible & POSITIVES == 0).then_some(true).or((possible & NEGATIVES == 0).then_some(false));
+    (possible & (NANS | INFINITIES) == 0 && negative.is_some()).then_some(Finite { negative })
 }
 
 fn intrinsic_of(m: &Module, value: Value) -> Option<&'static str> {

@@ -42,7 +42,7 @@ pub struct Folded {
 pub enum Doubt {
     /// LLVM has the machine that it runs on compute this function.
     CLibrary(&'static str),
-    /// LLVM can fold this intrinsic or function, and we cannot.
+    /// LLVM can fold this intrinsic of one target, and we cannot.
     Call(&'static str),
     /// LLVM may prove something about the operand that is not constant.
     Simplification(&'static str),
@@ -53,8 +53,10 @@ pub enum Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Doubt::CLibrary(name) => write!(f, "the C library's `{name}`, whose last digit depends on the host"),
-            Doubt::Call(name) => write!(f, "the folding of `{name}`, which is not modelled"),
+            Doubt::CLibrary(name) => {
+                write!(f, "the C library's `{name}`, which varies with the machine that LLVM runs on")
+            }
+            Doubt::Call(name) => write!(f, "the folding of `llvm.{name}`, which is not modelled"),
             Doubt::Simplification(op) => {
                 write!(f, "the analysis of this `{op}`'s variable operand, which is modelled only in part")
             }

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::constants::{ANALYSIS_DEPTH, Values, float_const, int_const, members, operation, splat_value};
 use super::expr::expr;
-use super::known::{attributes_of, known_bits};
+use super::known::{attributes_of, excluded_classes, known_bits};
 use super::{call, can_fold_call, compare, float_mode, target, to_range};
-use crate::ir::attributes::AttrKind;
+
 use crate::ir::{BinaryOp, CastOp, Expr, Flags, MdKind, Module, Op, Value};
 use crate::num::{Float, Int};
 
@@ -144,10 +144,10 @@ impl Trial<'_> {
         let (choice, m) = (self.choice(), &mut *self.m);
         let (ty, promises) = (m.type_of(value), attributes_of(m, value));
         if let Some(kind) = m.types.float_kind(m.types.scalar(ty)) {
-            let is_restricted = promises.iter().any(|&set| m.attributes.has(set, AttrKind::NoFpClass));
-            let choices = [1.0, -1.0, f64::INFINITY, f64::NAN, 0.0, 300.5];
-            let choices = &choices[..if is_restricted { 2 } else { choices.len() }];
-            return Some(float_const(m, ty, Float::from_f64(kind, choices[choice % choices.len()])));
+            let choices = [1.0, -1.0, f64::INFINITY, f64::NAN, 0.0, 300.5].map(|x| Float::from_f64(kind, x));
+            let excluded = excluded_classes(m, value);
+            let chosen = Some(choices[choice % choices.len()]).filter(|x| excluded >> x.class_bit() & 1 == 0)?;
+            return Some(float_const(m, ty, chosen));
         }
         let width = m.types.int_width(m.types.scalar(ty))?;
         let stated = promises.iter().find_map(|&set| m.attributes.range(set)).or_else(|| {

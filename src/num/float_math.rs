@@ -61,7 +61,7 @@ impl Float {
     }
 
     pub fn zero(kind: FloatKind, negative: bool) -> Float {
-        Float { kind, bits: 0 }.with_sign(negative)
+        Float::from_f64(kind, if negative { -0.0 } else { 0.0 })
     }
 
     pub fn nan(kind: FloatKind) -> Float {
@@ -97,6 +97,19 @@ impl Float {
                 Category::Zero => FloatClass::Zero,
             }
         })
+    }
+
+    /// Its bit in a mask of `nofpclass` or `llvm.is.fpclass`. After the NaNs come the classes from -∞ to +∞.
+    pub fn class_bit(self) -> u32 {
+        let from_zero = match self.class() {
+            FloatClass::SignalingNan => return 0,
+            FloatClass::QuietNan => return 1,
+            FloatClass::Zero => 0,
+            FloatClass::Subnormal => 1,
+            FloatClass::Normal => 2,
+            FloatClass::Infinite => 3,
+        };
+        if self.is_negative() { 5 - from_zero } else { 6 + from_zero }
     }
 
     pub fn is_nan(self) -> bool {

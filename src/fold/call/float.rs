@@ -53,7 +53,7 @@ impl Site<'_> {
             ("copysign", [x, sign]) => x.with_sign(sign.is_negative()),
             ("fma" | "fmuladd", &[x, y, z]) => x.mul_add(y, z, Round::NearestTiesToEven).value,
             (_, &[x, y]) if is_choice => choose(name, x, y)?,
-            ("log", [x]) if x.kind == FloatKind::Fp128 => return self.unmodelled("log"),
+            ("log", [x]) if x.kind == FloatKind::Fp128 => return self.quad_logarithm(),
             (_, [x, ..]) if !is_host_format(x.kind) => return None,
             ("fabs", [x]) => x.with_sign(false),
             (_, [x]) if let Some(round) = integral_rounding(name) => x.round_to_integral(round).value,
@@ -66,7 +66,7 @@ impl Site<'_> {
 
     fn with_integer(&mut self, name: &'static str, x: Float, n: &Int) -> Option<Value> {
         let result = match name {
-            "is.fpclass" => return Some(self.m.const_bool(n.bit(class_bit(x)))),
+            "is.fpclass" => return Some(self.m.const_bool(n.bit(x.class_bit()))),
             "ldexp" => x.scale(n.to_i64()?.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
             "powi" if is_host_format(x.kind) => self.integer_power(x, n.to_i64()? as i32),
             _ => return None,
@@ -115,19 +115,6 @@ const ROUNDINGS: [(&str, Round); 5] = [
     ("round.upward", Round::TowardPositive),
     ("round.towardzero", Round::TowardZero),
 ];
-
-/// The bit of `llvm.is.fpclass`'s mask. After the NaNs come the classes from -∞ to +∞.
-fn class_bit(x: Float) -> u32 {
-    let from_zero = match x.class() {
-        FloatClass::SignalingNan => return 0,
-        FloatClass::QuietNan => return 1,
-        FloatClass::Zero => 0,
-        FloatClass::Subnormal => 1,
-        FloatClass::Normal => 2,
-        FloatClass::Infinite => 3,
-    };
-    if x.is_negative() { 5 - from_zero } else { 6 + from_zero }
-}
 
 fn saturate(x: Float, width: u32, sign: Sign) -> Int {
     x.to_int(width, sign).unwrap_or_else(|| match x.is_negative() {

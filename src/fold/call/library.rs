@@ -111,7 +111,7 @@ impl Site<'_> {
         let result = match (name, &floats[..]) {
             ("atan" | "log1p", &[x]) if x.is_zero() => x,
             _ if !function.is_available(self.m, callee) => return None,
-            (_, [x]) if x.kind == FloatKind::Fp128 => return self.unmodelled("logl"),
+            (_, [x]) if x.kind == FloatKind::Fp128 => return self.quad_logarithm(),
             (_, [x]) if !x.is_finite() || function.precision == Precision::LongDouble => return None,
             ("ilogb" | "logb", [x]) if x.is_zero() => return None,
             ("sqrt", [x]) if x.is_negative() => return None,

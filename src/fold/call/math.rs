@@ -6,6 +6,7 @@
 
 use super::Site;
 use crate::fold::Doubt;
+use crate::ir::Value;
 use crate::num::{Float, FloatKind};
 
 pub(super) fn is_host_format(kind: FloatKind) -> bool {
@@ -98,6 +99,12 @@ impl Site<'_> {
         }
         let kind = if x.kind == FloatKind::Half { FloatKind::Float } else { x.kind };
         self.accept("pow", power(x.to_f64(), n.into()), kind).convert(x.kind)
+    }
+
+    /// Some builds of LLVM fold the logarithm of an `fp128`, and others do not. We do not.
+    pub(super) fn quad_logarithm(&mut self) -> Option<Value> {
+        self.doubt = Some(Doubt::CLibrary("logf128"));
+        None
     }
 
     fn accept(&mut self, name: &'static str, outcome: Outcome, kind: FloatKind) -> Float {
