@@ -16,6 +16,7 @@ usage: ./x TASK
   test                     run the native tests and the browser tests
   lint                     run the formatters' checks, the linters and the type checkers
   bench [FILE...]          time irscope against LLVM 22
+  conformance              score the CLI against LLVM on the smaller files of the corpus in ../shared
   setup                    install all that the other tasks need, and do nothing else
 
 While working on the page:
@@ -111,6 +112,26 @@ task_test() {
   task_browser
 }
 
+task_conformance() {
+  [[ -x $CONFORMANCE ]] || die "there is no $CONFORMANCE"
+  need_cargo
+  need_llvm
+  # The tests' build has the binary, so after `./x test` this builds nothing.
+  cargo test --locked --no-run --quiet
+  score 100 '^(real|uselist)/' fmt ids ids-unordered
+  score 100 '^(real|llvm14)/' write write-unordered
+  score 100 '^llvm14/' fmt
+  score 100 '^(real|bitcode)/' read
+  score 100 '^real/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
+  score 97 '^sccp/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
+  score 93 '^(syntax|debuginfo|sccp)/' fmt write write-unordered read
+  score 100 . ids-3.9 ids-3.9-unordered ids-dxil opt-ppc paste survive
+  score 90 . reject
+}
+
+# score PERCENT FILES CHECK...
+score() { "$CONFORMANCE" --binary target/debug/irscope --quick --min "$1" --only "$2" "${@:3}"; }
+
 task_bench() {
   need_test_tools
   local files=() file
@@ -150,7 +171,7 @@ task_lint() {
 }
 
 case ${1:-} in
-serve | dist | test | lint | bench | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
+serve | dist | test | lint | conformance | bench | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
 help | --help | -h) usage ;;
 *) usage >&2 && exit 2 ;;
 esac

@@ -26,3 +26,18 @@ entry:
 }
 
 @latest = global i32 0
+
+;; at uselist start: Each new use goes on the front of its value's list.
+;;   So the order depends on how the module was built, and a reader
+;;   builds it its own way.
+;; at uselist place @latest: `@latest` exists before any function in
+;;   bitcode. In this text it comes last, so the parser first gave its
+;;   uses to a placeholder.
+;; at uselist predict @latest: `@latest` took those uses over one by
+;;   one, which reversed them. The shuffle lets a reader restore that
+;;   order.
+;; at uselist predict @sum:%next: `%next` is used before its definition
+;;   too. But there the reader also needs a placeholder, and so ends up
+;;   with the same order.
+;; at uselist end: Move the line of `@latest` to the top, and the
+;;   shuffle goes away.

@@ -12,3 +12,15 @@ entry:
   store i8 4, ptr %p
   ret void
 }
+
+;; at ids start: Use-list order is switched off here, since the
+;;   constants are sorted only then.
+;; at ids number i8 4: `i8 4` is the fourth constant, and the fourth
+;;   change of type. In this order each would need a record to set its
+;;   type.
+;; at ids count i8 4 2: `i8 4` is used most, so it will lead the
+;;   constants of its type.
+;; at ids sort @fill: `@fill` now needs two such records instead of
+;;   four.
+;; at ids end: Switch use-list order on, and the sort is gone: the
+;;   predictor needs the constants in the order in which they were met.

@@ -53,6 +53,8 @@ export interface LatticeRow {
   owner: string;
   kind: string;
   index: string;
+  /** Like `%x`. */
+  name: string;
   state: string;
 }
 
