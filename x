@@ -108,6 +108,7 @@ task_test() {
   task_dist
   say "Running the native tests"
   cargo test --locked
+  python3 tools/intrinsics.py --check
   say "Running the browser tests"
   task_browser
 }

@@ -56,6 +56,8 @@ export interface LatticeRow {
   /** Like `%x`. */
   name: string;
   state: string;
+  /** What irscope does not model, if the state rests on such a thing. */
+  mayDiffer?: string;
 }
 
 /** One thing that an algorithm did. */
