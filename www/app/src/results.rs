@@ -84,16 +84,14 @@ fn Panels() -> impl IntoView {
     }
 }
 
-/// The panel to show among the main ones. Unless the user has chosen, tables take turns as the step moves between them.
-fn leading(frame: &Frame, shown: Option<PanelId>, chosen: Option<PanelId>) -> Option<PanelId> {
-    let find = |id: Option<PanelId>| in_slot(frame, Slot::Main).find(|panel| Some(panel.id) == id);
+/// The panel to show among the main ones: the user's choice, or else the first, unless that is a table which the step
+/// is not in and another table has it.
+fn leading(frame: &Frame, chosen: Option<PanelId>) -> Option<PanelId> {
+    let main = || in_slot(frame, Slot::Main);
     let focus = |panel: &Panel| if let Body::Table(table) = &panel.body { Some(table.focus.is_some()) } else { None };
-    let panel = find(chosen).or_else(|| {
-        let current = find(shown).or_else(|| in_slot(frame, Slot::Main).next())?;
-        let busier = in_slot(frame, Slot::Main).find(|panel| focus(panel) == Some(true));
-        busier.filter(|_| focus(current) == Some(false)).or(Some(current))
-    });
-    panel.map(|panel| panel.id)
+    let first = main().next()?;
+    let busier = main().find(|panel| focus(panel) == Some(true)).filter(|_| focus(first) == Some(false));
+    Some(main().find(|panel| Some(panel.id) == chosen).or(busier).unwrap_or(first).id)
 }
 
 #[component]
@@ -101,9 +99,7 @@ fn MainPanel() -> impl IntoView {
     let session = session();
     let main = ids(session, Slot::Main);
     let chosen = RwSignal::new(None);
-    let shown = Memo::new(move |shown: Option<&Option<PanelId>>| {
-        session.frame.with(|frame| leading(frame, shown.copied().flatten(), chosen.get()))
-    });
+    let shown = Memo::new(move |_| session.frame.with(|frame| leading(frame, chosen.get())));
     let tab = move |(id, title): (PanelId, String)| {
         button(title, "segment").pressed(move || shown.get() == Some(id)).on(move || chosen.set(Some(id)))
     };

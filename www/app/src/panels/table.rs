@@ -1,7 +1,7 @@
 //! A table of any length. Only the rows in sight are fetched and drawn.
 
 use crate::host::page::{self, px};
-use crate::protocol::{Column, Download, Export, PanelId, Request, Response, Row, Rows, Table, Tone, Width};
+use crate::protocol::{Column, Download, Export, PanelId, Request, Response, Row, Rows, Table, Text, Tone, Width};
 use crate::session::{Session, session};
 use crate::text::{rich_with, tone};
 use crate::widgets::{boolean, button, keyed};
@@ -222,7 +222,7 @@ fn width_name(width: Width) -> &'static str {
 fn widen(known: &[usize], columns: &[Column], rows: &[Row]) -> Vec<usize> {
     let longest = |(at, column): (usize, &Column)| {
         let length = |row: &Row| {
-            let cell = row.cells.get(at).filter(|_| !spans(row))?;
+            let cell = row.cells.get(at).filter(|_| banner(row).is_none())?;
             let indent = if column.width == Width::Wide { 2 * usize::from(row.depth) } else { 0 };
             Some(indent + cell.0.iter().map(|piece| piece.text.chars().count()).sum::<usize>())
         };
@@ -237,13 +237,15 @@ fn template(columns: &[Column], lengths: &[usize]) -> String {
     let track = |(column, &length): (&Column, &usize)| match column.width {
         Width::Number => format!("{}px ", room(length.min(14)) + length.min(14)),
         Width::Short => format!("minmax({}px, {}px) ", room(length.min(11)), room(length.min(24))),
-        Width::Wide => format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, 60)),
+        Width::Wide => format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, 40)),
     };
     columns.iter().zip(lengths).map(track).collect()
 }
 
-fn spans(row: &Row) -> bool {
-    row.tone == Tone::Heading && row.cells.len() == 1
+/// The one cell of a heading that has nothing else to say. It runs across the columns.
+fn banner(row: &Row) -> Option<&Text> {
+    let mut filled = row.cells.iter().filter(|cell| cell.0.iter().any(|piece| !piece.text.is_empty()));
+    filled.next().filter(|_| row.tone == Tone::Heading && filled.next().is_none())
 }
 
 fn head(columns: Vec<Column>) -> AnyView {
@@ -274,12 +276,17 @@ struct RowState {
 
 fn row_view(session: Session, grid: Identity, row: &Row, columns: &[Column], state: RowState) -> AnyView {
     let indented = columns.iter().position(|column| column.width == Width::Wide);
-    let cell = |(at, (text, column)): (usize, (_, &Column))| {
-        let depth = if Some(at) == indented { row.depth } else { 0 };
-        let class = if spans(row) { "spanning" } else { width_name(column.width) };
+    let cell = |text: &Text, class: &'static str, depth: u8| {
         view! {
             <div role="gridcell" class=class style=("--depth", depth.to_string())>{rich_with(text, state.active)}</div>
         }
+    };
+    let in_column = |(at, (text, column)): (usize, (&Text, &Column))| {
+        cell(text, width_name(column.width), if Some(at) == indented { row.depth } else { 0 })
+    };
+    let cells = match banner(row) {
+        Some(text) => vec![cell(text, "spanning", row.depth)],
+        None => row.cells.iter().zip(columns).enumerate().map(in_column).collect(),
     };
     let target = Row { subject: row.subject, step: row.step, ..Row::default() };
     let double = target.clone();
@@ -296,7 +303,7 @@ fn row_view(session: Session, grid: Identity, row: &Row, columns: &[Column], sta
             on:click=move |_| activate(session, &target, false)
             on:dblclick=move |_| activate(session, &double, true)
         >
-            {row.cells.iter().zip(columns).enumerate().map(cell).collect_view()}
+            {cells}
         </div>
     }
     .into_any()
