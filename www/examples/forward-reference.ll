@@ -39,5 +39,5 @@ entry:
 ;; at uselist predict @sum:%next: `%next` is used before its definition
 ;;   too. But there the reader also needs a placeholder, and so ends up
 ;;   with the same order.
-;; at uselist end: Move the line of `@latest` to the top, and the
+;;   Now move the line of `@latest` to the top, and the
 ;;   shuffle goes away.

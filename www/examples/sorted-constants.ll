@@ -15,7 +15,7 @@ entry:
 
 ;; at ids start: Use-list order is switched off here, since the
 ;;   constants are sorted only then.
-;; at ids number i8 4: `i8 4` is the fourth constant, and the fourth
+;; at ids number i8 4 1: `i8 4` is the fourth constant, and the fourth
 ;;   change of type. In this order each would need a record to set its
 ;;   type.
 ;; at ids count i8 4 2: `i8 4` is used most, so it will lead the

@@ -20,7 +20,7 @@ entry:
 
 ;; at ids start: No record in a bitcode file states an ID. The writer
 ;;   and the reader each count, and have to count alike.
-;; at ids number i32 5: `i32 5` is a value like any other. It comes
+;; at ids number i32 5 1: `i32 5` is a value like any other. It comes
 ;;   after all the globals, so that an initializer can refer to any of
 ;;   them.
 ;; at ids number @add:%sum: `%sum` is counted, but the `ret` after it is
