@@ -57,7 +57,12 @@ impl Document {
     }
 
     pub(crate) fn notice_diagnostic(&self, notice: &Notice) -> Diagnostic {
-        self.diagnostic(notice.severity, notice.extent.map_or(Span::NONE, |extent| self.span_of(extent)), &notice.text)
+        let mut message = notice.text.to_string();
+        // Scripts look for these phrases in lower case, also where they open one of the page's sentences.
+        if ["May differ from LLVM", "Unsupported"].iter().any(|phrase| message.starts_with(phrase)) {
+            message[..1].make_ascii_lowercase();
+        }
+        self.diagnostic(notice.severity, notice.extent.map_or(Span::NONE, |extent| self.span_of(extent)), message)
     }
 }
 

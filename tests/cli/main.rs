@@ -114,3 +114,23 @@ fn plain_ipsccp_warns_of_specialization() {
 fn completions_know_the_views() {
     assert!(run(&["completions", "bash"], "").1.contains("bool-to-int"));
 }
+
+#[test]
+fn a_missing_part_is_flagged_on_the_results_that_it_could_change() {
+    let filtered = "define i8 @f(ptr %p) {\n  %x = load i8, ptr %p, !range !0\n  ret i8 %x\n}";
+    for arguments in [&["trace", "sccp", "-"][..], &["lattice", "sccp", "-"], &["opt", "-passes=sccp", "-"]] {
+        let (status, _, err) = run(arguments, filtered);
+        assert!(status == 0 && err.contains("may differ from LLVM"), "{arguments:?}: {err}");
+    }
+    assert_eq!(run(&["trace", "sccp", "--strict", "-"], filtered).0, 1);
+}
+
+#[test]
+fn several_dumps_are_listed_and_one_can_be_chosen() {
+    let dump =
+        |pass, result| format!("; *** IR Dump After {pass} on f ***\ndefine i8 @f() {{\n  ret i8 {result}\n}}\n");
+    let dumps = dump("SROAPass", 1) + &dump("GVNPass", 2);
+    let (status, _, err) = run(&["fmt", "-"], &dumps);
+    assert!(status == 1 && err.contains("--dump 2: After GVNPass on f (line 5)"), "{err}");
+    assert!(run(&["fmt", "--dump", "2", "-"], &dumps).1.contains("ret i8 2"));
+}

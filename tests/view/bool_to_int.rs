@@ -18,13 +18,12 @@ fn the_tables_and_the_diff_tell_the_whole_story() {
     assert_eq!(page.table(cursor, "Reaching definitions").len(), 3);
 
     let diff = page.table(cursor, "Before and after");
-    let changes: Vec<_> =
-        diff.iter().filter(|line| !line.starts_with('|')).map(|line| line.split(" (step").next().unwrap()).collect();
+    let changes: Vec<_> = diff.iter().filter(|line| !line.starts_with('|')).collect();
     assert_eq!(
         changes,
         [
-            "+|%0 = zext i1 %answer to i64|the wide form of %answer",
-            "+|%kept1 = phi i64 [ 1, %entry ], [ %0, %ask ]|the wide form of %kept",
+            "+|%0 = zext i1 %answer to i64|wide form of %answer",
+            "+|%kept1 = phi i64 [ 1, %entry ], [ %0, %ask ]|wide form of %kept",
             "+|%backToBool = trunc i64 %kept1 to i1|back to i1",
             "-|ret i1 %kept|%kept is widened",
             "+|ret i1 %backToBool|",

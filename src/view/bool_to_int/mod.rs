@@ -240,9 +240,9 @@ impl Analysis for BoolToInt<'_> {
     fn panels(&self, at: At) -> Vec<Panel> {
         vec![
             self.web_panel(at),
+            self.phis_panel(at),
             self.uses_panel(at),
             self.diff.panel(DIFF, "Before and after", at),
-            self.phis_panel(at),
             self.definitions_panel(at),
         ]
     }

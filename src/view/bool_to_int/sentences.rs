@@ -152,12 +152,13 @@ impl BoolToInt<'_> {
     /// The fact behind a line of the diff.
     pub(super) fn reason_for_edit(&self, value: Value) -> Option<Text> {
         let step = *self.record.edits.get(&value)?;
-        let what = match *self.record.log.get(step)? {
-            Event::Translate { narrow, .. } => text!["the wide form of ", self.document.name(narrow)],
-            Event::Truncate { at, .. } if value == at.user.into() => text![self.document.name(at.value), " is widened"],
-            _ => text!["back to ", code("i1")],
-        };
-        Some(text![what, " (", step_link(format!("step {step}"), step), ")"])
+        Some(match *self.record.log.get(step)? {
+            Event::Translate { narrow, .. } => text![step_link("wide form", step), " of ", self.document.name(narrow)],
+            Event::Truncate { at, .. } if value == at.user.into() => {
+                text![self.document.name(at.value), " is ", step_link("widened", step)]
+            }
+            _ => text![step_link("back", step), " to ", code("i1")],
+        })
     }
 
     fn opcode(&self, inst: Inst) -> Piece {

@@ -9,14 +9,10 @@ impl BoolToInt<'_> {
         let seen = &phis[..phis.partition_point(|phi| self.record.phis[phi].assumed <= at.step)];
         let wanted = at.focus().or(self.mark(at.step).entity);
         let focus = seen.iter().position(|&phi| Some(phi.into()) == wanted);
-        let columns = [("Phi", Width::Short), ("State", Width::Wide), ("Why", Width::Wide)];
-        Panel::table(PHIS, "Boolean phis", &columns, seen.len() as u32, focus.map(|row| row as u32))
-            .slot(Slot::Side)
-            .caption(seen.is_empty().then_some(if phis.is_empty() {
-                "This function has none."
-            } else {
-                "None seen yet."
-            }))
+        let columns = [("Phi", Width::Short), ("State", Width::Short), ("Why", Width::Wide)];
+        Panel::table(PHIS, "Boolean phis", &columns, seen.len() as u32, focus.map(|row| row as u32)).caption(
+            seen.is_empty().then_some(if phis.is_empty() { "This function has none." } else { "None seen yet." }),
+        )
     }
 
     pub(super) fn phi_row(&self, at: At, index: u32) -> Row {
@@ -65,7 +61,7 @@ impl BoolToInt<'_> {
             None => text!["The pass is not at a use."],
         };
         let focus = definitions.iter().position(|&value| Some(value.into()) == self.mark(at.step).entity);
-        let columns = [("Definition", Width::Wide), ("State", Width::Wide)];
+        let columns = [("Definition", Width::Short), ("State", Width::Wide)];
         Panel::table(
             DEFINITIONS,
             "Reaching definitions",
@@ -80,7 +76,7 @@ impl BoolToInt<'_> {
     pub(super) fn definition_row(&self, at: At, index: u32) -> Row {
         let value = self.definitions(at)[index as usize];
         let (state, tone) = self.standing(value, at).unwrap_or_default();
-        Row::new([text![self.document.quote(value)], text![state]]).tone(self.tone(at, value, tone)).about(value)
+        Row::new([text![self.document.name(value)], text![state]]).tone(self.tone(at, value, tone)).about(value)
     }
 
     fn definitions(&self, at: At) -> Ref<'_, [Value]> {

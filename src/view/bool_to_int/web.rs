@@ -43,7 +43,7 @@ impl BoolToInt<'_> {
         let node = |value: Value| GraphNode {
             subject: Some(Entity::from(value).into()),
             title: self.document.label(value),
-            lines: value.as_inst().map(|inst| self.document.snippet(inst)).into_iter().collect(),
+            lines: value.as_inst().map(|inst| self.gist(inst)).into_iter().collect(),
         };
         let edge = |(from, to)| GraphEdge { subject: None, from, to, label: String::new() };
         Graph {
@@ -51,6 +51,17 @@ impl BoolToInt<'_> {
             nodes: nodes.into_iter().map(node).collect(),
             edges: edges.into_iter().map(edge).collect(),
         }
+    }
+
+    /// The arrows show the operands, so a node only says what and where it is.
+    fn gist(&self, inst: Inst) -> String {
+        let module = &self.document.module;
+        let opcode = module[inst].op.name();
+        let what = match module.called_function(inst) {
+            Some(callee) => format!("{opcode} {}", self.document.label(callee)),
+            None => opcode.to_owned(),
+        };
+        self.document.line(inst).map_or(what.clone(), |line| format!("{what}, line {line}"))
     }
 
     pub(super) fn web_panel(&self, at: At) -> Panel {
