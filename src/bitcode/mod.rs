@@ -17,6 +17,6 @@ mod write;
 use container::Container;
 pub use container::{WRAPPER_FIELDS, is_bitcode};
 pub use error::Error;
-pub use read::read;
+pub use read::{read, read_as_written};
 pub use tables::{Body, Tables};
 pub use write::{write, write_with_tables};

@@ -58,6 +58,8 @@ pub enum Operand {
     BundleInput,
     /// An instruction's position, if the number of operands is odd.
     Owner,
+    /// The globals that a function's summary has counted.
+    References,
 }
 
 /// A family of codes or packed flags.
@@ -71,7 +73,7 @@ pub enum Code {
     ThreadLocal,
     UnnamedAddr,
     Selection,
-    CodeModel,
+    Model,
     Sanitizer,
     VariableWord,
     Convention,
@@ -185,7 +187,7 @@ blocks! {
         GLOBALVAR = 7 [
             NAME, Type("type"), Coded("kind", Code::VariableWord), Optional("initializer"), LINKAGE, Align, SECTION,
             VISIBILITY, THREAD_LOCAL, UNNAMED, Flag("externally initialized"), DLL, COMDAT, ATTRIBUTES, DSO_LOCAL,
-            PARTITION, Coded("sanitizer", Code::Sanitizer), Coded("code model", Code::CodeModel)
+            PARTITION, Coded("sanitizer", Code::Sanitizer), Coded("code model", Code::Model)
         ];
         FUNCTION = 8 [
             NAME, Type("type"), Coded("convention", Code::Convention), Flag("declaration"), LINKAGE, ATTRIBUTES, Align,
@@ -398,11 +400,11 @@ blocks! {
     summary "GLOBALVAL_SUMMARY_BLOCK" = 20 {
         PERMODULE = 1 [
             Absolute("function"), SUMMARY_FLAGS, Number("instructions"), Number("function flags"), Number("references"),
-            Number("read-only"), Number("write-only"), Repeat(&[Absolute("target")])
+            Number("read-only"), Number("write-only"), References, Repeat(&[Absolute("callee")])
         ];
         PERMODULE_PROFILE = 2 [
             Absolute("function"), SUMMARY_FLAGS, Number("instructions"), Number("function flags"), Number("references"),
-            Number("read-only"), Number("write-only")
+            Number("read-only"), Number("write-only"), References, Repeat(&[Absolute("callee"), Number("hotness")])
         ];
         PERMODULE_GLOBALVAR_INIT_REFS = 3 [
             Absolute("variable"), SUMMARY_FLAGS, Number("variable flags"), Repeat(&[Absolute("reference")])
@@ -411,7 +413,10 @@ blocks! {
         VERSION = 10 [Number("version")];
         TYPE_TESTS = 11 [Repeat(&[Number("type GUID")])];
         VALUE_GUID = 16 [Number("value")];
-        PERMODULE_RELBF = 19 [Absolute("function"), SUMMARY_FLAGS, Number("instructions")];
+        PERMODULE_RELBF = 19 [
+            Absolute("function"), SUMMARY_FLAGS, Number("instructions"), Number("function flags"), Number("references"),
+            Number("read-only"), Number("write-only"), References, Repeat(&[Absolute("callee"), Number("frequency")])
+        ];
         FLAGS = 20 [SUMMARY_FLAGS];
         BLOCK_COUNT = 24 [Number("blocks")];
     }

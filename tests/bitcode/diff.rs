@@ -14,6 +14,17 @@ fn what_llvm_as_writes_has_no_difference() {
 }
 
 #[test]
+fn what_clang_writes_has_no_difference() {
+    for flags in [&["-c", "-O2"][..], &["-c", "-O2", "-g"], &["-c", "-O1", "-flto=thin"]] {
+        assert_eq!(
+            irscope(&["diff", "-"], clang(flags)).text(),
+            "Every record is as LLVM 22 writes it.\n",
+            "{flags:?}"
+        );
+    }
+}
+
+#[test]
 fn the_first_difference_is_decoded_on_both_sides() {
     let mut file = llvm_as(SUM);
     let bit = bit_of(&file, "= %sum");

@@ -75,7 +75,7 @@ impl Decoder<'_> {
             Code::ThreadLocal => keyword::<TlsModel>(word),
             Code::UnnamedAddr => keyword::<UnnamedAddr>(word),
             Code::Selection => keyword::<ComdatKind>(word),
-            Code::CodeModel => keyword::<CodeModel>(word),
+            Code::Model => keyword::<CodeModel>(word),
             Code::Cast => keyword::<CastOp>(word),
             Code::Rmw => keyword::<RmwOp>(word),
             Code::Ordering => keyword::<AtomicOrdering>(word),

@@ -153,6 +153,7 @@ impl<'a> Decoder<'a> {
                 self.one("marker", |_| words("metadata follows")).and_then(|()| self.relative_metadata("input"))
             }
             Operand::BundleInput => self.operand(Operand::Typed("input")),
+            Operand::References => (0..self.operands[4]).try_for_each(|_| self.operand(Operand::Absolute("reference"))),
             Operand::Owner if self.operands.len().is_multiple_of(2) => Some(()),
             Operand::Owner => self.one("instruction", Meaning::Instruction),
         }

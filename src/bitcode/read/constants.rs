@@ -100,7 +100,8 @@ impl Reader<'_> {
         let mut bytes: Vec<u8> = elements.collect();
         bytes.extend_from_slice(self.record.blob.unwrap_or_default());
         bytes.extend((self.record.code == CSTRING).then_some(0));
-        if bytes.len() % size != 0 || self.module.types.member_count(ty) != Some((bytes.len() / size) as u64) {
+        if !bytes.len().is_multiple_of(size) || self.module.types.member_count(ty) != Some((bytes.len() / size) as u64)
+        {
             return self.expected(format_args!("the elements of {}, found {}", self.type_text(ty), bytes.len() / size));
         }
         Ok(self.module.const_data(ty, &bytes))

@@ -14,11 +14,9 @@ pub struct Loaded {
 
 impl Reader<'_> {
     pub(super) fn finish(self) -> Result<Loaded> {
-        let Reader { mut module, lists, values, metadata, tables, warnings, .. } = self;
+        let Reader { mut module, globals, lists, values, metadata, tables, warnings, .. } = self;
         let mut warnings = warnings.into_iter().map(|message| Diagnostic::warning(Span::NONE, message)).collect();
-        if !metadata.replaced.is_empty() {
-            module.map_metadata(|md| metadata.replaced.get(&md).copied().unwrap_or(md));
-        }
+        module.layout_text = globals.upgraded_layout.unwrap_or_default();
         super::upgrade::module(&mut module, &mut warnings);
         module.unique_metadata();
         upgrade::bitcode_module(&mut module, &mut warnings);

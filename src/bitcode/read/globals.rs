@@ -14,7 +14,8 @@ pub struct Globals {
     pub without_body: VecDeque<Global>,
     /// Operands are constants, which come after all globals.
     unset: Vec<Operand>,
-    has_layout: bool,
+    /// Set once something depends on the data layout.
+    pub upgraded_layout: Option<Vec<u8>>,
 }
 
 struct Operand {
@@ -29,7 +30,7 @@ impl Reader<'_> {
             VERSION => self.version = self.up_to(2, "a version")?,
             TRIPLE => self.module.triple = self.text()?,
             DATALAYOUT => {
-                self.require(!self.globals.has_layout, "the data layout before all functions")?;
+                self.require(self.globals.upgraded_layout.is_none(), "the data layout before all functions")?;
                 self.module.layout_text = self.text()?;
             }
             ASM => {
@@ -260,13 +261,13 @@ impl Reader<'_> {
 
     /// Makes the data layout final, once something depends on it.
     fn settle_layout(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.globals.has_layout, true) {
+        if self.globals.upgraded_layout.is_some() {
             return Ok(());
         }
         let m = &mut self.module;
         let text = layout::upgrade(&String::from_utf8_lossy(&m.layout_text), &String::from_utf8_lossy(&m.triple));
         match DataLayout::parse(text.as_bytes()) {
-            Ok(layout) => (m.layout, m.layout_text) = (layout, text.into()),
+            Ok(layout) => (m.layout, self.globals.upgraded_layout) = (layout, Some(text.into())),
             Err(message) => return self.expected(format_args!("a valid data layout by now: {message}")),
         }
         Ok(())

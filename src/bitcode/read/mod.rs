@@ -44,6 +44,14 @@ pub fn read(file: &[u8]) -> Result<Loaded> {
     })
 }
 
+/// The module just as the file has it: without the upgrades that loading makes, and not verified.
+pub fn read_as_written(file: &[u8]) -> Result<Module> {
+    let mut reader = Reader::new(&Container::open(file)?);
+    reader.file()?;
+    reader.module.unique_metadata();
+    Ok(reader.module)
+}
+
 /// The string table comes after the module whose names it holds.
 pub fn find_string_table<'a>(container: &Container<'a>) -> Option<&'a [u8]> {
     let (mut stream, mut record) = (Stream::new(container.bytes, container.start), Record::default());
@@ -128,6 +136,9 @@ impl<'a> Reader<'a> {
             0 => return self.expected("a module block, but the file ends"),
             1 => {}
             _ => self.warnings.push(format!("the file holds {modules} modules; only the first is read")),
+        }
+        if !self.metadata.replaced.is_empty() {
+            self.module.map_metadata(|md| self.metadata.replaced.get(&md).copied().unwrap_or(md));
         }
         if self.version < 2 {
             self.warnings

@@ -7,16 +7,17 @@ use std::rc::Rc;
 use super::sheet::Sheet;
 use super::{BYTES, BitcodeView, OPERANDS};
 use crate::bitcode::WRAPPER_FIELDS;
-use crate::bitcode::decode::Meaning;
+use crate::bitcode::decode::{Decoded, Meaning};
 use crate::bitcode::outline::{ItemId, Kind};
 use crate::bitcode::schema;
 use crate::bitcode::stream::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, Field, FieldRole};
 use crate::view::compose::{code, counted, line_link, text};
 use crate::view::protocol::*;
 
-/// The most bytes that are drawn, and the most numbers in one cell.
+/// The most bytes that are drawn, the most numbers in one cell, and the most operands that get a row.
 const MOST_BYTES: u64 = 128;
 const MOST_NUMBERS: usize = 4;
+const MOST_ROWS: usize = 50_000;
 
 /// A run of bits that means one thing.
 pub(super) struct Part {
@@ -40,25 +41,26 @@ impl Part {
         let (encoding, meaning) = (encoding.to_string(), Meaning::Words(words.to_string()));
         Part { name, bits, encoding, numbers: number.into_iter().collect(), meaning, is_framing: true }
     }
+}
 
-    pub fn raw(&self) -> String {
-        let shown: Vec<_> = self.numbers.iter().take(MOST_NUMBERS).map(u64::to_string).collect();
-        shown.join(" ") + if self.numbers.len() > MOST_NUMBERS { " …" } else { "" }
-    }
+pub(super) fn numbers(numbers: &[u64]) -> String {
+    let shown: Vec<_> = numbers.iter().take(MOST_NUMBERS).map(u64::to_string).collect();
+    shown.join(" ") + if numbers.len() > MOST_NUMBERS { " …" } else { "" }
 }
 
 /// The parts of the entry that was asked for last, since its rows are fetched one by one.
 pub(super) type Cache = RefCell<Option<(ItemId, Rc<[Part]>)>>;
 
 impl Sheet<'_> {
-    pub fn parts(&self, id: ItemId) -> Vec<Part> {
+    /// The operands after the first `limit` meanings make one last part.
+    pub fn parts(&self, id: ItemId, limit: usize) -> Vec<Part> {
         let (item, Range { start, end }) = (self.outline.item(id), self.outline.bits(id));
         let after_id = start + u64::from(item.width);
         let entry_id = |id: u32, name| {
             Part::framing("entry", start..after_id, format!("fixed{}", item.width), Some(id.into()), name)
         };
         match item.kind {
-            Kind::Record => self.record_parts(id),
+            Kind::Record => self.record_parts(id, limit),
             Kind::Wrapper => {
                 let words = (0..).zip(WRAPPER_FIELDS).zip(self.outline.wrapper.unwrap_or_default());
                 let part = |((index, name), word): ((u64, _), u32)| {
@@ -103,7 +105,7 @@ impl Sheet<'_> {
         }
     }
 
-    fn record_parts(&self, id: ItemId) -> Vec<Part> {
+    fn record_parts(&self, id: ItemId, limit: usize) -> Vec<Part> {
         let (mut operands, mut parts) = (Vec::<Field>::new(), Vec::new());
         let record = self.outline.observe_record(id, |field| {
             let (name, words) = match field.role {
@@ -118,7 +120,16 @@ impl Sheet<'_> {
                 Part::framing(name, field.bit..field.bit + field.width, field.encoding, Some(field.value), words);
             parts.push((operands.len(), part));
         });
-        for decoded in self.decode(id, &record, usize::MAX) {
+        let mut decoded = self.decode(id, &record, limit);
+        let rest = decoded.last().map_or(0, |last| last.operands.end)..record.operands.len();
+        if !rest.is_empty() {
+            decoded.push(Decoded {
+                name: "and so on",
+                meaning: Meaning::Words(counted(rest.len(), "more operand")),
+                operands: rest,
+            });
+        }
+        for decoded in decoded {
             let (first, last) = (operands[decoded.operands.start], operands[decoded.operands.end - 1]);
             let part = Part {
                 name: decoded.name,
@@ -139,7 +150,7 @@ impl BitcodeView<'_> {
     fn parts(&self, id: ItemId) -> Rc<[Part]> {
         let mut cache = self.details.borrow_mut();
         cache.take_if(|(cached, _)| *cached != id);
-        cache.get_or_insert_with(|| (id, self.sheet.parts(id).into())).1.clone()
+        cache.get_or_insert_with(|| (id, self.sheet.parts(id, MOST_ROWS).into())).1.clone()
     }
 
     pub(super) fn detail_panels(&self, id: ItemId) -> [Panel; 2] {
@@ -178,7 +189,7 @@ impl BitcodeView<'_> {
         let Some(part) = parts.get(index as usize) else { return Row::default() };
         let meaning = self.sheet.explain(self.sheet.outline.item(id).scope, &part.meaning);
         let bits = part.bits.end.saturating_sub(part.bits.start);
-        Row::new([text![part.name], text![&part.encoding], text![bits], text![code(part.raw())], meaning])
+        Row::new([text![part.name], text![&part.encoding], text![bits], text![code(numbers(&part.numbers))], meaning])
     }
 
     fn bytes(&self, id: ItemId, parts: &[Part]) -> Bytes {

@@ -5,12 +5,12 @@ use std::fmt;
 use serde::Serialize;
 
 use super::COMPARISON;
-use super::details::Part;
+use super::details::{Part, numbers};
 use super::sheet::Sheet;
 use crate::bitcode::compare::{Mismatch, first_mismatch};
 use crate::bitcode::decode::Meaning;
 use crate::bitcode::outline::{ItemId, Kind};
-use crate::bitcode::schema;
+use crate::bitcode::{read_as_written, schema};
 use crate::ir::Span;
 use crate::view::compose::{code, named, text};
 use crate::view::protocol::{Panel, Row, Text, Tone, Width};
@@ -95,11 +95,13 @@ impl Comparison {
         if !file.is_input || file.document.has_errors() {
             return None;
         }
+        // What loading upgrades, such as the attributes of intrinsics, is no difference in encoding.
+        let module = read_as_written(&file.outline.file).ok()?;
         // A file without shuffles may have been written with use-list order or without. The closer match counts.
         let has_shuffles = file.outline.items.iter().any(|item| item.block == schema::use_lists::ID);
         let mut closest: Option<(Sheet, Mismatch)> = None;
         for &use_list_order in if has_shuffles { &[true][..] } else { &[true, false] } {
-            let llvm = Sheet::written(file.document, use_list_order);
+            let llvm = Sheet::written(file.document, &module, use_list_order);
             let Some(mismatch) = first_mismatch([&file.outline, &llvm.outline]) else {
                 return Some(Comparison { difference: None, caption: text![NO_DIFFERENCE], rows: Vec::new() });
             };
@@ -116,23 +118,16 @@ impl Comparison {
             let is_record = sheets[side].outline.item(items[side]).kind == Kind::Record;
             let is_shown = |part: &Part| only_encoding || !is_record || !part.is_framing || part.name == "blob";
             sheets[side]
-                .parts(items[side])
+                .parts(items[side], usize::MAX)
                 .into_iter()
                 .filter(|part| is_shown(part) && part.name != "padding")
                 .collect::<Vec<_>>()
         });
-        let differs = |index: usize| {
-            let [left, right] = [0, 1].map(|side| {
-                parts[side].get(index).map(|part| {
-                    // A name counts by its bytes, wherever the string table has them.
-                    let numbers = (!matches!(part.meaning, Meaning::Symbol(_))).then_some(&part.numbers);
-                    (part.name, &part.meaning, numbers)
-                })
-            });
-            left != right
-        };
+        let marks = marks([&parts[0], &parts[1]]);
+        let differs = |side: usize, index: usize| marks[side].get(index) == Some(&true);
         let count = parts[0].len().max(parts[1].len());
-        let first = (0..count).find(|&index| differs(index)).unwrap_or(0).saturating_sub(CONTEXT);
+        let first =
+            (0..count).find(|&index| differs(0, index) || differs(1, index)).unwrap_or(0).saturating_sub(CONTEXT);
         let window = first..count.min(first + MOST_OPERANDS);
         let meaning = |side: usize, part: &Part| {
             sheets[side].explain(sheets[side].outline.item(items[side]).scope, &part.meaning)
@@ -143,20 +138,28 @@ impl Comparison {
                 let part = parts[side].get(index)?;
                 let (name, raw, meaning) =
                     (part.name.to_owned(), part.numbers.clone(), meaning(side, part).to_string());
-                Some(DecodedOperand { name, raw, meaning, differs: differs(index) })
+                Some(DecodedOperand { name, raw, meaning, differs: differs(side, index) })
             });
             decoded_record(sheets[side], items[side], operands.collect())
         });
         let heading = Row::new([&file, &llvm].map(|record| text![code(&record.name), " at bit ", record.bit]));
+        let reads_the_same = |index: usize| {
+            let [left, right] = [0, 1].map(|side| parts[side].get(index).map(|part| &part.meaning));
+            left == right
+        };
         let rows = window.map(|index| {
             let cell = |side: usize| {
                 text![parts[side].get(index).map(|part| {
-                    let stored = (differs(index) && !part.numbers.is_empty())
-                        .then(|| text![" (stored as ", code(part.raw()), ")"]);
+                    let stored = (differs(side, index) && reads_the_same(index))
+                        .then(|| text![" (stored as ", code(numbers(&part.numbers)), ")"]);
                     text![part.name, ": ", meaning(side, part), stored]
                 })]
             };
-            Row::new([0, 1].map(cell)).tone(if differs(index) { Tone::Changed } else { Tone::Plain })
+            Row::new([0, 1].map(cell)).tone(if differs(0, index) || differs(1, index) {
+                Tone::Changed
+            } else {
+                Tone::Plain
+            })
         });
         let rows = std::iter::once(heading.tone(Tone::Heading).about(Entity::Record(items[0]))).chain(rows).collect();
         let difference = Difference { only_encoding, file, llvm };
@@ -177,6 +180,22 @@ impl Comparison {
     pub fn row(&self, index: u32) -> Row {
         self.rows[index as usize].clone()
     }
+}
+
+/// Which parts of each side differ. Where one side has more, those that match from the end do not count.
+fn marks(parts: [&[Part]; 2]) -> [Vec<bool>; 2] {
+    let same = |(left, right): &(&Part, &Part)| {
+        // A name counts by its bytes, wherever the string table has them.
+        let same_numbers = left.numbers == right.numbers || matches!(left.meaning, Meaning::Symbol(_));
+        left.name == right.name && left.meaning == right.meaning && same_numbers
+    };
+    let [left, right] = parts;
+    if left.len() == right.len() {
+        return [(); 2].map(|()| left.iter().zip(right).map(|pair| !same(&pair)).collect());
+    }
+    let before = left.iter().zip(right).take_while(same).count();
+    let after = left[before..].iter().rev().zip(right[before..].iter().rev()).take_while(same).count();
+    parts.map(|side| (0..side.len()).map(|index| (before..side.len() - after).contains(&index)).collect())
 }
 
 fn decoded_record(sheet: &Sheet, id: ItemId, operands: Vec<DecodedOperand>) -> DecodedRecord {
@@ -212,14 +231,14 @@ impl fmt::Display for BitcodeDiff {
         };
         writeln!(f, "{} at bit {}{}.", difference.headline(), file.bit, file.place())?;
         let width = file.operands.iter().chain(&llvm.operands).map(|operand| operand.name.len()).max().unwrap_or(0);
-        for (side, record) in [("This file", file), ("LLVM 22", llvm)] {
+        for (side, record, other) in [("This file", file, llvm), ("LLVM 22", llvm, file)] {
             writeln!(f, "\n{side}: {} at bit {}{}", record.name, record.bit, record.place())?;
-            for DecodedOperand { name, meaning, differs, raw } in &record.operands {
+            for (index, DecodedOperand { name, meaning, differs, raw }) in record.operands.iter().enumerate() {
                 write!(f, "{} {name:width$}  {meaning}", if *differs { '!' } else { ' ' })?;
-                match raw[..] {
-                    [number] if *differs && *meaning != number.to_string() => writeln!(f, "  (stored as {number})")?,
-                    _ => writeln!(f)?,
+                if *differs && other.operands.get(index).is_some_and(|other| other.meaning == *meaning) {
+                    write!(f, "  (stored as {})", numbers(raw))?;
                 }
+                writeln!(f)?;
             }
         }
         Ok(())

@@ -69,7 +69,8 @@ pub(super) fn load(input: &[u8], file_name: &str) -> Option<(Load, Reading)> {
 }
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
-    let sheet = Sheet::of_input(document).unwrap_or_else(|| Sheet::written(document, options.use_list_order));
+    let sheet =
+        Sheet::of_input(document).unwrap_or_else(|| Sheet::written(document, &document.module, options.use_list_order));
     let function = options.function.as_deref().and_then(|name| document.function_named(name));
     let block =
         function.and_then(|function| sheet.scope_of(function)).map(|scope| sheet.outline.scopes[scope as usize].item);

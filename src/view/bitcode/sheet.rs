@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bitcode::outline::{Defines, ItemId, Kind, Outline};
 use crate::bitcode::{self, Body, Tables, schema};
-use crate::ir::{Global, Inst, Value};
+use crate::ir::{Global, Inst, Module, Value};
 use crate::text::print::Snippets;
 use crate::view::{Document, Entity};
 
@@ -35,8 +35,9 @@ impl<'d> Sheet<'d> {
         Some(Sheet { is_input: true, fault, ..Sheet::new(document, outline, tables) })
     }
 
-    pub fn written(document: &'d Document, use_list_order: bool) -> Self {
-        let (file, tables) = bitcode::write_with_tables(&document.module, &document.file_name, use_list_order);
+    /// `module` is the document's, or one whose handles mean the same.
+    pub fn written(document: &'d Document, module: &Module, use_list_order: bool) -> Self {
+        let (file, tables) = bitcode::write_with_tables(module, &document.file_name, use_list_order);
         Sheet::new(document, Outline::new(file.into()), Cow::Owned(tables))
     }
 
@@ -103,7 +104,7 @@ impl<'d> Sheet<'d> {
     }
 
     pub fn is_in_module(&self, entity: Entity) -> bool {
-        self.document.entity(entity.into()).is_some()
+        entity.value().is_none() || self.document.entity(entity.into()).is_some()
     }
 
     /// What an entry is about: what it defines, or else what it describes.
