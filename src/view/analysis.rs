@@ -4,7 +4,10 @@
 //! what all views share: search, exports, links, the glossary, and moving between the steps that touch a subject.
 
 use super::{Entity, protocol::*};
-use crate::{ir::Global, trace::Step};
+use crate::{
+    ir::{Global, Span},
+    trace::Step,
+};
 
 /// A view's entry point. It may borrow the document. The error is shown in place of the view, with its offers.
 pub(crate) type Run<'d> = Result<Box<dyn Analysis + 'd>, Notice>;
@@ -50,6 +53,11 @@ pub(crate) trait Analysis {
 
     /// What happened at a step and why, with the actual names and values. At step 0, what is about to happen.
     fn sentence(&self, at: At) -> Text;
+
+    /// Where a step happens, for a subject that is defined nowhere, such as a constant. Step 0 is asked about too.
+    fn site(&self, _step: Step) -> Span {
+        Span::NONE
+    }
 
     /// In rising order, and few enough for a timeline.
     fn phases(&self) -> Vec<Phase>;

@@ -186,7 +186,10 @@ impl Document {
 
     /// The line on which an entity is defined.
     pub(crate) fn line(&self, entity: impl Into<Entity>) -> Option<u32> {
-        let span = self.span(entity);
+        self.line_at(self.span(entity))
+    }
+
+    pub(super) fn line_at(&self, span: Span) -> Option<u32> {
         (!span.is_none()).then(|| self.lines().line_of(span.start))
     }
 
@@ -209,10 +212,6 @@ impl Document {
     pub(crate) fn locate(&self, diagnostic: &ir::Diagnostic) -> Diagnostic {
         let located = self.diagnostic(severity(diagnostic), diagnostic.span, &diagnostic.message);
         Diagnostic { help: diagnostic.help.clone(), ..located }
-    }
-
-    pub(crate) fn warning(&self, span: Span, message: impl ToString) -> Diagnostic {
-        self.diagnostic(Severity::Warning, span, message)
     }
 
     pub(crate) fn error(&self, span: Span, message: impl ToString) -> Error {

@@ -82,7 +82,7 @@ impl Trace<'_> {
                 step,
                 anchor: meaning.map_or_else(|| step.to_string(), |meaning| meaning.to_string()),
                 phase: timeline.phase(step).map(|phase| phases[phase].title.clone()),
-                line: subject.and_then(|entity| document.line(entity)),
+                line: document.line_at(timeline.span(step)),
                 sentence: analysis.sentence(timeline.at(Cursor { step, ..Cursor::default() })).to_string(),
                 note: timeline.note(step).map(|note| note.to_string()),
             }

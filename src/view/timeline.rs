@@ -8,7 +8,7 @@ use super::{
     protocol::*,
 };
 use crate::{
-    ir::Global,
+    ir::{Global, Span},
     text::Affects,
     trace::{History, MAX_STEPS, Step},
 };
@@ -119,6 +119,12 @@ impl<'d> Timeline<'d> {
 
     pub fn subject(&self, step: Step) -> Option<Entity> {
         self.analysis.mark(Some(step).filter(|&step| step > 0)?).entity
+    }
+
+    /// Where a step's subject is defined, or else where the step happens.
+    pub fn span(&self, step: Step) -> Span {
+        let defined = self.subject(step).map(|entity| self.document.span(entity));
+        defined.filter(|span| !span.is_none()).unwrap_or_else(|| self.analysis.site(step))
     }
 
     /// The index of the phase that a step belongs to.

@@ -85,7 +85,7 @@ pub(super) fn frame(timeline: &Timeline, cursor: Cursor) -> Frame {
         note: timeline.note(at.step).map(with_terms),
         phase: timeline.phase(at.step).map(|phase| phase as u32),
         subject: subject.map(Subject::from),
-        extent: subject.and_then(|entity| document.extent(document.span(entity))),
+        extent: document.extent(timeline.span(at.step)),
         function: at.function.map(|function| function_entry(timeline, function)),
         selection: at.selection.map(|entity| selection(timeline, at, entity)),
         panels: panels.collect(),
