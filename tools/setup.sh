@@ -8,7 +8,7 @@ WASM=wasm32-unknown-unknown
 # conda-forge's Rust comes last, so that it builds only what the user's own cannot.
 PATH=$TOOLS/bin:$PWD/node_modules/.bin:$PATH:$CONDA/bin
 
-say() { printf '\033[1m==> %s\033[0m\n' "$*" >&2; }
+say() { printf '\033[1m==> [%d:%02d] %s\033[0m\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*" >&2; }
 die() { printf 'error: %s\n' "$*" >&2 && exit 1; }
 have() { command -v "$1" >/dev/null; }
 

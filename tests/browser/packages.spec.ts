@@ -64,7 +64,7 @@ test("the API works in Node, as its types say", async ({ page, project, site }) 
     text: expect.stringContaining(adding(1)),
     ids: expect.arrayContaining([["module", "value", 0, "ptr @f"]]),
     lattice: expect.arrayContaining([["@f", "inst", "0", "range i32 [1001, 1002)"]]),
-    anchors: expect.arrayContaining(["change @f:%x"]),
+    anchors: expect.arrayContaining(["change @f:%x 1"]),
     folded: expect.stringContaining("ret i32 1001"),
     error: 2,
   });
