@@ -158,6 +158,13 @@ fn steps_have_anchors_by_meaning() {
     }
 }
 
+#[test]
+fn a_constant_lights_the_line_that_uses_it() {
+    let mut page = Page::open(BODIES, View::Ids, |_| {});
+    let step = page.step_saying("i32 40 gets ID");
+    assert_eq!(page.frame(step).extent.unwrap().start.line, 5);
+}
+
 fn compared(ir: &str, view: View, profile: Profile, use_list_order: bool) -> Vec<Vec<String>> {
     let mut page = Page::open(ir, view, |options| options.compare = Some(Comparison { profile, use_list_order }));
     let rows: Vec<_> = page.ends().into_iter().flat_map(|(_, end)| page.table(end, "Comparison")).collect();
@@ -190,6 +197,15 @@ fn a_comparison_names_the_rule_of_each_move() {
         let rows = compared(ir, view, profile, keep);
         assert_eq!(rows.iter().find(|row| row[0].starts_with(entry)).expect(entry)[3], rule, "{entry}");
     }
+}
+
+#[test]
+fn strings_are_matched_across_dialects_by_all_their_bytes() {
+    let long = "x".repeat(300);
+    let ir =
+        format!("!names = !{{!0}}\n!0 = !{{!\"{long}a\", !\"{long}b\", !\"\\5C\"}}\ndefine void @f() {{ ret void }}\n");
+    let rows = compared(&ir, View::Metadata, Profile::Llvm39, true);
+    assert_eq!(rows.iter().filter(|row| !row[1].is_empty() && row[1] == row[2]).count(), 4, "{rows:?}");
 }
 
 #[test]

@@ -48,8 +48,18 @@ fn key<'e>(setup: &Setup, entry: &'e Entry, same_module: bool) -> Key<'e> {
     let is_node = matches!(entity, Entity::Metadata(_));
     match setup.own(entity).map(|own| setup.document.span(own)).filter(|span| !span.is_none()) {
         Some(span) => Key::Place(span.start, span.end, is_node, &entry.shuffle),
-        None => Key::Text(setup.full_text(entity), &entry.shuffle),
+        None => Key::Text(whole_text(setup, entity), &entry.shuffle),
     }
+}
+
+/// Not cut short, as mangled names can differ in their last bytes alone. The dialects spell a backslash differently.
+fn whole_text(setup: &Setup, entity: Entity) -> String {
+    let text = setup.printed_up_to(usize::MAX, |printer| match entity {
+        Entity::Type(ty) => printer.ty(ty),
+        Entity::Metadata(md) => printer.metadata(md),
+        _ => entity.value().into_iter().for_each(|value| printer.typed_operand(value)),
+    });
+    text.replace(r"\\", r"\5C")
 }
 
 /// `shifts` holds those from before the sections, and is left with those after them.

@@ -11,10 +11,10 @@ use self::table::Comparison;
 use super::analysis::{Analysis, At, Mark, Run};
 use super::compose::text;
 use super::ids::{Setup, Source};
-use super::protocol::{Action, Notice, Options, Panel, PanelId, Phase, Profile, Row, Severity, Text, Tone};
+use super::protocol::{Action, Notice, Options, Panel, PanelId, Phase, Profile, Row, Severity, Slot, Text, Tone};
 use super::{Document, Entity};
 use crate::enumerate::Event;
-use crate::ir::Global;
+use crate::ir::{Global, Span};
 use crate::trace::Step;
 
 /// A view whose result can be compared.
@@ -99,6 +99,10 @@ impl<'d, S: Side<'d>> Analysis for Compared<S> {
         self.this.sentence(at)
     }
 
+    fn site(&self, step: Step) -> Span {
+        self.this.site(step)
+    }
+
     fn phases(&self) -> Vec<Phase> {
         self.this.phases()
     }
@@ -108,7 +112,10 @@ impl<'d, S: Side<'d>> Analysis for Compared<S> {
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {
-        self.other.iter().flat_map(|other| other.panels(&self.this, at)).chain(self.this.panels(at)).collect()
+        let Ok(other) = &self.other else { return self.this.panels(at) };
+        // The comparison needs the whole width, so the side panels become tabs.
+        let own = self.this.panels(at).into_iter().map(|panel| panel.slot(Slot::Main));
+        other.panels(&self.this, at).into_iter().chain(own).collect()
     }
 
     fn row(&self, at: At, panel: PanelId, index: u32) -> Row {

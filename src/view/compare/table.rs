@@ -101,7 +101,13 @@ impl<'d, S: Side<'d>> Comparison<S> {
         let caption = match (module.moved + function.moved, module.one_sided + function.one_sided) {
             (0, 0) => text!["The finished tables are the same on both sides."],
             (moved, one_sided) => {
-                text!["In the finished tables, ", counted(moved, "ID"), " moved; on one side only: ", one_sided, "."]
+                text![
+                    "In the finished tables, ",
+                    counted(moved, "ID"),
+                    " moved, with ",
+                    counted(one_sided, "row"),
+                    " on one side only."
+                ]
             }
         };
         let rows = (module.lines.len() + function.lines.len()) as u32;

@@ -16,7 +16,7 @@ use super::compare::{self, Entry, Rule, Section, Side};
 use super::protocol::{Notice, Options, Panel, PanelId, Phase, Row, Severity, Text, Tone};
 use super::{Document, Entity};
 use crate::enumerate::{Action, Event};
-use crate::ir::{Global, Op};
+use crate::ir::{Global, Op, Span};
 use crate::trace::Step;
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
@@ -148,6 +148,10 @@ impl Analysis for ValueIds<'_> {
 
     fn sentence(&self, at: At) -> Text {
         self.tables.steps.log.get(at.step).map_or_else(|| self.opening(), |(event, number)| self.tell(event, *number))
+    }
+
+    fn site(&self, step: Step) -> Span {
+        self.event(step).map_or(Span::NONE, |event| self.setup.site(event))
     }
 
     fn phases(&self) -> Vec<Phase> {

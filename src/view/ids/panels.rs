@@ -49,9 +49,12 @@ impl ValueIds<'_> {
         let mut panels = vec![self.values_panel(at), types.slot(Slot::Side)];
         if let Some(function) = at.function {
             let (rows, focus) = (made_by(self.blocks(at), at.step), self.focus(at, is_block));
-            let caption = text!["The blocks of ", self.setup.name(function), ", numbered when it is incorporated."];
-            panels
-                .push(Panel::table(BLOCKS, "Blocks", &[("ID", Number), ("Block", Wide)], rows, focus).caption(caption));
+            let caption = text!["Of ", self.setup.name(function), ", once it is incorporated."];
+            panels.push(
+                Panel::table(BLOCKS, "Blocks", &[("ID", Number), ("Block", Wide)], rows, focus)
+                    .caption(caption)
+                    .slot(Slot::Side),
+            );
         }
         let growing = |id, title, columns: &[_], rows: u32| Panel::table(id, title, columns, rows, rows.checked_sub(1));
         if !tables.groups.is_empty() {

@@ -2,8 +2,8 @@
 
 use std::ops::Deref;
 
-use crate::enumerate::{self, Enumerator, Event};
-use crate::ir::{Dialect, Global, Module, Type, TypeData, Value, ValueKind};
+use crate::enumerate::{self, Cause, Enumerator, Event};
+use crate::ir::{Dialect, Global, Module, Span, Type, TypeData, Value, ValueKind};
 use crate::text::print::{Printer, Snippets};
 use crate::trace::{Log, Observer, Step};
 use crate::view::compose::{code, line_link, named, text};
@@ -90,8 +90,12 @@ impl<'d> Setup<'d> {
 
     /// What `print` prints, cut short if it is long.
     pub fn printed(&self, print: impl FnOnce(&mut Printer)) -> String {
+        self.printed_up_to(MAX_TEXT, print)
+    }
+
+    pub fn printed_up_to(&self, limit: usize, print: impl FnOnce(&mut Printer)) -> String {
         let snippets = self.lowered.as_ref().map_or(&self.document.snippets, |(_, snippets)| snippets);
-        snippets.text(self.module(), MAX_TEXT, print)
+        snippets.text(self.module(), limit, print)
     }
 
     /// The short form for a sentence: `%x`, `i32 7`, `!12`.
@@ -105,7 +109,7 @@ impl<'d> Setup<'d> {
     }
 
     /// The form for a table: a value with its type, a node with its contents.
-    pub fn full_text(&self, entity: Entity) -> String {
+    fn full_text(&self, entity: Entity) -> String {
         let module = self.module();
         match entity {
             Entity::Type(ty) => self.printed(|printer| print_type(printer, module, ty)),
@@ -123,6 +127,18 @@ impl<'d> Setup<'d> {
 
     pub fn cell(&self, entity: impl Into<Entity>) -> Text {
         text![code(self.full_text(entity.into()))]
+    }
+
+    /// The place in the source from which the walk came to what an event is about.
+    pub fn site(&self, event: &Event) -> Span {
+        let module = self.module();
+        let nearest = match event.cause {
+            Cause::Metadata(node) => module.metadata.span(node),
+            Cause::Named(index) => module.named_metadata[index as usize].span,
+            Cause::Record(record) => module[record].span,
+            _ => Span::NONE,
+        };
+        event.site.filter(|_| nearest.is_none()).map_or(nearest, |site| module.span_of(site))
     }
 
     /// A value by its name, or an instruction without one as "the `store` on line 12".

@@ -11,7 +11,7 @@ use super::ids::Setup;
 use super::protocol::{Options, Panel, PanelId, Phase, Row, Text, Tone};
 use super::{Document, Entity};
 use crate::enumerate::{Action, Event};
-use crate::ir::{Global, Md, Type};
+use crate::ir::{Global, Md, Span, Type};
 use crate::trace::Step;
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
@@ -37,6 +37,12 @@ fn meaning(event: &Event) -> (&'static str, Option<Md>) {
     }
 }
 
+/// A mangled name would cover the line that its note stands on.
+fn shortened(label: String) -> String {
+    const MOST: usize = 24;
+    label.get(..MOST).filter(|_| label.len() > MOST + 1).map(|start| format!("{start}…")).unwrap_or(label)
+}
+
 impl MetadataIds<'_> {
     fn event(&self, step: Step) -> Option<&Event> {
         self.walk.steps.log.get(step).map(|moment| &moment.event)
@@ -57,7 +63,7 @@ impl MetadataIds<'_> {
     fn state(&self, at: At, md: Md) -> Option<(String, Tone)> {
         let (life, module) = (self.walk.life(md), self.setup.module());
         let (group, tone) = match life.owner {
-            Some(function) if at.step < life.shared => (self.setup.document.label(function), Tone::Plain),
+            Some(function) if at.step < life.shared => (shortened(self.setup.document.label(function)), Tone::Plain),
             Some(_) => ("moved to module".to_owned(), Tone::Changed),
             None => ("module".to_owned(), Tone::Plain),
         };
@@ -119,6 +125,10 @@ impl Analysis for MetadataIds<'_> {
 
     fn sentence(&self, at: At) -> Text {
         self.event(at.step).map_or_else(|| self.opening(), |event| self.tell(event))
+    }
+
+    fn site(&self, step: Step) -> Span {
+        self.event(step).map_or(Span::NONE, |event| self.setup.site(event))
     }
 
     fn phases(&self) -> Vec<Phase> {

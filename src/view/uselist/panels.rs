@@ -70,14 +70,10 @@ impl UseLists<'_> {
         drawn.sort_by_key(|entry| entry.index);
         let memory = drawn.iter().map(|entry| self.use_text(entry)).collect();
         let figure = Shuffle { memory, reader, omitted: (list.len() - drawn.len()) as u32 };
-        let verdict = match self.shuffle(value) {
-            Some(shuffle) => {
-                text![": the shuffle ", shuffle, " gives each use in the reader's list its place in memory."]
-            }
-            None if list.is_sorted_by_key(|entry| entry.index) => {
-                text![": a reader builds the order that is in memory."]
-            }
-            None => text![": the predictor never comes to this value, so its order is lost."],
+        let verdict = match self.shuffle_number(value, Step::MAX) {
+            Some(_) => " need a shuffle.",
+            None if list.is_sorted_by_key(|entry| entry.index) => " come out right without a shuffle.",
+            None => " lose their order: the predictor never comes to this value.",
         };
         let columns = [("Reader", Number), ("Memory", Number), ("Use", Wide), ("Position", Number)];
         vec![
