@@ -29,7 +29,8 @@ class GraphView {
   private readonly canvas = svg("svg", { "aria-hidden": "true" }, this.scene);
   private readonly camera = new Camera(this.canvas, this.scene);
   private readonly layouts = new Layouts();
-  private readonly resizing = new ResizeObserver(() => this.aim(this.camera.steered));
+  private readonly resizing = new ResizeObserver(() => this.resized());
+  private room = { width: 0, height: 0 };
   private shown: (Drawing & { layout: Layout }) | undefined;
   private state: GraphState = { nodes: [], edges: [], focus: null };
   private selected: number | undefined;
@@ -128,6 +129,14 @@ class GraphView {
     this.shown = undefined;
     this.scene.replaceChildren();
     this.listener.status(message);
+  }
+
+  private resized(): void {
+    const before = this.room;
+    this.room = { width: this.parent.clientWidth, height: this.parent.clientHeight };
+    // A side panel goes away at some steps, and that must not move the graph.
+    const onlyWider = before.width > 0 && this.room.width > before.width && this.room.height === before.height;
+    if (!onlyWider) this.aim(this.camera.steered);
   }
 
   /** Brings the selected node, or else the step's, into sight. */

@@ -51,20 +51,8 @@ fn draw(shuffle: &Shuffle, pointed: RwSignal<Option<u32>>) -> AnyView {
             <ol class="shuffle-memory" aria-label="Order in memory">
                 {(0..shuffle.memory.len() as u32).map(use_at).collect_view()}
             </ol>
-            <p class="shuffle-result">{verdict(shuffle)}</p>
+            {(shuffle.omitted > 0).then(|| view! { <p class="shuffle-rest">{shuffle.omitted}" more uses are not drawn."</p> })}
         </div>
     }
     .into_any()
-}
-
-fn verdict(shuffle: &Shuffle) -> AnyView {
-    let indices = shuffle.reader.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-    if shuffle.omitted > 0 {
-        format!("{} more uses are not drawn.", shuffle.omitted).into_any()
-    } else if shuffle.reader.is_sorted() {
-        "No strands cross: the orders agree, so no shuffle is needed.".into_any()
-    } else {
-        view! { "Shuffle " <code>{format!("{{{indices}}}")}</code> ": where each of the reader's uses belongs." }
-            .into_any()
-    }
 }
