@@ -11,7 +11,7 @@ fn broken_debug_info_is_dropped_as_in_llvm() {
         ("!llvm.dbg.cu = !{!1}", "", "not listed in `!llvm.dbg.cu`"),
         ("fragment, 0, 8)), !dbg !5", "fragment, 0, 8))", "this call has no `!dbg`"),
         ("line: 1, scope: !3)", "line: 1, scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "not in this function"),
-        ("\"x\", scope: !3)", "\"x\", scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "different subprograms"),
+        ("scope: !3, arg: 1)", "scope: !8)\n!8 = distinct !DISubprogram(unit: !1)", "different subprograms"),
         ("name: \"x\",", "name: \"x\", type: !2,", "the `type` of a `!DILocalVariable`"),
         ("unit: !1)", "unit: !1, retainedNodes: !{null})", "the `retainedNodes` of a `!DISubprogram`"),
         ("unit: !1)", "unit: !1, line: 1)", "a line but no file"),
@@ -25,6 +25,11 @@ fn broken_debug_info_is_dropped_as_in_llvm() {
             "!8 = distinct !DISubprogram(unit: !1, retainedNodes: !{!4})\n!llvm.gcov = !{!8}\n!7 = distinct",
             "another scope",
         ),
+        ("name: \"x\",", "name: \"x\", type: !DIBasicType(tag: DW_TAG_member),", "a tag that its kind cannot have"),
+        ("name: \"x\",", "name: \"x\", type: !DIBasicType(size: 8),", "proper part of its variable"),
+        ("directory: \"\"", "directory: \"\", checksumkind: CSK_SHA1, checksum: \"0f\"", "checksum"),
+        ("filename: \"f.c\"", "filename: \"\"", "file has no name"),
+        ("%x, metadata !4", "%x, metadata !DILocalVariable(arg: 1, scope: !3)", "the same argument"),
         ("@llvm.ctlz.i32(i32 %x), !dbg !5", "@f(i32 %x)", "could be inlined"),
     ] {
         let (printed, warnings) = assert_prints_as_llvm(fault, &intact.replace(from, to));

@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+/// `DIFlagArtificial`
+pub const ARTIFICIAL: u64 = 0x40;
 /// `DISPFlagDefinition`
 pub const DEFINITION: u64 = 8;
 /// `DW_TAG_array_type`

@@ -1,5 +1,6 @@
 //! LLVM's intrinsics: their names, signatures and attributes.
 
+mod comments;
 mod mangling;
 mod signature;
 mod table;
@@ -43,6 +44,11 @@ impl Intrinsic {
     pub fn is_target_name(name: &[u8]) -> bool {
         let target = name.strip_prefix(b"llvm.").and_then(|name| name.split(|&byte| byte == b'.').next());
         TARGETS.split(' ').any(|known| Some(known.as_bytes()) == target)
+    }
+
+    /// Whether the result is a literal struct of several values.
+    pub fn returns_struct(self) -> bool {
+        TABLE.signature(self.0).starts_with("struct")
     }
 
     fn is_overloaded(self) -> bool {

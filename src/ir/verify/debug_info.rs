@@ -1,9 +1,11 @@
 //! Faults in debug info, for any of which LLVM drops all of it. These are the ones between code and its nodes.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 
 use super::nodes;
 use crate::ir::debug_info::DiField;
+use crate::ir::debug_info::names::ARTIFICIAL;
 use crate::ir::*;
 
 type Fault = (Span, &'static str);
@@ -12,8 +14,13 @@ type Fault = (Span, &'static str);
 pub fn debug_info(module: &Module) -> Option<(Span, String)> {
     let list = module.find_named_metadata(b"llvm.dbg.cu");
     let units = list.map_or(&[][..], |named| &named.nodes);
-    let mut checker =
-        Checker { module, subprograms: SecondaryMap::new(), path: Vec::new(), claimed: SecondaryMap::new() };
+    let mut checker = Checker {
+        module,
+        subprograms: SecondaryMap::new(),
+        path: Vec::new(),
+        arguments: FxHashMap::default(),
+        claimed: SecondaryMap::new(),
+    };
     let mut listed = SecondaryMap::new();
     units.iter().for_each(|&unit| listed[unit] = true);
     if units.iter().any(|&unit| checker.kind(unit) != Some(DiKind::CompileUnit)) {
@@ -30,6 +37,8 @@ struct Checker<'m> {
     /// For a scope, the subprogram that it is in. For a location, the one that it was inlined into at last.
     subprograms: SecondaryMap<Md, Option<Option<Md>>>,
     path: Vec<Md>,
+    /// The variable of each subprogram's arguments, by their numbers.
+    arguments: FxHashMap<(Md, u64), Md>,
     /// The subprograms that a function has.
     claimed: SecondaryMap<Md, bool>,
 }
@@ -101,7 +110,15 @@ impl Checker<'_> {
         };
         check(fits, span, "this record needs a variable and an expression, or a label")?;
         let [declared, located] = [subject, record.debug_loc].map(|md| self.owner(md));
-        check(declared == located, span, "this record's variable and location are in different subprograms")
+        check(declared == located, span, "this record's variable and location are in different subprograms")?;
+        let Some(variable) = self.module.fields_of(subject, DiKind::LocalVariable) else { return Ok(()) };
+        let is_artificial = variable.int(DiField::Flags) & ARTIFICIAL != 0;
+        let fits = is_artificial || nodes::fragment_fits(self.module, Some(subject), Some(record.args()[2]));
+        check(fits, span, nodes::FRAGMENT_FAULT)?;
+        let position = variable.int(DiField::Arg);
+        let is_own_argument = position != 0 && self.field(record.debug_loc, DiField::InlinedAt).is_none();
+        let clashes = is_own_argument && *self.arguments.entry((own, position)).or_insert(subject) != subject;
+        check(!clashes, span, "another variable is the same argument")
     }
 
     /// The next step outwards from a location or a block.

@@ -3,9 +3,9 @@
 use cranelift_entity::SecondaryMap;
 
 use crate::ir::DiKind::*;
-use crate::ir::debug_info::names::{ARRAY_TYPE, DEFINITION};
+use crate::ir::debug_info::names::{ARRAY_TYPE, DEFINITION, TAG};
 use crate::ir::debug_info::{DiField, Fields, expression};
-use crate::ir::{self, DiKind, Md, NodeKind, RecordData, Span};
+use crate::ir::{self, DiKind, Md, NodeKind, RecordData, Span, limits};
 
 /// A set of kinds of node, a bit for each.
 type Kinds = u64;
@@ -22,6 +22,18 @@ const TYPES: Kinds =
 const LOCAL_SCOPES: Kinds = kinds(&[Subprogram, LexicalBlock, LexicalBlockFile]);
 const SCOPES: Kinds = TYPES | LOCAL_SCOPES | kinds(&[File, CompileUnit, Namespace, CommonBlock, Module]);
 const MACROS: Kinds = kinds(&[Macro, MacroFile]);
+
+#[rustfmt::skip]
+const DERIVED_TAGS: [&str; 17] = [
+    "member", "pointer_type", "typedef", "const_type", "reference_type", "inheritance", "ptr_to_member_type",
+    "set_type", "friend", "variable", "volatile_type", "restrict_type", "rvalue_reference_type", "template_alias",
+    "atomic_type", "immutable_type", "LLVM_ptrauth_type",
+];
+#[rustfmt::skip]
+const COMPOSITE_TAGS: [&str; 8] = [
+    "structure_type", "array_type", "class_type", "enumeration_type", "union_type", "variant", "variant_part",
+    "namelist",
+];
 
 // Bits for what is no debug-info node.
 const OTHER: Kinds = 1 << 61;
@@ -131,7 +143,18 @@ impl Checker<'_> {
             let scope = node.operand(DiField::Scope).and_then(|scope| self.module.fields_of(scope, Subprogram));
             scope.is_some_and(|scope| !is_definition(scope))
         };
+        let text = |field| Some(&self.module[self.module.metadata.as_string(node.operand(field)?)?]);
         Some(match kind {
+            _ if !has_fitting_tag(kind, node) => "a node has a tag that its kind cannot have",
+            File if !is_checksum(node.int(DiField::ChecksumKind), text(DiField::Checksum).unwrap_or_default()) => {
+                "a file's checksum is not one of its kind"
+            }
+            CompileUnit if self.is_nameless_file(node.operand(DiField::File)) => "a compile unit's file has no name",
+            GlobalVariableExpression
+                if !fragment_fits(self.module, node.operand(DiField::Var), node.operand(DiField::Expr)) =>
+            {
+                FRAGMENT_FAULT
+            }
             Location | LexicalBlock | LexicalBlockFile if is_in_declaration() => {
                 "a scope of code is only a declaration"
             }
@@ -156,6 +179,50 @@ impl Checker<'_> {
             _ => return None,
         })
     }
+
+    fn is_nameless_file(&self, file: Option<Md>) -> bool {
+        file.and_then(|file| self.module.fields_of(file, File)?.operand(DiField::Filename)).is_none()
+    }
+}
+
+fn has_fitting_tag(kind: DiKind, node: Fields) -> bool {
+    let tags: &[&str] = match kind {
+        BasicType => &["base_type", "unspecified_type", "string_type"],
+        StringType => &["string_type"],
+        DerivedType => &DERIVED_TAGS,
+        CompositeType => &COMPOSITE_TAGS,
+        ImportedEntity => &["imported_declaration", "imported_module"],
+        TemplateValueParameter => {
+            &["template_value_parameter", "GNU_template_template_param", "GNU_template_parameter_pack"]
+        }
+        _ => return true,
+    };
+    TAG.suffix(node.int(DiField::Tag)).is_some_and(|tag| tags.contains(&tag))
+}
+
+fn is_checksum(kind: u64, digits: &[u8]) -> bool {
+    // None, MD5, SHA-1 and SHA-256.
+    [0, 32, 40, 64].get(kind as usize) == Some(&digits.len()) && digits.iter().all(u8::is_ascii_hexdigit)
+}
+
+pub(super) const FRAGMENT_FAULT: &str = "a fragment must be a proper part of its variable";
+
+/// Whether the fragment that `expression` describes, if any, is within `variable` and smaller.
+#[inline]
+pub(super) fn fragment_fits(module: &ir::Module, variable: Option<Md>, expression: Option<Md>) -> bool {
+    let elements = expression.and_then(|md| module.metadata.as_expression(md)).unwrap_or_default();
+    let Some(&[expression::FRAGMENT, offset, bits]) = expression::operations(elements).last() else { return true };
+    let fields = |md: Md| match module.metadata.as_node(md)?.kind {
+        NodeKind::Di(kind) => Some((kind, module.fields_of(md, kind)?)),
+        _ => None,
+    };
+    // A typedef or a qualifier has no size of its own.
+    let first = variable.and_then(fields).and_then(|(_, variable)| fields(variable.operand(DiField::Type)?));
+    let base = |&(kind, ty): &(DiKind, Fields)| fields(ty.operand(DiField::BaseType).filter(|_| kind == DerivedType)?);
+    let size =
+        |(_, ty): (DiKind, Fields)| module.as_int(module.metadata.as_value(ty.operand(DiField::Size)?)?)?.to_u64();
+    let mut sizes = std::iter::successors(first, base).take(limits::NESTING as usize).filter_map(size);
+    sizes.find(|&size| size != 0).is_none_or(|size| bits != size && offset.saturating_add(bits) <= size)
 }
 
 fn used_nodes(module: &ir::Module) -> SecondaryMap<Md, bool> {

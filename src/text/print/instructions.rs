@@ -1,6 +1,7 @@
 //! Instructions and debug records.
 
 use super::Printer;
+use crate::ir::intrinsics::Intrinsic;
 use crate::ir::*;
 
 /// What starts the further lines of an `invoke` or a `landingpad`.
@@ -304,7 +305,12 @@ impl Printer<'_> {
         self.put(" ");
         self.operand(callee);
         self.put("(");
+        let commented = callee.as_global().and_then(|callee| Intrinsic::with_comments(module.global_name(callee)));
         self.list(args.iter().enumerate(), |printer, (index, &arg)| {
+            let comment = commented.and_then(|it| it.comment(index, module.as_int(arg)?.limited(u32::MAX) as usize));
+            if let Some((name, value)) = comment {
+                ["/* ", name, "=", value, " */ "].into_iter().for_each(|part| printer.put(part));
+            }
             printer.ty(module.type_of(arg));
             printer.spaced_attrs(module.attributes.param(call.attrs, index));
             printer.put(" ");

@@ -167,7 +167,14 @@ impl<'m> Upgrader<'m> {
         let (fields, params) = (self.module.types.fields(ret)?.to_vec(), params.to_vec());
         let literal = self.module.types.literal_struct(&fields, false);
         let new_type = self.module.types.function(literal, &params, vararg);
-        Some(plan(Change::LiteralResult, self.declare(intrinsic, new_type)?))
+        if let Some(callee) = self.declare(intrinsic, new_type) {
+            return Some(plan(Change::LiteralResult, callee));
+        }
+        // LLVM makes the struct literal even where the intrinsic's types still do not fit.
+        let old = old.filter(|_| literal != ret && intrinsic.returns_struct())?;
+        let name = self.module[old].name?;
+        self.set_aside(old);
+        Some(plan(Change::LiteralResult, self.add_declaration(name, new_type)))
     }
 
     /// The declaration of an intrinsic with this function type, if the type fits it.
@@ -187,16 +194,20 @@ impl<'m> Upgrader<'m> {
             Some(known) if fits(self.module, known) => known,
             other => {
                 other.into_iter().for_each(|other| self.set_aside(other));
-                let (name, pointer) = (self.module.strings.intern(&name), self.module.layout.program_addr_space);
-                let pointer = self.module.types.ptr(pointer);
-                let global = self.module.add_global(Some(name), pointer);
-                self.module.define_global(global, ty, GlobalKind::Function(Function::default()));
-                global
+                let name = self.module.strings.intern(&name);
+                self.add_declaration(name, ty)
             }
         };
         if intrinsic.overloads(self.module, ty).is_some() {
             self.module.function_mut(global).attrs = intrinsic.attributes(self.module, ty);
         }
+        global
+    }
+
+    fn add_declaration(&mut self, name: Str, ty: Type) -> Global {
+        let pointer = self.module.types.ptr(self.module.layout.program_addr_space);
+        let global = self.module.add_global(Some(name), pointer);
+        self.module.define_global(global, ty, GlobalKind::Function(Function::default()));
         global
     }
 

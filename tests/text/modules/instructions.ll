@@ -146,6 +146,13 @@ define ptr addrspace(1) @collected(ptr addrspace(1) %object) gc "statepoint-exam
   ret ptr addrspace(1) %moved
 }
 
+define void @commented(ptr addrspace(6) %tensor, ptr addrspace(1) %map) {
+  call void @llvm.nvvm.tcgen05.mma.tensor(ptr addrspace(6) %tensor, ptr addrspace(6) %tensor, i64 0, i32 0, i1 true,
+      i32 2, i32 1, i32 1)
+  call void @llvm.nvvm.tensormap.replace.swizzle.mode(ptr addrspace(1) %map, i32 4)
+  ret void
+}
+
 !0 = !{}
 !1 = !{i64 0, i64 10}
 !2 = !{i32 1}
