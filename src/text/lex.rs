@@ -1,188 +1,228 @@
-//! Tokens. Keywords and type names are all [`Token::Word`]s, which the parser tells apart by their text.
+//! The lexer. It is the parser's hottest loop, so it is written by hand over a table of byte classes: that takes about
+//! a quarter less time on compiler output than an automaton from `logos`, and needs no tail calls, which wasm lacks.
 
-use std::borrow::Cow;
+use super::token::Token;
+use crate::ir::Span;
 
-use logos::{FilterResult, Logos, Skip};
-
-pub type Lexer<'s> = logos::Lexer<'s, Token>;
-
-#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(utf8 = false)]
-#[logos(skip br"[ \t\r\n\x00]+")]
-#[logos(skip(b";", line_comment))]
-pub enum Token {
-    #[regex(br"[a-zA-Z_][a-zA-Z0-9_]*")]
-    Word,
-    /// `name:`, `7:` or `"name":`. Also the name of a field, as in `line: 3`.
-    #[regex(br"[-a-zA-Z$._0-9]+:")]
-    Label,
-    /// `%name`, `%7` or `%"name"`.
-    #[regex(br"%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+)")]
-    #[token(b"%\"", quoted)]
-    Local,
-    #[regex(br"@([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+)")]
-    #[token(b"@\"", quoted)]
-    Global,
-    #[regex(br"\$[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
-    #[token(b"$\"", quoted)]
-    Comdat,
-    /// `!dbg` or `!DILocation`.
-    #[regex(br"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*")]
-    MdName,
-    /// `!7`.
-    #[regex(br"![0-9]+")]
-    MdNumber,
-    /// `#7`.
-    #[regex(br"#[0-9]+")]
-    Group,
-    /// `#dbg_value`.
-    #[regex(br"#dbg_[a-z_]+")]
-    Record,
-    /// `^7`.
-    #[regex(br"\^[0-9]+")]
-    Summary,
-    /// Decimal, or hexadecimal after `u0x` or `s0x`.
-    #[regex(br"-?[0-9]+")]
-    #[regex(br"[us]0x[0-9a-fA-F]+")]
-    Int,
-    #[regex(br"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")]
-    #[regex(br"0x[KLMHR]?[0-9a-fA-F]+")]
-    Float,
-    #[token(b"\"", string_or_label)]
-    String,
-    #[token(b"=")]
-    Equal,
-    #[token(b",")]
-    Comma,
-    #[token(b"*")]
-    Star,
-    #[token(b"[")]
-    LBracket,
-    #[token(b"]")]
-    RBracket,
-    #[token(b"{")]
-    LBrace,
-    #[token(b"}")]
-    RBrace,
-    #[token(b"<")]
-    Less,
-    #[token(b">")]
-    Greater,
-    #[token(b"(")]
-    LParen,
-    #[token(b")")]
-    RParen,
-    #[token(b"!")]
-    Bang,
-    #[token(b"|")]
-    Bar,
-    #[token(b":")]
-    Colon,
-    #[token(b"...")]
-    Ellipsis,
-    /// Bytes that are no token, or a string or a comment that is never closed.
-    #[token(b"/*", block_comment)]
-    Invalid,
-    End,
+/// Splits a text into tokens. As an iterator it stops before [`Token::End`].
+#[derive(Clone)]
+pub struct Lexer<'s> {
+    source: &'s [u8],
+    at: usize,
 }
 
-impl Token {
-    /// How an error names a token that was expected.
-    pub fn description(self) -> &'static str {
-        match self {
-            Token::Word => "a keyword",
-            Token::Label => "a label",
-            Token::Local => "a local name such as `%x`",
-            Token::Global => "a global name such as `@f`",
-            Token::Comdat => "a comdat name such as `$c`",
-            Token::MdName => "a metadata name such as `!dbg`",
-            Token::MdNumber => "a metadata node such as `!0`",
-            Token::Group => "an attribute group such as `#0`",
-            Token::Record => "a debug record",
-            Token::Summary => "a summary entry",
-            Token::Int => "an integer",
-            Token::Float => "a floating-point number",
-            Token::String => "a string",
-            Token::Equal => "`=`",
-            Token::Comma => "`,`",
-            Token::Star => "`*`",
-            Token::LBracket => "`[`",
-            Token::RBracket => "`]`",
-            Token::LBrace => "`{`",
-            Token::RBrace => "`}`",
-            Token::Less => "`<`",
-            Token::Greater => "`>`",
-            Token::LParen => "`(`",
-            Token::RParen => "`)`",
-            Token::Bang => "`!`",
-            Token::Bar => "`|`",
-            Token::Colon => "`:`",
-            Token::Ellipsis => "`...`",
-            Token::Invalid => "text that is not IR",
-            Token::End => "the end of the input",
-        }
-    }
-}
+const SPACE: u8 = 1;
+const DIGIT: u8 = 2;
+const HEX: u8 = 4;
+/// In a keyword.
+const WORD: u8 = 8;
+/// In a name or a label.
+const NAME: u8 = 16;
+/// In the name of metadata.
+const MD_NAME: u8 = 32;
 
-fn line_comment(lexer: &mut Lexer) -> Skip {
-    let rest = lexer.remainder();
-    lexer.bump(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-    Skip
-}
-
-fn block_comment(lexer: &mut Lexer) -> FilterResult<(), ()> {
-    match memchr::memmem::find(lexer.remainder(), b"*/") {
-        Some(at) => {
-            lexer.bump(at + 2);
-            FilterResult::Skip
-        }
-        None => FilterResult::Error(()),
-    }
-}
-
-/// Goes on to the closing quote. A quote inside a string is always written `\22`.
-fn quoted(lexer: &mut Lexer) -> bool {
-    memchr::memchr(b'"', lexer.remainder()).map(|at| lexer.bump(at + 1)).is_some()
-}
-
-fn string_or_label(lexer: &mut Lexer) -> Token {
-    if !quoted(lexer) {
-        Token::Invalid
-    } else if lexer.remainder().starts_with(b":") {
-        lexer.bump(1);
-        Token::Label
-    } else {
-        Token::String
-    }
-}
-
-/// Decodes `\\` and `\XX`. Any other backslash stands for itself.
-pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(b'\\', text).is_none() {
-        return Cow::Borrowed(text);
-    }
-    let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((&first, tail)) = rest.split_first() {
-        let (byte, taken) = match (first, tail) {
-            (b'\\', [b'\\', ..]) => (b'\\', 1),
-            (b'\\', &[high, low, ..]) => {
-                digit(high).zip(digit(low)).map_or((first, 0), |(high, low)| (high << 4 | low, 2))
-            }
-            _ => (first, 0),
+static CLASSES: [u8; 256] = {
+    let mut classes = [0; 256];
+    let mut byte = 0;
+    while byte < classes.len() {
+        classes[byte] = match byte as u8 {
+            b' ' | b'\t' | b'\r' | b'\n' | 0 => SPACE,
+            b'0'..=b'9' => DIGIT | HEX | WORD | NAME | MD_NAME,
+            b'a'..=b'f' | b'A'..=b'F' => HEX | WORD | NAME | MD_NAME,
+            b'g'..=b'z' | b'G'..=b'Z' | b'_' => WORD | NAME | MD_NAME,
+            b'-' | b'$' | b'.' => NAME | MD_NAME,
+            b'\\' => MD_NAME,
+            _ => 0,
         };
-        bytes.push(byte);
-        rest = &tail[taken..];
+        byte += 1;
     }
-    Cow::Owned(bytes)
+    classes
+};
+
+impl<'s> Lexer<'s> {
+    pub fn new(source: &'s [u8]) -> Self {
+        Lexer { source, at: 0 }
+    }
+
+    pub fn seek(&mut self, offset: usize) {
+        self.at = offset;
+    }
+
+    #[inline]
+    pub fn next_token(&mut self) -> (Token, Span) {
+        loop {
+            self.skip(SPACE);
+            let start = self.at;
+            let Some(&first) = self.source.get(start) else { return (Token::End, Span::new(start, start)) };
+            self.at += 1;
+            let token = match first {
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
+                b'0'..=b'9' | b'-' | b'+' => self.number(start),
+                b'%' => self.name(Token::Local),
+                b'@' => self.name(Token::Global),
+                b'!' if self.skip(DIGIT) => Token::MdNumber,
+                b'!' if self.skip(MD_NAME) => Token::MdName,
+                b'!' => Token::Bang,
+                b'=' => Token::Equal,
+                b',' => Token::Comma,
+                b'*' => Token::Star,
+                b'[' => Token::LBracket,
+                b']' => Token::RBracket,
+                b'{' => Token::LBrace,
+                b'}' => Token::RBrace,
+                b'<' => Token::Less,
+                b'>' => Token::Greater,
+                b'(' => Token::LParen,
+                b')' => Token::RParen,
+                b'|' => Token::Bar,
+                b':' => Token::Colon,
+                b';' => {
+                    self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
+                    continue;
+                }
+                b'/' if self.eat(b"*") && self.skip_past(b"*/") => continue,
+                _ => self.rare_token(first),
+            };
+            return (token, Span::new(start, self.at));
+        }
+    }
+
+    fn rare_token(&mut self, first: u8) -> Token {
+        match first {
+            b'"' if self.skip_past(b"\"") => self.or_label(Token::String),
+            b'#' if self.skip(DIGIT) => Token::Group,
+            b'#' if self.eat(b"dbg_") && self.skip(WORD) => Token::Record,
+            b'^' if self.skip(DIGIT) => Token::Summary,
+            b'.' | b'$' if self.ends_label() => Token::Label,
+            b'.' if self.eat(b"..") => Token::Ellipsis,
+            b'$' if !self.is_at(DIGIT) => self.name(Token::Comdat),
+            _ => Token::Invalid,
+        }
+    }
+
+    #[inline]
+    fn word(&mut self, start: usize) -> Token {
+        self.skip(WORD);
+        if self.ends_label() {
+            return Token::Label;
+        }
+        match &self.source[start..self.at] {
+            [b'u' | b's', b'0', b'x', digits @ ..]
+                if !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit) =>
+            {
+                Token::Int
+            }
+            _ => Token::Word,
+        }
+    }
+
+    #[inline]
+    fn number(&mut self, start: usize) -> Token {
+        let first = self.source[start];
+        let has_digits = self.skip(DIGIT) || first.is_ascii_digit();
+        if first != b'+' && self.ends_label() {
+            Token::Label
+        } else if !has_digits {
+            Token::Invalid
+        } else if self.is_at(NAME) {
+            self.float(start)
+        } else if first == b'+' {
+            Token::Invalid
+        } else {
+            Token::Int
+        }
+    }
+
+    /// The rest of a number whose first digits have more after them.
+    fn float(&mut self, start: usize) -> Token {
+        let is_hex = self.at == start + 1 && self.source[start] == b'0';
+        let (prefix, class, otherwise) = match self.rest() {
+            [b'x', b'K' | b'L' | b'M' | b'H' | b'R', ..] if is_hex => (2, HEX, Token::Invalid),
+            [b'x', ..] if is_hex => (1, HEX, Token::Invalid),
+            [b'.', ..] => {
+                self.at += 1;
+                self.skip(DIGIT);
+                match self.rest() {
+                    [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => (2, DIGIT, Token::Float),
+                    [b'e' | b'E', b'0'..=b'9', ..] => (1, DIGIT, Token::Float),
+                    _ => return Token::Float,
+                }
+            }
+            _ => return if self.source[start] == b'+' { Token::Invalid } else { Token::Int },
+        };
+        self.at += prefix;
+        if self.skip(class) { Token::Float } else { otherwise }
+    }
+
+    /// What follows a sigil.
+    #[inline]
+    fn name(&mut self, token: Token) -> Token {
+        if self.skip(DIGIT) || self.skip(NAME) || (self.eat(b"\"") && self.skip_past(b"\"")) {
+            token
+        } else {
+            Token::Invalid
+        }
+    }
+
+    /// Takes the rest of a name and its colon, if there is a colon.
+    #[inline]
+    fn ends_label(&mut self) -> bool {
+        let resume = self.at;
+        self.skip(NAME);
+        let found = self.eat(b":");
+        if !found {
+            self.at = resume;
+        }
+        found
+    }
+
+    fn or_label(&mut self, token: Token) -> Token {
+        if self.eat(b":") { Token::Label } else { token }
+    }
+
+    #[inline]
+    fn rest(&self) -> &'s [u8] {
+        &self.source[self.at..]
+    }
+
+    #[inline]
+    fn is_at(&self, class: u8) -> bool {
+        self.source.get(self.at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
+    }
+
+    /// Takes all bytes of a class, and says whether there were any.
+    #[inline]
+    fn skip(&mut self, class: u8) -> bool {
+        let (start, mut at) = (self.at, self.at);
+        while self.source.get(at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0) {
+            at += 1;
+        }
+        self.at = at;
+        at > start
+    }
+
+    #[inline]
+    fn eat(&mut self, bytes: &[u8]) -> bool {
+        let found = self.source.get(self.at..self.at + bytes.len()) == Some(bytes);
+        if found {
+            self.at += bytes.len();
+        }
+        found
+    }
+
+    /// Takes all up to and including `end`, or else the rest of the text.
+    fn skip_past(&mut self, end: &[u8]) -> bool {
+        let rest = self.rest();
+        let found = memchr::memchr_iter(end[0], rest).find(|&at| rest[at..].starts_with(end));
+        self.at += found.map_or(rest.len(), |at| at + end.len());
+        found.is_some()
+    }
 }
 
-/// The value of decimal digits, if that is all they are and it fits.
-#[inline]
-pub fn decimal(digits: &[u8]) -> Option<u64> {
-    digits.iter().try_fold(0u64, |value, &digit| {
-        let digit = digit.wrapping_sub(b'0');
-        value.checked_mul(10)?.checked_add(u64::from(digit)).filter(|_| digit < 10)
-    })
+impl Iterator for Lexer<'_> {
+    type Item = (Token, Span);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.next_token()).filter(|(token, _)| *token != Token::End)
+    }
 }

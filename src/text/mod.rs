@@ -4,6 +4,7 @@ mod lex;
 mod parse;
 pub mod print;
 mod repair;
+mod token;
 pub mod upgrade;
 
 use self::repair::Paste;
@@ -117,7 +118,8 @@ fn other_dialect(text: &[u8], options: LoadOptions) -> Option<Dialect> {
         Dialect::Llvm22 => Dialect::Llvm39,
     };
     // Text for LLVM 22 soon fails as 3.9, so this costs little while someone types.
-    parse::module(text, other, !options.strict).is_ok().then_some(other)
+    let reads = |dialect| parse::module(text, dialect, !options.strict).is_ok();
+    (reads(other) && !reads(options.dialect)).then_some(other)
 }
 
 /// A clean text is read once. The repairs that must look at every byte wait until it has failed to parse.
@@ -143,7 +145,6 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
         Err(errors) => errors,
     };
     let repairs_before = paste.warnings.len();
-    paste.blank_odd_spaces();
     let blocks = repair::fenced_blocks(&paste.text);
     if !blocks.is_empty() && log.len() <= 1 {
         keep_one_of(paste, blocks, "skipped the Markdown around the code block")?;
@@ -151,6 +152,7 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
     if let [only] = &repair::dumps(&paste.text)[..] {
         paste.keep_only(only.span.range(), "skipped the banner of a pass dump");
     }
+    paste.blank_odd_spaces();
     if paste.warnings.len() > repairs_before { checked_module(&paste.text, options) } else { Err(errors) }
 }
 

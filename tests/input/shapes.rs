@@ -72,6 +72,11 @@ fn a_value_with_a_million_uses() {
 }
 
 #[test]
+fn a_million_comments() {
+    assert!(through_everything("; nothing\n".repeat(1_000_000) + "@g = global i8 7").contains("i8 7"));
+}
+
+#[test]
 fn a_huge_zero_array_and_a_huge_number() {
     let result = through_everything(
         "@zeros = constant [4000000000 x i8] zeroinitializer

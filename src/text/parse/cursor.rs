@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use logos::Logos;
-
 use super::{Parsed, Parser};
 use crate::ir::{Align, Diagnostic, Keyword, Span, Str, limits};
 use crate::num::Int;
-use crate::text::lex::{self, Token};
+use crate::text::token::{self, Token};
 
 /// What follows a sigil.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,27 +34,20 @@ pub(super) fn ensure(holds: bool, span: Span, message: &str) -> Parsed<()> {
 }
 
 impl<'s> Parser<'s> {
-    #[inline]
     pub(super) fn bump(&mut self) {
         self.last_end = self.span.end;
-        self.token = match self.lexer.next() {
-            Some(token) => token.unwrap_or(Token::Invalid),
-            None => Token::End,
-        };
-        let range = self.lexer.span();
-        self.span = Span::new(range.start, range.end);
+        (self.token, self.span) = self.lexer.next_token();
     }
 
     /// Goes on from the first token at or after `offset`.
     pub(super) fn seek(&mut self, offset: usize) {
-        self.lexer = Token::lexer(self.source);
-        self.lexer.bump(offset);
+        self.lexer.seek(offset);
         self.bump();
     }
 
     /// The token after the current one.
     pub(super) fn peek(&self) -> Token {
-        self.lexer.clone().next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid))
+        self.lexer.clone().next_token().0
     }
 
     /// The current token's text.
@@ -179,7 +170,7 @@ impl<'s> Parser<'s> {
             (Token::Int, [b'u', _, _, digits @ ..]) => {
                 str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok())
             }
-            (Token::Int, digits @ [b'0'..=b'9', ..]) => lex::decimal(digits),
+            (Token::Int, digits @ [b'0'..=b'9', ..]) => token::decimal(digits),
             _ => return self.expected("an unsigned integer"),
         };
         let Some(value) = value.and_then(|value| T::try_from(value).ok()) else {
@@ -206,7 +197,7 @@ impl<'s> Parser<'s> {
                 if signed.width() < width { signed.sext(width) } else { signed.trunc(width) }
             }
             (Token::Int, [b'-', digits @ ..]) => Int::from_digits(width, digits, 10, true),
-            (Token::Int, digits) => lex::decimal(digits)
+            (Token::Int, digits) => token::decimal(digits)
                 .map_or_else(|| Int::from_digits(width, digits, 10, false), |small| Int::new(width, small)),
             _ => return self.expected("an integer"),
         };
@@ -227,7 +218,7 @@ impl<'s> Parser<'s> {
     pub(super) fn string_bytes(&mut self) -> Parsed<Cow<'s, [u8]>> {
         let text = self.text();
         self.expect(Token::String)?;
-        Ok(lex::unescape(&text[1..text.len() - 1]))
+        Ok(token::unescape(&text[1..text.len() - 1]))
     }
 
     #[inline]
@@ -244,12 +235,12 @@ impl<'s> Parser<'s> {
         let text = if token == Token::Label { &text[..text.len() - 1] } else { &text[1..] };
         match text {
             [b'"', quoted @ .., b'"'] => {
-                let bytes = lex::unescape(quoted);
+                let bytes = token::unescape(quoted);
                 ensure(!bytes.contains(&0), span, "a name cannot contain a NUL byte")?;
                 Ok(Name::Text(self.module.strings.intern(&bytes)))
             }
-            _ if token == Token::MdName => Ok(Name::Text(self.module.strings.intern(&lex::unescape(text)))),
-            _ if text.iter().all(u8::is_ascii_digit) => match lex::decimal(text).map(u32::try_from) {
+            _ if token == Token::MdName => Ok(Name::Text(self.module.strings.intern(&token::unescape(text)))),
+            _ if text.iter().all(u8::is_ascii_digit) => match token::decimal(text).map(u32::try_from) {
                 Some(Ok(number)) => Ok(Name::Number(number)),
                 _ => fail(span, "this number does not fit in 32 bits"),
             },

@@ -3,11 +3,10 @@
 
 use std::borrow::Cow;
 
-use logos::Logos;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::Missing;
-use super::{Parsed, Parser, Token};
+use super::{Lexer, Parsed, Parser};
 use crate::ir::{
     Attachment, Comdat, Diagnostic, Function, Global, GlobalKind, Inst, Md, MdKind, Node, Op, Span, Type, TypeData,
     Use, Value, Variable,
@@ -281,8 +280,8 @@ fn spans<T>(missing: &[Missing<T>]) -> Vec<Span> {
 fn defined_types(source: &[u8]) -> FxHashSet<&[u8]> {
     let mut defined = FxHashSet::default();
     let mut before: [&[u8]; 2] = [b""; 2];
-    for (_, span) in Token::lexer(source).spanned() {
-        let text = &source[span];
+    for (_, span) in Lexer::new(source) {
+        let text = &source[span.range()];
         if text == b"type" && before[1] == b"=" {
             defined.insert(before[0]);
         }

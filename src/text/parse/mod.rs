@@ -24,13 +24,13 @@ mod scope;
 mod types;
 mod values;
 
-use logos::Logos;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::cursor::{Name, ensure, fail};
 use self::groups::GroupUses;
 use self::scope::Scope;
-use super::lex::{Lexer, Token};
+use super::lex::Lexer;
+use super::token::Token;
 use super::{Gap, Loaded};
 use crate::ir::{AttrSet, Block, Comdat, Diagnostic, Dialect, Global, Md, Module, Nesting, Span, Str, Type, Value};
 
@@ -84,7 +84,7 @@ struct Parser<'s> {
 pub(super) fn module(source: &[u8], dialect: Dialect, infer: bool) -> Result<Loaded, Vec<Diagnostic>> {
     let mut parser = Parser {
         source,
-        lexer: Token::lexer(source),
+        lexer: Lexer::new(source),
         token: Token::End,
         span: Span::NONE,
         last_end: 0,

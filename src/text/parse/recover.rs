@@ -1,8 +1,6 @@
 //! Finds a line to go on from after an error, so that one run reports several.
 
-use logos::Logos;
-
-use super::{Parser, Token};
+use super::{Lexer, Parser, Token};
 use crate::ir::Span;
 
 /// Past this many, errors are more often echoes of earlier ones than news.
@@ -20,10 +18,10 @@ pub(in crate::text) enum Line {
 
 /// What a line starts with, judged by its first tokens alone.
 pub(in crate::text) fn classify(line: &[u8]) -> Line {
-    let mut lexer = Token::lexer(line);
+    let mut lexer = Lexer::new(line);
     let [first, second, third] = [(); 3].map(|()| {
-        let token = lexer.next().map_or(Token::End, |token| token.unwrap_or(Token::Invalid));
-        (token, lexer.slice())
+        let (token, span) = lexer.next_token();
+        (token, &line[span.range()])
     });
     use Token::*;
     match (first, second.0) {

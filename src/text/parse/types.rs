@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::{Name, Parsed, Parser, Token, ensure, fail};
 use crate::ir::{Diagnostic, Span, Type, TypeData, Unfit, limits};
 use crate::num::FloatKind;
-use crate::text::lex;
 use crate::text::print::Printer;
+use crate::text::token;
 
 type TypeList = SmallVec<[Type; 8]>;
 
@@ -151,7 +151,7 @@ impl Parser<'_> {
         let (word, is_3_9) = (self.text(), self.is_3_9());
         let types = &mut self.module.types;
         let ty = match word {
-            [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => match lex::decimal(digits) {
+            [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => match token::decimal(digits) {
                 Some(width @ 1..) if width <= limits::INT_BITS.into() => types.int(width as u32),
                 Some(width @ 1..) if width <= limits::LLVM_INT_BITS.into() => {
                     self.wide_types.insert(width as u32);

@@ -4,8 +4,8 @@ use memchr::memmem;
 
 use super::{line_around, lines};
 use crate::ir::{Diagnostic, Span};
-use crate::text::lex;
 use crate::text::parse::{Line, classify};
+use crate::text::token;
 
 const FROM_C: &str = "make IR with `clang -S -emit-llvm -O1 -fno-discard-value-names FILE.c -o FILE.ll`";
 const FROM_RUST: &str = "make IR with `rustc --emit=llvm-ir -O --crate-type=lib FILE.rs`";
@@ -177,7 +177,7 @@ fn loose_instructions(text: &[u8], span: Span) -> Option<Diagnostic> {
 fn newer_llvm(text: &[u8], span: Span) -> Option<String> {
     const MARK: &[u8] = b"clang version ";
     let version = memmem::find(text, MARK)
-        .and_then(|at| lex::decimal(text[at + MARK.len()..].split(|&byte| byte == b'.').next()?));
+        .and_then(|at| token::decimal(text[at + MARK.len()..].split(|&byte| byte == b'.').next()?));
     let found = &text[span.range()];
     let source = match version {
         Some(major @ 23..) => format!("this comes from clang {major}, whose syntax may be"),

@@ -7,11 +7,10 @@ mod sections;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use logos::Logos;
-
 pub(super) use self::causes::{explain, not_text};
 pub(super) use self::sections::{choose, dumps, fenced_blocks};
-use super::lex::Token;
+use super::lex::Lexer;
+use super::token::Token;
 use crate::ir::{Diagnostic, Span};
 
 /// A text under repair, and what has been said about it.
@@ -24,8 +23,9 @@ impl Paste<'_> {
     /// Leaves only `kept`, and says so if anything but comments went.
     pub(super) fn keep_only(&mut self, kept: Range<usize>, message: &str) {
         let first_token = |range: Range<usize>| {
-            let (_, token) = Token::lexer(&self.text[range.clone()]).spanned().next()?;
-            Some(Span::new(range.start + token.start, range.start + token.end))
+            let mut lexer = Lexer::new(&self.text[..range.end]);
+            lexer.seek(range.start);
+            lexer.next().map(|(_, span)| span)
         };
         if let Some(span) = first_token(0..kept.start).or_else(|| first_token(kept.end..self.text.len())) {
             self.warnings.push(Diagnostic::warning(span, message));
@@ -45,7 +45,8 @@ impl Paste<'_> {
     /// Reads no-break spaces and their like as spaces, outside strings and comments.
     pub(super) fn blank_odd_spaces(&mut self) {
         let mut spaces: Vec<Range<usize>> = Vec::new();
-        for (_, token) in Token::lexer(&self.text).spanned().filter(|(token, _)| token.is_err()) {
+        for token in Lexer::new(&self.text).filter(|(token, _)| *token == Token::Invalid).map(|(_, span)| span.range())
+        {
             if spaces.last().is_none_or(|last| last.end <= token.start) {
                 spaces.extend(odd_space(&self.text[token.start..]).map(|len| token.start..token.start + len));
             }
