@@ -21,6 +21,8 @@ mod witness;
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 pub use call::{call, can_fold_call};
 pub use constants::{int_const, is_guaranteed_not_undef_or_poison, is_interposable, null_is_defined};
 pub use expr::expr;
@@ -48,6 +50,8 @@ pub enum Doubt {
     Simplification(&'static str),
     /// LLVM's division, conversions and functions of `ppc_fp128` round in their own way.
     DoubleDouble,
+    /// The constant is beyond [`MAX_OPERATIONS`] or [`MAX_REINTERPRETED_BITS`].
+    TooLarge,
 }
 
 impl fmt::Display for Doubt {
@@ -60,14 +64,32 @@ impl fmt::Display for Doubt {
             Doubt::Simplification(op) => {
                 write!(f, "the analysis of this `{op}`'s variable operand, which is modelled only in part")
             }
+            Doubt::TooLarge => f.write_str("a constant that is too large for us to fold"),
             Doubt::DoubleDouble => f.write_str("arithmetic on `ppc_fp128`, which is modelled only in part"),
         }
     }
 }
 
-impl From<Option<Value>> for Folded {
-    fn from(value: Option<Value>) -> Folded {
-        Folded { value, doubt: None }
+/// The operations in a folded expression, as it is printed. A chain of instructions could otherwise nest one without
+/// limit, or double its text at each step.
+const MAX_OPERATIONS: usize = 200;
+const MAX_REINTERPRETED_BITS: u64 = 1 << 20;
+
+impl Folded {
+    fn new(m: &Module, value: Option<Value>, doubt: Option<Doubt>) -> Folded {
+        let mut pending: SmallVec<[Value; 8]> = value.into_iter().collect();
+        let mut operations = 0;
+        while let Some(part) = pending.pop() {
+            let is_expr = constants::is_expr(m, part);
+            operations += usize::from(is_expr);
+            if operations > MAX_OPERATIONS {
+                return Folded { value: None, doubt: Some(Doubt::TooLarge) };
+            }
+            if is_expr || m.types.is_vector(m.type_of(part)) {
+                pending.extend_from_slice(m.operands(part));
+            }
+        }
+        Folded { value, doubt }
     }
 }
 
@@ -76,6 +98,9 @@ fn is_double_double(m: &Module, ty: Type) -> bool {
 }
 
 pub fn cast(m: &mut Module, op: CastOp, operand: Value, ty: Type) -> Folded {
+    if op == CastOp::BitCast && m.types.primitive_bits(ty) > Some(MAX_REINTERPRETED_BITS) {
+        return Folded { value: None, doubt: Some(Doubt::TooLarge) };
+    }
     let value = target::cast(m, op, operand, ty);
     // A `ppc_fp128` whose lower half is zero converts as a double does.
     let is_one_double = |value| m.as_float(value).is_some_and(|x| x.halves()[1].is_zero());
@@ -90,25 +115,27 @@ pub fn cast(m: &mut Module, op: CastOp, operand: Value, ty: Type) -> Folded {
         }
         _ => true,
     };
-    Folded { value, doubt: (!is_sure).then_some(Doubt::DoubleDouble) }
+    Folded::new(m, value, (!is_sure).then_some(Doubt::DoubleDouble))
 }
 
 pub fn fneg(m: &mut Module, value: Value) -> Folded {
-    float_mode::negate(m, value).into()
+    Folded { value: float_mode::negate(m, value), doubt: None }
 }
 
 /// `op` is an `icmp` or an `fcmp`.
 pub fn compare(m: &mut Module, op: Op, left: Value, right: Value) -> Folded {
-    match op {
-        Op::ICmp(predicate) => compare::ints(m, predicate, left, right).into(),
-        Op::FCmp(predicate) => compare::floats(m, predicate, left, right).into(),
-        _ => Folded::default(),
-    }
+    let value = match op {
+        Op::ICmp(predicate) => compare::ints(m, predicate, left, right),
+        Op::FCmp(predicate) => compare::floats(m, predicate, left, right),
+        _ => None,
+    };
+    Folded::new(m, value, None)
 }
 
 /// The `getelementptr` instruction `inst`, with constants for its operands.
 pub fn gep(m: &mut Module, inst: Inst, operands: &[Value]) -> Folded {
-    address::gep(m, m[inst].ty, Expr::new(m[inst].op, m[inst].flags), operands).into()
+    let value = address::gep(m, m[inst].ty, Expr::new(m[inst].op, m[inst].flags), operands);
+    Folded::new(m, value, None)
 }
 
 /// What a load of type `ty` from a constant address gives.

@@ -29,7 +29,7 @@ pub fn simplify_binary(m: &mut Module, inst: Inst, left: Value, right: Value) ->
         return Folded { value, doubt: Some(Doubt::Simplification(op.name())) };
     }
     let divides = matches!(op, FDiv | FRem) && left.is_constant() && right.is_constant();
-    Folded { value, doubt: (divides && is_double_double(m, m[inst].ty)).then_some(Doubt::DoubleDouble) }
+    Folded::new(m, value, (divides && is_double_double(m, m[inst].ty)).then_some(Doubt::DoubleDouble))
 }
 
 struct Simplifier<'m> {

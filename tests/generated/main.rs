@@ -4,11 +4,13 @@
 //! `IRSCOPE_KEEP=FOLDER` saves every module there.
 
 mod folds;
+mod literals;
 mod programs;
 mod ranges;
 #[path = "../support/mod.rs"]
 mod support;
 mod values;
+mod warnings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;

@@ -79,10 +79,12 @@ enum Callee {
 /// What a call calls, if it is something that LLVM tries to fold. Those that return a struct are left out,
 /// as the solver never folds them.
 fn callee(m: &Module, call: Inst) -> Option<Callee> {
-    let name = m.global_name(m.called_function(call)?);
-    let callee = match Intrinsic::find(name).map(Intrinsic::name) {
+    let function = m.called_function(call)?;
+    let name = m.global_name(function);
+    let callee = match Intrinsic::find(name) {
         None => Callee::Library(library::Function::named(name)?),
-        Some(name) => {
+        Some(intrinsic) => {
+            let name = intrinsic.name();
             let operation = name.strip_prefix("experimental.constrained.");
             let is_member = |family, member| match family {
                 Family::Constrained => operation == Some(member),
@@ -91,6 +93,8 @@ fn callee(m: &Module, call: Inst) -> Option<Callee> {
             };
             let row =
                 FAMILIES.iter().find(|(family, names)| names.split(' ').any(|member| is_member(*family, member)))?;
+            // The folds rely on the arguments' types.
+            intrinsic.overloads(m, m[function].value_type)?;
             Callee::Intrinsic(row.0, operation.unwrap_or(name))
         }
     };
