@@ -2,7 +2,7 @@
 
 use crate::controls::{ViewOptions, ViewTabs};
 use crate::notices::{Notices, RunState, offers};
-use crate::panels::{PanelCard, title_of};
+use crate::panels::{PanelCard, is_diff, title_of};
 use crate::protocol::{Body, Frame, Panel, PanelId, Selection, Slot};
 use crate::session::{Session, Status, session};
 use crate::splitter::Splitter;
@@ -52,6 +52,9 @@ fn cards(ids: Memo<Vec<PanelId>>) -> AnyView {
 fn Panels() -> impl IntoView {
     let session = session();
     let (side, detail) = (ids(session, Slot::Side), ids(session, Slot::Detail));
+    let chosen = RwSignal::new(None);
+    let shown = Memo::new(move |_| session.frame.with(|frame| leading(frame, chosen.get())));
+    let has_side = move || !side.with(Vec::is_empty) && !shown.get().is_some_and(|id| is_diff(session, id));
     let inspecting = move || !detail.with(Vec::is_empty) || session.frame.with(|frame| frame.selection.is_some());
     let side_column = move || {
         view! {
@@ -68,7 +71,10 @@ fn Panels() -> impl IntoView {
             })}
             <section class="inspector" aria-label="Selection">
                 <SelectionBar selection=Memo::new(move |_| selection()) />
-                <div class="details">{cards(detail)}</div>
+                <div class="details">
+                    {cards(Memo::new(move |_| detail.get().into_iter().take(1).collect()))}
+                    <div class="more">{cards(Memo::new(move |_| detail.get().into_iter().skip(1).collect()))}</div>
+                </div>
             </section>
         }
         .into_any()
@@ -76,8 +82,8 @@ fn Panels() -> impl IntoView {
     view! {
         <div class="panels">
             <div class="stage">
-                <MainPanel />
-                {when(move || !side.with(Vec::is_empty), side_column)}
+                <MainPanel shown chosen />
+                {when(has_side, side_column)}
             </div>
             {when(inspecting, inspector)}
         </div>
@@ -95,11 +101,9 @@ fn leading(frame: &Frame, chosen: Option<PanelId>) -> Option<PanelId> {
 }
 
 #[component]
-fn MainPanel() -> impl IntoView {
+fn MainPanel(shown: Memo<Option<PanelId>>, chosen: RwSignal<Option<PanelId>>) -> impl IntoView {
     let session = session();
     let main = ids(session, Slot::Main);
-    let chosen = RwSignal::new(None);
-    let shown = Memo::new(move |_| session.frame.with(|frame| leading(frame, chosen.get())));
     let tab = move |(id, title): (PanelId, String)| {
         button(title, "segment").pressed(move || shown.get() == Some(id)).on(move || chosen.set(Some(id)))
     };

@@ -19,6 +19,12 @@ pub fn title_of(session: Session, id: PanelId) -> String {
     with_panel(session, id, |panel| panel.title.clone()).unwrap_or_default()
 }
 
+/// A diff needs the whole width, and says nothing about the step that side panels could add to.
+pub fn is_diff(session: Session, id: PanelId) -> bool {
+    let has_signs = |table: &Table| table.columns.iter().any(|column| column.title == table::SIGNS);
+    with_panel(session, id, |panel| matches!(&panel.body, Body::Table(table) if has_signs(table))).unwrap_or(false)
+}
+
 /// Which component draws a body.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {

@@ -210,8 +210,12 @@ impl Identity {
     }
 }
 
-fn width_name(width: Width) -> &'static str {
-    match width {
+/// A diff's column of signs. Each row's tone draws the sign already, so the column is left to screen readers.
+pub const SIGNS: &str = "±";
+
+fn class_of(column: &Column) -> &'static str {
+    match column.width {
+        _ if column.title == SIGNS => "signs",
         Width::Number => "number",
         Width::Short => "short",
         Width::Wide => "wide",
@@ -234,10 +238,15 @@ fn widen(known: &[usize], columns: &[Column], rows: &[Row]) -> Vec<usize> {
 /// The grid's tracks. Wide columns share what the others leave, by their length.
 fn template(columns: &[Column], lengths: &[usize]) -> String {
     let room = |characters: usize| characters * 15 / 2 + 14;
+    let first_wide = columns.iter().find(|column| column.width == Width::Wide);
     let track = |(column, &length): (&Column, &usize)| match column.width {
+        _ if column.title == SIGNS => "0 ".to_owned(),
         Width::Number => format!("{}px ", room(length.min(14)) + length.min(14)),
         Width::Short => format!("minmax({}px, {}px) ", room(length.min(11)), room(length.min(24))),
-        Width::Wide => format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, 40)),
+        Width::Wide => {
+            let most = if Some(column) == first_wide { 70 } else { 40 };
+            format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, most))
+        }
     };
     columns.iter().zip(lengths).map(track).collect()
 }
@@ -249,10 +258,9 @@ fn banner(row: &Row) -> Option<&Text> {
 }
 
 fn head(columns: Vec<Column>) -> AnyView {
-    let cell = |Column { title, width }: Column| {
-        // A column of signs has no title to show.
-        let role = if title.is_empty() { "gridcell" } else { "columnheader" };
-        view! { <div role=role class=width_name(width)>{title}</div> }
+    let cell = |column: Column| {
+        let (role, class) = (if column.title.is_empty() { "gridcell" } else { "columnheader" }, class_of(&column));
+        view! { <div role=role class=class>{column.title}</div> }
     };
     view! { <div class="row head" role="row" aria-rowindex="1">{columns.into_iter().map(cell).collect_view()}</div> }
         .into_any()
@@ -282,7 +290,7 @@ fn row_view(session: Session, grid: Identity, row: &Row, columns: &[Column], sta
         }
     };
     let in_column = |(at, (text, column)): (usize, (&Text, &Column))| {
-        cell(text, width_name(column.width), if Some(at) == indented { row.depth } else { 0 })
+        cell(text, class_of(column), if Some(at) == indented { row.depth } else { 0 })
     };
     let cells = match banner(row) {
         Some(text) => vec![cell(text, "spanning", row.depth)],
