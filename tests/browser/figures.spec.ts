@@ -103,7 +103,6 @@ test("the shuffle is drawn as LLVM writes it", async ({ app, page }) => {
   await app.visit("./?example=forward-reference");
   await app.press("Next note");
   await app.press("Next note");
-  await app.show("Use-list");
   await expect(page.locator(".shuffle-reader .shuffle-index")).toHaveText(["2", "1", "0"]);
   await expect(page.locator(".shuffle-strands path")).toHaveCount(3);
 });

@@ -42,5 +42,5 @@ attributes #0 = { noinline nounwind optnone uwtable "frame-pointer"="all" "min-l
 ;; at sccp change @seconds_per_day:%0: `%0` is loaded right after 24 was
 ;;   stored there, but SCCP does not follow values through stack slots.
 ;; at sccp end: Nothing folded. In LLVM's pipeline the slots are
-;;   promoted to registers first; the button above the results does
+;;   promoted to registers first; the button in the notice does
 ;;   that.

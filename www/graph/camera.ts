@@ -41,7 +41,8 @@ export class Camera {
   /** The first look at a graph: all of it where that can be read, and else the surroundings of `focus`. */
   open(size: Size, focus: Box): void {
     this.steered = false;
-    const closeUp = Math.max(READABLE, Math.min(CLOSE_UP, this.canvas.clientWidth / size.width));
+    const across = this.canvas.clientWidth / size.width;
+    const closeUp = across >= READABLE ? Math.min(across, CLOSE_UP) : CLOSE_UP;
     const scale = this.fitting(size) >= READABLE ? this.fitting(size) : closeUp;
     const within = (middle: number, extent: number, pixels: number): number => {
       const half = pixels / scale / 2;
