@@ -1,10 +1,12 @@
 //! What each ID in one file stands for in a module. The reader and the writer both give these tables.
 
-use crate::ir::{Global, Inst, Md, Record, Type, Value};
+use crate::ir::{Comdat, Global, Inst, Md, Record, Type, Value};
 
 #[derive(Clone, Default)]
 pub struct Tables {
     pub types: Vec<Type>,
+    /// The first has the ID 1.
+    pub comdats: Vec<Comdat>,
     /// A constant that nothing uses is never built.
     pub values: Vec<Option<Value>>,
     pub metadata: Vec<Md>,

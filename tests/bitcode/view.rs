@@ -80,6 +80,25 @@ fn a_record_leads_to_its_line_its_id_and_its_operands() {
 }
 
 #[test]
+fn records_lead_into_the_disassembly() {
+    let file = clang(&["-c", "-O2", "-g"]);
+    let text = irscope(&["fmt", "-"], &file).text();
+    let mut page = Page::open(file);
+    for (record, line) in [
+        ("STRUCT_NAMED", " = type "),
+        ("COMDAT \"", " = comdat any"),
+        ("GLOBALVAR", "@"),
+        ("= DISubprogram", "!DISubprogram("),
+        ("DEBUG_RECORD_VALUE_SIMPLE", "#dbg_value("),
+        ("INST_INVOKE", "invoke "),
+    ] {
+        let cursor = selecting(page.rows(Cursor::default(), "Records", record)[0].subject);
+        let number = page.frame(cursor).selection.and_then(|selection| selection.extent).expect(record).start.line;
+        assert!(text.lines().nth(number as usize - 1).unwrap().contains(line), "{record} leads to line {number}");
+    }
+}
+
+#[test]
 fn a_line_leads_to_its_record() {
     let mut page = Page::open(SUM);
     let request = Request::SubjectAt { cursor: Cursor::default(), position: Position { line: 7, column: 3 } };

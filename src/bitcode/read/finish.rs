@@ -1,8 +1,10 @@
 //! What happens after the last record: upgrades, verification, and the text that the module's spans point into.
 
+use rustc_hash::FxHashMap;
+
 use super::{Reader, Result};
 use crate::bitcode::{Error, Tables};
-use crate::ir::{Diagnostic, Global, Module, Span, Value, ValueMap, limits, verify};
+use crate::ir::{Diagnostic, Global, Module, Span, TypeData, Value, ValueMap, limits, verify};
 use crate::text::{print, upgrade};
 
 pub struct Loaded {
@@ -28,7 +30,13 @@ impl Reader<'_> {
         for warning in warnings.iter_mut().filter(|warning| !warning.span.is_none()) {
             warning.message = format!("at bit {}: {}", std::mem::take(&mut warning.span).start, warning.message);
         }
-        let tables = Tables { types: lists.types, values: values.table, metadata: metadata.table, ..tables };
+        let tables = Tables {
+            types: lists.types,
+            comdats: lists.comdats,
+            values: values.table,
+            metadata: metadata.table,
+            ..tables
+        };
         Ok(Loaded { module, tables, warnings })
     }
 }
@@ -50,7 +58,33 @@ impl Loaded {
         }
         m.records.values_mut().for_each(|record| record.span = Span::NONE);
         m.functions.clone().into_iter().for_each(|function| place_body(m, function, &text, &spans));
+        place_types_and_comdats(m, &text);
         text
+    }
+}
+
+/// Their definitions stand before all globals, one to a line, and are found by name.
+fn place_types_and_comdats(m: &mut Module, text: &[u8]) {
+    let (mut lines, mut start) = (FxHashMap::default(), 0);
+    for line in text.split(|&byte| byte == b'\n').take_while(|line| !matches!(line.first(), Some(b'@' | b'd'))) {
+        if let (Some(b'%' | b'$'), Some(end)) = (line.first(), memchr::memmem::find(line, b" = ")) {
+            lines.insert(&line[..end], Span::new(start, start + line.len()));
+        }
+        start += line.len() + 1;
+    }
+    let snippets = print::Snippets::default();
+    for ty in m.types.iter() {
+        if let TypeData::Named { name, ref fields, packed } = m[ty] {
+            let span = lines.get(snippets.text(m, usize::MAX, |printer| printer.ty(ty)).as_bytes()).copied();
+            m.types.define_named(ty, name, fields.clone(), packed, span.unwrap_or_default());
+        }
+    }
+    for comdat in m.comdats.keys() {
+        let name = &m[m[comdat].name];
+        let quoted = snippets.text(m, usize::MAX, |printer| printer.quoted(name));
+        let span =
+            [name, quoted.as_bytes()].into_iter().find_map(|name| lines.get(&[b"$", name].concat()[..]).copied());
+        m[comdat].span = span.unwrap_or_default();
     }
 }
 

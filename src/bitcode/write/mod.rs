@@ -37,6 +37,7 @@ pub fn write_with_tables(module: &Module, file_name: &str, use_list_order: bool)
     let ids = &writer.ids;
     let mut tables = Tables {
         types: ids.types().to_vec(),
+        comdats: ids.comdats().to_vec(),
         values: ids.values().iter().copied().map(Some).collect(),
         metadata: ids.metadata().iter().collect(),
         bodies: Vec::new(),

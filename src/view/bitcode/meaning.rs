@@ -95,7 +95,9 @@ impl Sheet<'_> {
                 self.inst(scope, narrow(position)).map(Entity::from),
                 locals.instructions.get(narrow(position) as usize).copied(),
             ),
-            Meaning::Listed(list, id) => (None, outline.lists.get(&(list, id)).copied()),
+            Meaning::Listed(list, id) => {
+                (self.comdat(narrow(id)).filter(|_| list == List::Comdats), outline.lists.get(&(list, id)).copied())
+            }
             _ => return None,
         };
         match entity.filter(|&entity| self.is_in_module(entity)) {

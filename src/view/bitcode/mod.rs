@@ -59,7 +59,12 @@ pub(super) fn load(input: &[u8], file_name: &str) -> Option<(Load, Reading)> {
         Err(error) => {
             let diagnostic = Diagnostic::error(Span::NONE, format!("the bitcode cannot be read {error}"));
             let help = "the bitcode view, or `irscope trace bitcode`, shows the records as far as they can be read";
-            (Vec::new(), None, vec![diagnostic.with_help(help)], Err(error))
+            (
+                b"; This file cannot be disassembled. The Bitcode view shows its records.\n".to_vec(),
+                None,
+                vec![diagnostic.with_help(help)],
+                Err(error),
+            )
         }
     };
     Some((

@@ -6,7 +6,8 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use crate::bitcode::outline::{Defines, ItemId, Kind, Outline};
-use crate::bitcode::{self, Body, Tables, schema};
+use crate::bitcode::schema::{self, List};
+use crate::bitcode::{self, Body, Tables};
 use crate::ir::{Global, Inst, Module, Value};
 use crate::text::print::Snippets;
 use crate::view::{Document, Entity};
@@ -81,6 +82,10 @@ impl<'d> Sheet<'d> {
         self.tables.types.get(id as usize).map(|&ty| ty.into())
     }
 
+    pub fn comdat(&self, id: u32) -> Option<Entity> {
+        self.tables.comdats.get(id.checked_sub(1)? as usize).map(|&comdat| comdat.into())
+    }
+
     pub fn block(&self, scope: u32, id: u32) -> Option<Entity> {
         self.document.module[self.function(scope)?].as_function()?.blocks.get(id as usize).map(|&block| block.into())
     }
@@ -97,6 +102,7 @@ impl<'d> Sheet<'d> {
             Defines::Value => self.value(item.scope, item.next_value)?.into(),
             Defines::Metadata(id) if item.code != schema::metadata::STRINGS => self.metadata(item.scope, id)?,
             Defines::Instruction { position, .. } => self.inst(item.scope, position)?.into(),
+            Defines::Listed(List::Comdats, id) => self.comdat(id)?,
             Defines::DebugRecord(position) => (*self.body(item.scope)?.records.get(position as usize)?).into(),
             _ => return None,
         };
