@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cell, Lattice, Predicate, State};
@@ -23,7 +23,9 @@ pub(crate) struct Solution {
     /// The further fields of structs.
     other_fields: FxHashMap<Value, Vec<State>>,
     pub(super) executable: EntitySet<Block>,
-    pub(super) feasible: FxHashSet<(Block, Block)>,
+    /// The first two feasible targets of each block. Only a switch and its like have further ones.
+    first_targets: SecondaryMap<Block, [Option<Block>; 2]>,
+    further_edges: FxHashSet<(Block, Block)>,
     /// The functions whose results are followed, and the variables whose contents are.
     pub(super) tracked_contents: EntitySet<Global>,
     /// The functions whose arguments come from the calls in the module alone.
@@ -61,7 +63,16 @@ impl Solution {
     }
 
     pub(crate) fn is_feasible(&self, from: Block, to: Block) -> bool {
-        self.feasible.contains(&(from, to))
+        let first = self.first_targets[from];
+        first.contains(&Some(to)) || first[1].is_some() && self.further_edges.contains(&(from, to))
+    }
+
+    /// Returns whether the edge is new.
+    pub(super) fn make_feasible(&mut self, from: Block, to: Block) -> bool {
+        match self.first_targets[from].iter_mut().find(|target| target.is_none_or(|target| target == to)) {
+            Some(target) => target.replace(to).is_none(),
+            None => self.further_edges.insert((from, to)),
+        }
     }
 
     /// Whether a function's result, or what a variable holds, has a state.

@@ -1,6 +1,6 @@
 //! The solver's main loop, and the few ways in which its knowledge changes. The rules are in [`super::transfer`].
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -35,7 +35,8 @@ pub(crate) struct Solver<'a, O> {
     literals: ValueMap<Option<State>>,
     /// Instructions that read a value without having it as an operand, in the order in which they first did.
     readers: FxHashMap<Value, SmallVec<[Inst; 2]>>,
-    reads: FxHashSet<(Value, Inst)>,
+    is_watched: ValueMap<bool>,
+    watchers: EntitySet<Inst>,
     /// The executable blocks that may hold an instruction which waits for an undef.
     unswept: Vec<Block>,
     /// Numbers the blocks in the order of the module.
@@ -60,7 +61,8 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             pins: FxHashMap::default(),
             literals: ValueMap::default(),
             readers: FxHashMap::default(),
-            reads: FxHashSet::default(),
+            is_watched: ValueMap::default(),
+            watchers: EntitySet::new(),
             unswept: Vec::new(),
             block_ranks: SecondaryMap::new(),
             ranked_blocks: 0,
@@ -267,10 +269,13 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         *self.literals[value].get_or_insert_with(|| self.known.lattice.of_constant(self.module, value, false))
     }
 
-    /// Has `reader` visited again whenever `value` changes.
-    pub(super) fn watch(&mut self, value: Value, reader: Inst) {
-        if !value.is_constant() && self.reads.insert((value, reader)) {
-            self.readers.entry(value).or_default().push(reader);
+    /// Has `reader` visited again whenever one of `values` changes. A reader always names the same ones.
+    pub(super) fn watch(&mut self, values: &[Value], reader: Inst) {
+        if self.watchers.insert(reader) {
+            for &value in values.iter().filter(|value| !value.is_constant()) {
+                self.is_watched[value] = true;
+                self.readers.entry(value).or_default().push(reader);
+            }
         }
     }
 
@@ -329,7 +334,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         let value = change.cell.value;
         self.known.set_state(change.cell, change.new);
         self.worklists.queue_users(self.module, value);
-        self.readers.get(&value).into_iter().flatten().for_each(|&reader| self.worklists.queue(reader));
+        if self.is_watched[value] {
+            self.readers[&value].iter().for_each(|&reader| self.worklists.queue(reader));
+        }
         self.emit(What::Change(change));
     }
 
@@ -347,7 +354,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     }
 
     pub(super) fn take_edge(&mut self, from: Block, to: Block) {
-        if !self.known.feasible.insert((from, to)) {
+        if !self.known.make_feasible(from, to) {
             return;
         }
         let first = self.known.executable.insert(to);

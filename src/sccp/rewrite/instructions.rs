@@ -6,7 +6,7 @@ use super::{Edit, EditKind, Rewriter, effects};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, TailKind, Type, Value};
 use crate::num::Range;
-use crate::sccp::Cell;
+use crate::sccp::{Cell, State};
 use crate::trace::Observer;
 
 impl<O: Observer<Edit>> Rewriter<'_, O> {
@@ -42,6 +42,17 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         }
     }
 
+    /// Spares most operands the making of a range.
+    fn is_non_negative(&mut self, value: Value) -> bool {
+        match self.module.as_int(value) {
+            Some(int) => !int.is_negative(),
+            None => {
+                (value.is_constant() || self.known.state(Cell::of(value)) != State::Overdefined)
+                    && self.range(value).is_all_non_negative()
+            }
+        }
+    }
+
     fn fold(&mut self, inst: Inst) -> bool {
         let Some(constant) = self.constant(inst.into()) else { return false };
         let removable = effects::is_removable(self.module, inst);
@@ -73,7 +84,7 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         };
         let operands = SmallVec::<[Value; 2]>::from_slice(self.module.operands(inst));
         let signed = &operands[..signed_operands];
-        if !signed.iter().all(|&operand| self.range(operand).is_all_non_negative()) {
+        if !signed.iter().all(|&operand| self.is_non_negative(operand)) {
             return false;
         }
         self.note(inst, EditKind::Unsigned, signed.iter().copied().map(Cell::of));
@@ -89,17 +100,23 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
             return false;
         }
         let operands = SmallVec::<[Value; 4]>::from_slice(&self.module.operands(inst)[is_address.into()..]);
-        let ranges: SmallVec<[Range; 2]> = operands.iter().map(|&operand| self.range(operand)).collect();
-        let width = self.module.types.int_width(self.module.types.scalar(self.module[inst].ty)).unwrap_or(0);
-        let holds = |&flag: &Flags| match op {
+        let proven: Flags = match op {
             Op::Binary(op) => {
-                Range::guaranteed_no_wrap_region(op, &ranges[1], flag == Flags::NSW).contains_range(&ranges[0])
+                let (left, right) = (self.range(operands[0]), self.range(operands[1]));
+                let holds = |&flag: &Flags| {
+                    Range::guaranteed_no_wrap_region(op, &right, flag == Flags::NSW).contains_range(&left)
+                };
+                missing.iter().filter(holds).collect()
             }
-            Op::Cast(CastOp::Trunc) if flag == Flags::NSW => ranges[0].min_signed_bits() <= width,
-            Op::Cast(CastOp::Trunc) => ranges[0].active_bits() <= width,
-            _ => ranges.iter().all(Range::is_all_non_negative),
+            Op::Cast(CastOp::Trunc) => {
+                let source = self.range(operands[0]);
+                let width = self.module.types.int_width(self.module.types.scalar(self.module[inst].ty)).unwrap_or(0);
+                let needed = |flag| if flag == Flags::NSW { source.min_signed_bits() } else { source.active_bits() };
+                missing.iter().filter(|&flag| needed(flag) <= width).collect()
+            }
+            _ if operands.iter().all(|&operand| self.is_non_negative(operand)) => missing,
+            _ => Flags::empty(),
         };
-        let proven: Flags = missing.iter().filter(holds).collect();
         if !proven.is_empty() {
             self.module[inst].flags |= proven;
             self.note(inst, EditKind::Flags(proven), operands.into_iter().map(Cell::of));

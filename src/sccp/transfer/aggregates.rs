@@ -53,8 +53,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     /// field, and says whether it reports signed overflow.
     fn visit_overflow(&mut self, inst: Inst, call: Inst, op: BinaryOp, overflow: Option<bool>) {
         let ((left, left_state), (right, right_state)) = (self.operand(call, 0), self.operand(call, 1));
-        self.watch(left, inst);
-        self.watch(right, inst);
+        self.watch(&[left, right], inst);
         let Some(width) = self.width(left).filter(|_| !left_state.is_pending() && !right_state.is_pending()) else {
             return;
         };

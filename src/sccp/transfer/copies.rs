@@ -50,7 +50,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
             (Some(IntPredicate::Ne), _, State::Constant(constant)) => State::NotConstant(constant),
             _ => return self.merge(Cell::of(copy), state, Rule::Predicate, two(source, other)),
         };
-        self.watch(other, copy);
+        self.watch(&[other], copy);
         self.merge(Cell::of(copy), narrowed, Rule::Predicate, two(source, other));
     }
 
