@@ -110,7 +110,7 @@ task_test() {
   cargo test --locked
   python3 tools/intrinsics.py --check
   say "Running the browser tests"
-  task_browser
+  playwright test
 }
 
 task_conformance() {
