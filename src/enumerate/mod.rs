@@ -12,12 +12,14 @@ mod event;
 mod metadata;
 mod profile;
 mod types;
+mod unfolded;
 mod values;
 mod walk;
 
 pub(crate) use event::{Action, Cause, Event, Stage};
 pub(crate) use metadata::MdClass;
 pub(crate) use profile::Profile;
+pub(crate) use unfolded::unmodelled;
 
 use crate::ir::{Global, Module, Value};
 use crate::trace::{Observer, Silent};

@@ -13,6 +13,16 @@ fn llvm_3_9_numbers_typed_pointers_and_shuffles_constants() {
 }
 
 #[test]
+fn llvm_3_9_declares_what_its_parser_would_rewrite() {
+    let warnings = |ir| irscope(&["ids", "--profile", "llvm3.9", "-"], ir).stderr;
+    assert_eq!(warnings(TYPED), "");
+    let folded = warnings("@g = global i8 0\n@sum = global [1 x i32] [i32 add (i32 1, i32 2)]\n");
+    assert!(folded.contains("may differ from LLVM") && folded.contains(":2:1"), "{folded}");
+    let tag = warnings("define void @f(i8* %p) {\n  store i8 0, i8* %p, !tbaa !0\n  ret void\n}\n!0 = !{!\"char\"}\n");
+    assert!(tag.contains("may differ from LLVM") && tag.contains("!tbaa"), "{tag}");
+}
+
+#[test]
 fn each_dialect_names_the_profile_for_the_other() {
     let error = irscope(&["ids", "--profile", "llvm3.9", "-"], METADATA).error();
     assert!(error.contains("typed") && error.contains("llvm22") && error.contains("dxil"), "{error}");

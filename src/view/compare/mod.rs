@@ -108,7 +108,10 @@ impl<'d, S: Side<'d>> Analysis for Compared<S> {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        self.this.notices().into_iter().chain(self.other.as_ref().err().cloned()).collect()
+        let others = self.other.as_ref().map_or_else(|refusal| vec![refusal.clone()], Comparison::notices);
+        let mut notices = self.this.notices();
+        notices.extend(others.into_iter().filter(|notice| !notices.contains(notice)).collect::<Vec<_>>());
+        notices
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {

@@ -12,7 +12,7 @@ use crate::view::Entity;
 use crate::view::analysis::At;
 use crate::view::compose::{code, counted, listed, text};
 use crate::view::ids::Setup;
-use crate::view::protocol::{Action, Body, Panel, PanelId, Profile, Row, Text, Tone, Width};
+use crate::view::protocol::{Action, Body, Notice, Panel, PanelId, Profile, Row, Text, Tone, Width};
 use crate::view::uselist::braced;
 
 /// These follow the IDs of the views' own panels.
@@ -76,6 +76,10 @@ impl<'d, S: Side<'d>> Comparison<S> {
             other,
             function: RefCell::default(),
         }
+    }
+
+    pub(super) fn notices(&self) -> Vec<Notice> {
+        self.other.setup().notices()
     }
 
     fn function_part(&self, this: &S, function: Option<Global>) -> Rc<Part> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::ser::{Serialize, SerializeSeq, Serializer};
 
 use super::setup::{Setup, Source, print_type};
-use crate::enumerate::Enumerator;
+use crate::enumerate::{Enumerator, unmodelled};
 use crate::ir::Global;
 use crate::text::{Affects, print::Printer};
 use crate::trace::Silent;
@@ -43,7 +43,7 @@ impl Document {
         if let (Some(name), None) = (&options.function, setup.only) {
             return Err(Error::new(format!("the module defines no function @{}", name.trim_start_matches('@'))));
         }
-        Ok(self.report(IdTable(setup), Affects::NUMBERING, []))
+        Ok(self.report(IdTable(setup), Affects::NUMBERING, unmodelled(&self.module)))
     }
 }
 

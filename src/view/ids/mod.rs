@@ -165,7 +165,8 @@ impl Analysis for ValueIds<'_> {
         let switch = insts.find(|&inst| module[inst].op == Op::Switch && module.cases(inst).next().is_some());
         let words = "Case values get no IDs here: this is LLVM 21's DXIL enumerator, which looks for them among the \
                      operands, on LLVM 22's IR, which keeps them apart.";
-        Vec::from_iter(switch.map(|inst| Notice::new(Severity::Note, words).at(document.extent(module[inst].span))))
+        let note = switch.map(|inst| Notice::new(Severity::Note, words).at(document.extent(module[inst].span)));
+        self.setup.notices().into_iter().chain(note).collect()
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {

@@ -69,6 +69,11 @@ impl<'d> Setup<'d> {
         Enumerator::observed(self.module(), self.rules, self.options.use_list_order, observer)
     }
 
+    /// Where the profile may differ from its LLVM.
+    pub fn notices(&self) -> Vec<Notice> {
+        enumerate::unmodelled(self.module()).iter().map(|warning| self.document.notice(warning)).collect()
+    }
+
     pub fn sorts_constants(&self) -> bool {
         self.rules.sorts_constants(self.options.use_list_order)
     }

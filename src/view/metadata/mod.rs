@@ -8,7 +8,7 @@ use self::walk::Walk;
 use super::analysis::{Analysis, At, Mark, Run};
 use super::compare::{self, Entry, Section, Side};
 use super::ids::Setup;
-use super::protocol::{Options, Panel, PanelId, Phase, Row, Text, Tone};
+use super::protocol::{Notice, Options, Panel, PanelId, Phase, Row, Text, Tone};
 use super::{Document, Entity};
 use crate::enumerate::{Action, Event};
 use crate::ir::{Global, Md, Span, Type};
@@ -133,6 +133,10 @@ impl Analysis for MetadataIds<'_> {
 
     fn phases(&self) -> Vec<Phase> {
         self.setup.stages(self.walk.steps.log.iter().map(|(step, moment)| (step, &moment.event)))
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.setup.notices()
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {

@@ -181,7 +181,8 @@ impl Analysis for UseLists<'_> {
     fn notices(&self) -> Vec<Notice> {
         let keep = protocol::Action::change(&self.setup().options, |options| options.use_list_order = true);
         let notice = Notice::new(Severity::Note, "Without use-list order, the predictor does not run.");
-        (!self.record.is_on).then(|| notice.offer("Keep use-list order", keep)).into_iter().collect()
+        let notice = (!self.record.is_on).then(|| notice.offer("Keep use-list order", keep));
+        self.setup().notices().into_iter().chain(notice).collect()
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {
