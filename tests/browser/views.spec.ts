@@ -20,9 +20,9 @@ test("value IDs fill the tables and appear in the source", async ({ app }) => {
   await start(app, "ids", SUM);
   const values = await app.show("Values");
   await expectRows(values, []);
-  await app.forwardTo(/^@add|@add gets/);
+  await app.forwardTo(/^@add gets/);
   await expectRows(values, ["0 | ptr @total | variable", "1 | ptr @add | function"]);
-  await app.forwardTo(/%sum/);
+  await app.forwardTo(/^%sum gets/);
   await expect(app.note("%sum =")).toHaveText("ID 5");
   await expectRows(values, [/@total/, /@add/, /^2 \| i32 5/, /^3 \| i32 %a/, /^4 \| i32 9/, /^5 \| i32 %sum/]);
   await expectRows(app.panel("Types"), ["0 | ptr", "1 | i32", "2 | i32 (i32)", "3 | metadata", "4 | void"]);
@@ -64,7 +64,7 @@ test("the DXIL profile starts with i8*, and a comparison names the rule", async 
 test("the LLVM 3.9 profile numbers typed pointers, and offers the others for opaque ones", async ({ app, page }) => {
   await start(app, "ids&profile=llvm3.9", "@g = global i32 0\ndefine i32* @f() {\n  ret i32* @g\n}");
   await app.move(1);
-  await app.forwardTo(/i32\*/);
+  await app.forwardTo(/^The type i32\*/);
   await expect(app.panel("Types").getByRole("row", { name: "1 i32*" })).toBeVisible();
   await app.press("First step");
   await expectRows(app.panel("Types"), []);
@@ -128,7 +128,7 @@ test("SCCP shows states, the worklist and dead blocks", async ({ app }) => {
   await expect(app.note("%yes =")).toHaveText("true");
   await app.move(-1);
   await expect(app.note("%yes =")).not.toHaveText("true");
-  await app.forwardTo(/%live/);
+  await app.forwardTo(/becomes feasible/);
   await expectRows(app.panel("Block worklist"), [/%live/]);
   await app.press("Last step");
   await expect(app.note("%sum =")).toHaveText("overdefined");
@@ -140,7 +140,7 @@ test("SCCP shows states, the worklist and dead blocks", async ({ app }) => {
 test("a click says why, each cause leads to its step, and a pin answers 'what if'", async ({ app, page }) => {
   await start(app, "sccp", BRANCH);
   await app.press("Last step");
-  await app.line("%sum =").getByText("%sum").click();
+  await app.note("%sum =").click();
   const root = app.panel("Why").getByRole("listitem").last();
   await expect(root).toContainText(/%n.*argument/);
   const step = root.getByRole("link", { name: /^step/ });

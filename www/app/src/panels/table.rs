@@ -13,7 +13,7 @@ const ROW: i64 = 26;
 /// Browsers cap an element's height. Past this, a pixel of scrolling moves the rows by more than one.
 const TALLEST: i64 = 8_000_000;
 /// Rows beyond each edge, for smooth scrolling.
-const SPARE: u32 = 8;
+const SPARE: u32 = 4;
 
 /// Maps between the scroll position and the rows.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -138,7 +138,7 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
             "PageDown" => at.unwrap_or(0) + page,
             "PageUp" => at.unwrap_or(0).saturating_sub(page),
             "Enter" if event.target() == event.current_target() => {
-                let row = rows.with(|rows| rows.rows.get(at?.checked_sub(rows.start)? as usize).cloned());
+                let row = rows.with(|rows| row_at(rows, at?).cloned());
                 return row.into_iter().for_each(|row| activate(session, &row, event.shift_key()));
             }
             _ => return,
@@ -155,23 +155,23 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
         widen(last.map_or(&[], Vec::as_slice), &columns.read(), &rows.read().rows)
     });
     let grid = Identity::new();
-    let body = move || {
-        let (columns, active, selection) = (columns.get(), active.get(), session.shown.get().selection);
-        let draw = |(row, index): (&Row, u32)| {
-            let state = RowState {
-                index,
-                active: active == Some(index),
-                selected: row.subject.is_some() && row.subject == selection,
-            };
-            row_view(session, grid, row, &columns, state)
+    // A step changes few rows, and the others are left alone.
+    let row = move |index: u32| {
+        let content = move || {
+            let row = rows.with(|rows| row_at(rows, index).cloned())?;
+            let selected = row.subject.is_some() && row.subject == session.shown.get().selection;
+            Some((row, RowState { index, active: active.get() == Some(index), selected }, columns.get()))
         };
-        rows.with(|rows| rows.rows.iter().zip(rows.start..).map(draw).collect::<Vec<_>>())
+        keyed(content, move |it| {
+            it.map(|(row, state, columns)| row_view(session, grid, &row, &columns, state)).into_any()
+        })
     };
+    let in_window = move || rows.with(|rows| rows.start..rows.start + rows.rows.len() as u32);
     let shift = move || {
         let scroll = scroll.get();
         px(i64::from(rows.with(|rows| rows.start)) * ROW - scroll.offset() + scroll.top.min(scroll.travel().1))
     };
-    let drawn = move |row: &u32| rows.with(|rows| (rows.start..rows.start + rows.rows.len() as u32).contains(row));
+    let drawn = move |row: &u32| in_window().contains(row);
     view! {
         <div
             class="table"
@@ -189,10 +189,14 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
         >
             {keyed(move || columns.get(), head)}
             <div class="rows" role="presentation" style:height=move || px(scroll.get().full().min(TALLEST))>
-                <div role="presentation" style:top=shift>{body}</div>
+                <div role="presentation" style:top=shift><For each=in_window key=|index| *index children=row /></div>
             </div>
         </div>
     }
+}
+
+fn row_at(rows: &Rows, index: u32) -> Option<&Row> {
+    rows.rows.get(index.checked_sub(rows.start)? as usize)
 }
 
 /// Tells one table's rows from another's in the document.
@@ -275,7 +279,7 @@ fn activate(session: Session, row: &Row, to_step: bool) {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct RowState {
     index: u32,
     active: bool,

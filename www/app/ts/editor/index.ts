@@ -38,6 +38,12 @@ function position(at: number): mark.Position {
   return { line: line.number, column: at - line.from };
 }
 
+/** The place of what a note is about: its line, or the argument before it. The note itself may cover other text. */
+function annotated(note: Element): mark.Position {
+  const { line, column } = position(view.posAtDOM(note));
+  return { line, column: note.matches(".note-last") ? 0 : column - 1 };
+}
+
 function reportSight(): void {
   // Hidden debug info can make the viewport span a million lines. The ranges of any length are the ones that matter.
   const ranges = view.visibleRanges.filter(({ from, to }) => from < to);
@@ -87,7 +93,11 @@ function extensions(): Extension {
       ...defaultKeymap,
     ]),
     EditorView.domEventHandlers({
-      click: () => void (view.state.selection.main.empty && pick()),
+      click({ target }) {
+        const note = target instanceof Element ? target.closest(".note") : null;
+        if (note) emit({ Picked: annotated(note) });
+        else if (view.state.selection.main.empty) pick();
+      },
       // Left to replace a selection itself, Chromium writes inline styles, which the Content-Security-Policy reports.
       beforeinput({ inputType, data }) {
         const { state } = view;

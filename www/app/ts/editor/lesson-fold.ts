@@ -47,7 +47,7 @@ export const lessonFold = StateField.define<DecorationSet>({
 export function foldedLines(state: EditorState): number {
   const { doc } = state;
   let lines = 0;
-  state.field(lessonFold).between(0, doc.length, (from, to) => {
+  state.field(lessonFold, false)?.between(0, doc.length, (from, to) => {
     lines += doc.lineAt(to).number - doc.lineAt(from).number;
   });
   return lines;

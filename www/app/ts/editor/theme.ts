@@ -58,13 +58,18 @@ export const theme = EditorView.theme({
     ...tone("info"),
   },
   // On a long line the note waits at the pane's edge, so it is always in sight.
-  ".note-last": { position: "sticky", right: "6px", marginLeft: "12px", boxShadow: "0 0 0 2px var(--surface)" },
-  ".line-step .note-last": { boxShadow: "0 0 0 2px var(--current-soft)" },
+  ".note-last": {
+    position: "sticky",
+    right: "6px",
+    marginLeft: "12px",
+    boxShadow: "-2px 0 0 2px var(--surface), 6px 0 0 2px var(--surface)",
+  },
+  ".line-step .note-last": { boxShadow: "-2px 0 0 2px var(--current-soft), 6px 0 0 2px var(--current-soft)" },
   ".note:is([data-tone=pending], [data-tone=dead])": { color: "var(--muted)", backgroundColor: "var(--sunken)" },
   ".note:is([data-tone=good], [data-tone=live], [data-tone=added])": tone("good"),
   ".note[data-tone=partial]": tone("info"),
   ".note:is([data-tone=bad], [data-tone=removed])": tone("bad"),
-  ".note:is([data-tone=warning], [data-tone=changed])": tone("warn"),
+  ".note[data-tone=warning]": tone("warn"),
   ".note[data-tone=warning]::before": { content: '"⚠ "' },
   ".note[data-tone=current]": { color: "var(--on-current)", backgroundColor: "var(--current-line)", fontWeight: "700" },
   ".folded": {
