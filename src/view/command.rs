@@ -75,8 +75,8 @@ impl Command {
             Name::Opt => {
                 for name in self.passes.split(',') {
                     let pass = Pass::ALL.iter().find(|pass| pass.name() == name);
-                    outcome
-                        .accept(document.optimize(*pass.ok_or_else(|| Error::new(format!("unknown pass `{name}`")))?));
+                    let pass = pass.ok_or_else(|| Error::new(format!("unknown pass `{name}`")))?;
+                    outcome.accept(document.optimize(*pass)?);
                 }
                 printed(&document)
             }

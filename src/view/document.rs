@@ -3,7 +3,7 @@
 use super::{
     Diagnostic, Entity, Error, Place, Report,
     lines::Lines,
-    protocol::{Extent, Options, Profile, Severity, View},
+    protocol::{Extent, Notice, Options, Profile, Severity, View},
 };
 use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
 use crate::text::{
@@ -119,6 +119,12 @@ impl Document {
         warnings: impl IntoIterator<Item = ir::Diagnostic>,
     ) -> Report<T> {
         Report { value, warnings: self.gaps(result).chain(warnings).map(|warning| self.locate(&warning)).collect() }
+    }
+
+    /// Only the enumerator knows typed pointers and the rest of LLVM 3.9's IR.
+    pub(super) fn require_llvm22(&self) -> Result<(), Notice> {
+        let sentence = "This is unsupported on a module that was read as LLVM 3.9's IR. Load it with another profile.";
+        if self.module.dialect == Dialect::Llvm22 { Ok(()) } else { Err(Notice::new(Severity::Error, sentence)) }
     }
 
     pub(super) fn input(&self) -> &[u8] {

@@ -1,6 +1,6 @@
 //! The passes that rewrite a module.
 
-use super::{Document, Report};
+use super::{Document, Error, Report};
 use crate::{
     bool_to_int,
     ir::{Diagnostic, Span},
@@ -42,8 +42,9 @@ impl Pass {
 }
 
 impl Document {
-    /// Rewrites the module. Places in later diagnostics still refer to the input.
-    pub fn optimize(&mut self, pass: Pass) -> Report<()> {
+    /// Rewrites the module, unless it was loaded with the 3.9 profile. Places in later diagnostics still refer to the input.
+    pub fn optimize(&mut self, pass: Pass) -> Result<Report<()>, Error> {
+        self.require_llvm22().map_err(|notice| self.refusal(&notice))?;
         let functions = self.functions().to_vec();
         let module = &mut self.module;
         let diagnostics = match pass {
@@ -62,6 +63,6 @@ impl Document {
         };
         self.forget_derived();
         let solves = !matches!(pass, Pass::BoolToInt | Pass::Mem2Reg);
-        self.report((), if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics)
+        Ok(self.report((), if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics))
     }
 }

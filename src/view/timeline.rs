@@ -50,6 +50,9 @@ impl<'d> Timeline<'d> {
             return Err(Notice::new(Severity::Error, format!("The module defines no function @{name}."))
                 .offer("Trace all functions", Action::change(options, |options| options.function = None)));
         }
+        if !options.view.has_profiles() {
+            document.require_llvm22()?;
+        }
         let analysis = analyse(document, options)?;
         let gaps = document.gaps(match options.view {
             View::Ids | View::Metadata | View::Uselist => Affects::NUMBERING,

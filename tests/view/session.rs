@@ -1,6 +1,7 @@
 //! What the session adds to all views.
 
 use crate::*;
+use irscope::view::{Document, Pass};
 
 fn page() -> Page {
     Page::open(MODULE, options(View::BoolToInt))
@@ -138,4 +139,18 @@ fn a_reproducer_holds_one_function_and_a_run_line() {
     assert!(text.starts_with("; RUN: opt -S -passes=sccp < %s\n"), "{text}");
     assert!(text.contains("@count(i32 %step) {") && text.contains("@limit = ") && !text.contains("%kept"), "{text}");
     assert_eq!(Page::open(text, Options::default()).overview.notices, []);
+}
+
+#[test]
+fn a_module_read_as_llvm_3_9_is_refused_by_all_but_the_enumerator() {
+    let mut old = options(View::Ids);
+    old.profile = Profile::Llvm39;
+    let mut document = Document::load("define i8* @f(i8* %p) {\n  ret i8* %p\n}", &old).unwrap();
+    for &view in View::ALL {
+        old.view = view;
+        assert_eq!(document.trace(&old).is_ok(), view.has_profiles(), "{view:?}");
+    }
+    for &pass in Pass::ALL {
+        assert!(document.optimize(pass).unwrap_err().to_string().contains("unsupported"));
+    }
 }

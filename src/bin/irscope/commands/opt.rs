@@ -27,7 +27,7 @@ pub fn with_two_dashes(argument: OsString) -> OsString {
 pub fn run(Args { passes, io, .. }: Args) -> Outcome {
     let mut document = io.load(&io.options())?;
     for pass in passes {
-        io.accept(Ok(document.optimize(pass)))?;
+        io.accept(document.optimize(pass))?;
     }
     io.write(|out| document.print(out))
 }
