@@ -226,4 +226,15 @@ impl Flags {
         ("nneg", Flags::NNEG),
         ("samesign", Flags::SAMESIGN),
     ];
+
+    #[inline]
+    pub fn from_keyword(word: &[u8]) -> Option<Flags> {
+        // Most words here are types, such as `i32`; the one flag that starts like them is long.
+        let may_be_flag = word.len() > 2 && (word[0] != b'i' || word.len() == "inbounds".len());
+        Self::KEYWORDS
+            .iter()
+            .take_while(|_| may_be_flag)
+            .find(|(name, _)| name.as_bytes() == word)
+            .map(|&(_, flag)| flag)
+    }
 }

@@ -108,8 +108,9 @@ pub fn unescape(text: &[u8]) -> Cow<'_, [u8]> {
 /// The value of decimal digits, if that is all they are and it fits.
 #[inline]
 pub fn decimal(digits: &[u8]) -> Option<u64> {
-    digits.iter().try_fold(0u64, |value, &digit| {
-        let digit = digit.wrapping_sub(b'0');
-        value.checked_mul(10)?.checked_add(u64::from(digit)).filter(|_| digit < 10)
-    })
+    const ALWAYS_FITS: usize = 19;
+    if digits.len() > ALWAYS_FITS {
+        return str::from_utf8(digits).ok()?.parse().ok();
+    }
+    digits.iter().try_fold(0, |value, &digit| digit.is_ascii_digit().then(|| value * 10 + u64::from(digit - b'0')))
 }

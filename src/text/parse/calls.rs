@@ -66,8 +66,8 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn calling_convention(&mut self) -> Parsed<CallConv> {
         let (word, span) = (self.word(), self.span);
-        // No convention's name is this short but `ccc` and `cc`; most types' names are.
-        if word.len() < 5 && !word.starts_with(b"cc") {
+        // Most calls have none, which shows without a search.
+        if !word.ends_with(b"cc") && !word.starts_with(b"cc") && !word.contains(&b'_') {
             return Ok(CallConv::default());
         }
         let number = if let Some(&(_, number)) = CallConv::KEYWORDS.iter().find(|(name, _)| name.as_bytes() == word) {

@@ -233,19 +233,24 @@ impl<'s> Parser<'s> {
         let (text, span) = (self.text(), self.span);
         self.expect(token)?;
         let text = if token == Token::Label { &text[..text.len() - 1] } else { &text[1..] };
-        match text {
+        match token::decimal(text).map(u32::try_from) {
+            Some(Ok(number)) => Ok(Name::Number(number)),
+            _ => self.text_name(token, text, span).map(Name::Text),
+        }
+    }
+
+    fn text_name(&mut self, token: Token, text: &[u8], span: Span) -> Parsed<Str> {
+        let bytes = match text {
             [b'"', quoted @ .., b'"'] => {
                 let bytes = token::unescape(quoted);
                 ensure(!bytes.contains(&0), span, "a name cannot contain a NUL byte")?;
-                Ok(Name::Text(self.module.strings.intern(&bytes)))
+                bytes
             }
-            _ if token == Token::MdName => Ok(Name::Text(self.module.strings.intern(&token::unescape(text)))),
-            _ if text.iter().all(u8::is_ascii_digit) => match token::decimal(text).map(u32::try_from) {
-                Some(Ok(number)) => Ok(Name::Number(number)),
-                _ => fail(span, "this number does not fit in 32 bits"),
-            },
-            _ => Ok(Name::Text(self.module.strings.intern(text))),
-        }
+            _ if token == Token::MdName => token::unescape(text),
+            _ if text.iter().all(u8::is_ascii_digit) => return fail(span, "this number does not fit in 32 bits"),
+            _ => Cow::Borrowed(text),
+        };
+        Ok(self.module.strings.intern(&bytes))
     }
 
     /// The name in a definition, where `""` asks for the next number.

@@ -61,8 +61,9 @@ impl Parser<'_> {
             Linkage::Appending | Linkage::Common => false,
             _ => has_body,
         };
-        let what = if has_body { "a function definition" } else { "a function declaration" };
-        ensure(fits, start, &format!("{what} cannot have this linkage"))?;
+        let message =
+            if has_body { "a definition cannot have this linkage" } else { "a declaration cannot have this linkage" };
+        ensure(fits, start, message)?;
         let (conv, ret_attrs, ret_span) = (self.calling_convention()?, self.return_attrs()?, self.span);
         let ret = self.type_or_void()?;
         ensure(self.can_return(ret), ret_span, "a function cannot return this type")?;

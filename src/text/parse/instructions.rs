@@ -103,10 +103,8 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
-        while let Some((_, flag)) =
-            Flags::KEYWORDS.iter().find(|(name, flag)| allowed.contains(*flag) && name.as_bytes() == self.word())
-        {
-            flags |= *flag;
+        while let Some(flag) = Flags::from_keyword(self.word()).filter(|&flag| allowed.contains(flag)) {
+            flags |= flag;
             self.bump();
         }
         flags
