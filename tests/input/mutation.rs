@@ -122,7 +122,7 @@ fn exercise(rng: &mut Rng, input: &[u8]) -> bool {
         }
     }
     for pass in [Pass::Mem2Reg, Pass::BoolToInt, if rng.bool() { Pass::Sccp } else { Pass::IpsccpNoFuncSpec }] {
-        document.optimize(pass);
+        assert!(document.optimize(pass).is_ok() || options.profile == Profile::Llvm39);
     }
     document.print(&mut std::io::sink()).unwrap();
     true

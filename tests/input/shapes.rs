@@ -27,8 +27,8 @@ fn through_everything(text: String) -> String {
             options.view = view;
             assert!(document.trace(&options).unwrap().value.steps().next().is_some());
         }
-        document.optimize(Pass::Mem2Reg);
-        document.optimize(Pass::IpsccpNoFuncSpec);
+        document.optimize(Pass::Mem2Reg).unwrap();
+        document.optimize(Pass::IpsccpNoFuncSpec).unwrap();
         printed(&document)
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(run).unwrap().join().unwrap()

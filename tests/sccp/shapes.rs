@@ -29,7 +29,7 @@ fn a_long_phi_loses_its_entries_in_llvms_order() {
 #[test]
 fn a_huge_switch_is_pruned() {
     let (mut document, mut text) = (load(&fan(50_000, 1)), Vec::new());
-    document.optimize(Pass::Sccp);
+    document.optimize(Pass::Sccp).unwrap();
     document.print(&mut text).unwrap();
     assert_eq!(String::from_utf8(text).unwrap().matches("br label %out").count(), 2);
 }

@@ -34,6 +34,7 @@ impl<'d> Solved<'d> {
         options: &Options,
         observer: &mut impl Observer<Event>,
     ) -> Result<(Self, Worklists), Notice> {
+        document.require_llvm22()?;
         let (mut module, scope) = (document.module.clone(), scope_of(options));
         let pins = super::pins::read(document, &mut module, options)?;
         let only = document.chosen_function(options)?;
