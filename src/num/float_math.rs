@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
 use rustc_apfloat::ppc::DoubleDouble;
-use rustc_apfloat::{Category, Float as ApFloat, FloatConvert};
-pub use rustc_apfloat::{Round, Status, StatusAnd};
+use rustc_apfloat::{Category, Float as ApFloat, FloatConvert, StatusAnd};
+pub use rustc_apfloat::{Round, Status};
 
 use super::{Float, FloatKind, Int, Sign};
 

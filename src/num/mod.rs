@@ -7,6 +7,6 @@ mod int;
 mod range;
 
 pub use float::{Float, FloatKind};
-pub use float_math::{FloatClass, FloatOp, Round, Status, StatusAnd};
+pub use float_math::{FloatClass, FloatOp, Round, Status};
 pub use int::Int;
 pub use range::{Range, Sign};

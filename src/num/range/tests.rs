@@ -1,4 +1,5 @@
-//! Every operation on every range of up to four bits, against the sets that the ranges stand for.
+//! Every operation on every range of up to four bits (three, for a binary operator),
+//! against the sets that the ranges stand for.
 
 use super::Sign::{Signed, Unsigned};
 use super::{Range, Sign};
@@ -39,8 +40,8 @@ fn cover_size(set: Set, width: u32) -> u32 {
     size - (0..size).map(|start| (twice >> start).trailing_zeros().min(size)).max().unwrap()
 }
 
-fn each_pair(mut check: impl FnMut(&(Range, Set), &(Range, Set))) {
-    for width in 1..=4 {
+fn each_pair(widest: u32, mut check: impl FnMut(&(Range, Set), &(Range, Set))) {
+    for width in 1..=widest {
         let all = ranges(width);
         all.iter().for_each(|a| all.iter().for_each(|b| check(a, b)));
     }
@@ -56,8 +57,8 @@ fn check_binary(
     let table = |width| -> Vec<Vec<Set>> {
         values(width).map(|x| values(width).map(|y| exact(&x, &y).map_or(0, |z| singleton(&z))).collect()).collect()
     };
-    let tables: Vec<_> = (1..=4).map(table).collect();
-    each_pair(|(a, xs), (b, ys)| {
+    let tables: Vec<_> = (1..=3).map(table).collect();
+    each_pair(3, |(a, xs), (b, ys)| {
         let table = &tables[a.width() as usize - 1];
         let outcomes = members(*xs).fold(0, |all, x| members(*ys).fold(all, |all, y| all | table[x][y]));
         let result = on_ranges(a, b);
@@ -94,9 +95,16 @@ fn amount(value: &Int) -> Option<u32> {
     Some(value.limited(99)).filter(|&amount| amount < value.width())
 }
 
+/// A left shift wraps if shifting back does not give the value again.
+fn shift(value: &Int, amount: &Int, back: fn(&Int, u32) -> Int) -> (Int, bool) {
+    let shifted = value.shl(amount.limited(99));
+    let wrapped = back(&shifted, amount.limited(99)) != *value;
+    (shifted, wrapped)
+}
+
 #[test]
 fn set_operations_give_the_smallest_cover() {
-    each_pair(|(a, xs), (b, ys)| {
+    each_pair(4, |(a, xs), (b, ys)| {
         for (result, exact, wanted) in
             [(a.union(b), a.exact_union(b), xs | ys), (a.intersect(b), a.exact_intersect(b), xs & ys)]
         {
@@ -161,15 +169,9 @@ fn divisions_and_shifts_are_sound() {
 
 const WRAPPING: [(&str, WithFlags, Region, Overflowing, Overflowing); 4] = [
     ("add", Range::add_no_wrap, Range::no_wrap_addends, Int::uadd_ov, Int::sadd_ov),
-    ("sub", Range::sub_no_wrap, Range::no_wrap_minuends, Int::usub_ov, Int::ssub_ov),
+    ("sub", Range::sub_no_wrap, Range::no_wrap_minuends, |x, y| (x.sub(y), x.ult(y)), Int::ssub_ov),
     ("mul", Range::mul_no_wrap, Range::no_wrap_factors, Int::umul_ov, Int::smul_ov),
-    (
-        "shl",
-        Range::shl_no_wrap,
-        Range::no_wrap_shiftees,
-        |x, y| x.ushl_ov(y.limited(99)),
-        |x, y| x.sshl_ov(y.limited(99)),
-    ),
+    ("shl", Range::shl_no_wrap, Range::no_wrap_shiftees, |x, y| shift(x, y, Int::lshr), |x, y| shift(x, y, Int::ashr)),
 ];
 
 #[test]

@@ -3,12 +3,12 @@
 //! Up to 128 bits, a value is inline and is computed with `u128`. Wider ones go through `num-bigint`.
 //! Both operands of a binary operation must have the same width, and arithmetic wraps.
 
+mod arithmetic;
+
 use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint, Sign};
-use num_integer::Integer;
-use num_traits::Zero;
 
 /// An integer of a fixed width. The bits above the width are always zero.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -230,10 +230,6 @@ impl Int {
         self.is_negative() && self.is_power_of_two()
     }
 
-    pub fn is_signed_max(&self) -> bool {
-        !self.is_negative() && self.count_ones() + 1 == self.width()
-    }
-
     pub fn is_power_of_two(&self) -> bool {
         self.count_ones() == 1
     }
@@ -330,222 +326,6 @@ impl Int {
 
     pub fn smax(&self, other: &Int) -> Int {
         if self.sge(other) { self } else { other }.clone()
-    }
-}
-
-/// Wrapping arithmetic, logic and changes of width.
-impl Int {
-    #[inline]
-    fn combine(&self, other: &Int, inline: impl Fn(u128, u128) -> u128, wide: fn(BigUint, BigUint) -> BigUint) -> Int {
-        debug_assert_eq!(self.width(), other.width());
-        match (self.inline(), other.inline()) {
-            (Some(left), Some(right)) => Int::from_u128(self.width(), inline(left, right)),
-            _ => Int::from_big(self.width(), &wide(self.big(), other.big())),
-        }
-    }
-
-    pub fn add(&self, other: &Int) -> Int {
-        self.combine(other, u128::wrapping_add, |a, b| a + b)
-    }
-
-    pub fn sub(&self, other: &Int) -> Int {
-        self.not().add(other).not()
-    }
-
-    pub fn mul(&self, other: &Int) -> Int {
-        self.combine(other, u128::wrapping_mul, |a, b| a * b)
-    }
-
-    /// Division by zero gives zero.
-    pub fn udiv(&self, other: &Int) -> Int {
-        self.combine(other, |a, b| a.checked_div(b).unwrap_or(0), |a, b| if b.is_zero() { b } else { a.div_floor(&b) })
-    }
-
-    pub fn urem(&self, other: &Int) -> Int {
-        self.sub(&self.udiv(other).mul(other))
-    }
-
-    pub fn sdiv(&self, other: &Int) -> Int {
-        let quotient = self.abs().udiv(&other.abs());
-        if self.is_negative() == other.is_negative() { quotient } else { quotient.neg() }
-    }
-
-    pub fn srem(&self, other: &Int) -> Int {
-        self.sub(&self.sdiv(other).mul(other))
-    }
-
-    pub fn and(&self, other: &Int) -> Int {
-        self.combine(other, |a, b| a & b, |a, b| a & b)
-    }
-
-    pub fn or(&self, other: &Int) -> Int {
-        self.combine(other, |a, b| a | b, |a, b| a | b)
-    }
-
-    pub fn xor(&self, other: &Int) -> Int {
-        self.combine(other, |a, b| a ^ b, |a, b| a ^ b)
-    }
-
-    #[inline]
-    pub fn not(&self) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), !value),
-            None => Int::from_words(self.width(), &self.words().iter().map(|word| !word).collect::<Vec<_>>()),
-        }
-    }
-
-    pub fn neg(&self) -> Int {
-        self.not().inc()
-    }
-
-    pub fn abs(&self) -> Int {
-        if self.is_negative() { self.neg() } else { self.clone() }
-    }
-
-    /// Plus one.
-    pub fn inc(&self) -> Int {
-        self.add(&Int::one(self.width()))
-    }
-
-    /// Minus one.
-    pub fn dec(&self) -> Int {
-        self.add(&Int::all_ones(self.width()))
-    }
-
-    /// Shifts by the width or more push every bit out.
-    pub fn shl(&self, amount: u32) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), value.checked_shl(amount).unwrap_or(0)),
-            None => Int::from_big(self.width(), &(self.big() << amount.min(self.width()))),
-        }
-    }
-
-    pub fn lshr(&self, amount: u32) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), value.checked_shr(amount).unwrap_or(0)),
-            None => Int::from_big(self.width(), &(self.big() >> amount)),
-        }
-    }
-
-    pub fn ashr(&self, amount: u32) -> Int {
-        if self.is_negative() { self.not().lshr(amount).not() } else { self.lshr(amount) }
-    }
-
-    /// Zero-extends, or truncates to a smaller width.
-    pub fn zext(&self, width: u32) -> Int {
-        Int::from_words(width, self.words())
-    }
-
-    /// Sign-extends, or truncates to a smaller width.
-    pub fn sext(&self, width: u32) -> Int {
-        if self.is_negative() { self.not().zext(width).not() } else { self.zext(width) }
-    }
-
-    pub fn trunc(&self, width: u32) -> Int {
-        self.zext(width)
-    }
-
-    pub fn reverse_bits(&self) -> Int {
-        self.mirrored(u64::reverse_bits)
-    }
-
-    pub fn swap_bytes(&self) -> Int {
-        self.mirrored(u64::swap_bytes)
-    }
-
-    fn mirrored(&self, mirror: fn(u64) -> u64) -> Int {
-        let words: Vec<u64> = self.words().iter().rev().copied().map(mirror).collect();
-        let padded = words.len() as u32 * 64;
-        Int::from_words(padded, &words).lshr(padded - self.width()).trunc(self.width())
-    }
-}
-
-/// Arithmetic that notices overflow. The `_ov` forms give the wrapped result and whether it wrapped.
-impl Int {
-    pub fn uadd_ov(&self, other: &Int) -> (Int, bool) {
-        let sum = self.add(other);
-        let wrapped = sum.ult(self);
-        (sum, wrapped)
-    }
-
-    pub fn sadd_ov(&self, other: &Int) -> (Int, bool) {
-        let sum = self.add(other);
-        let wrapped = sum.slt(self) != other.is_negative();
-        (sum, wrapped)
-    }
-
-    pub fn usub_ov(&self, other: &Int) -> (Int, bool) {
-        (self.sub(other), self.ult(other))
-    }
-
-    pub fn ssub_ov(&self, other: &Int) -> (Int, bool) {
-        let difference = self.sub(other);
-        let wrapped = difference.sgt(self) != other.is_negative();
-        (difference, wrapped)
-    }
-
-    pub fn umul_ov(&self, other: &Int) -> (Int, bool) {
-        let width = self.width();
-        let product = self.zext(2 * width).mul(&other.zext(2 * width));
-        (product.trunc(width), product.active_bits() > width)
-    }
-
-    pub fn smul_ov(&self, other: &Int) -> (Int, bool) {
-        let width = self.width();
-        let product = self.sext(2 * width).mul(&other.sext(2 * width));
-        (product.trunc(width), product.significant_bits() > width)
-    }
-
-    pub fn ushl_ov(&self, amount: u32) -> (Int, bool) {
-        (self.shl(amount), amount >= self.width() || amount > self.leading_zeros())
-    }
-
-    pub fn sshl_ov(&self, amount: u32) -> (Int, bool) {
-        (self.shl(amount), amount > self.width() - self.significant_bits())
-    }
-
-    pub fn uadd_sat(&self, other: &Int) -> Int {
-        unsigned_ceiling(self.uadd_ov(other))
-    }
-
-    pub fn usub_sat(&self, other: &Int) -> Int {
-        self.umax(other).sub(other)
-    }
-
-    pub fn umul_sat(&self, other: &Int) -> Int {
-        unsigned_ceiling(self.umul_ov(other))
-    }
-
-    pub fn ushl_sat(&self, other: &Int) -> Int {
-        unsigned_ceiling(self.ushl_ov(other.limited(self.width())))
-    }
-
-    pub fn sadd_sat(&self, other: &Int) -> Int {
-        signed_limit(self.sadd_ov(other), self.is_negative())
-    }
-
-    pub fn ssub_sat(&self, other: &Int) -> Int {
-        signed_limit(self.ssub_ov(other), self.is_negative())
-    }
-
-    pub fn smul_sat(&self, other: &Int) -> Int {
-        signed_limit(self.smul_ov(other), self.is_negative() != other.is_negative())
-    }
-
-    pub fn sshl_sat(&self, other: &Int) -> Int {
-        signed_limit(self.sshl_ov(other.limited(self.width())), self.is_negative())
-    }
-}
-
-fn unsigned_ceiling((value, wrapped): (Int, bool)) -> Int {
-    if wrapped { Int::all_ones(value.width()) } else { value }
-}
-
-fn signed_limit((value, wrapped): (Int, bool), negative: bool) -> Int {
-    match (wrapped, negative) {
-        (false, _) => value,
-        (true, true) => Int::signed_min(value.width()),
-        (true, false) => Int::signed_max(value.width()),
     }
 }
 
