@@ -89,7 +89,7 @@ test("a crash restarts the worker, says so, and keeps the text", async ({ app, p
   await app.visit();
   await app.paste(folding(42));
   const crash = () =>
-    page.workers()[0]?.evaluate(() => {
+    app.engine().evaluate(() => {
       // The next answer traps, as a panic in the engine does.
       Blob.prototype.arrayBuffer = () => Promise.reject(new WebAssembly.RuntimeError("out of order"));
     });

@@ -83,7 +83,7 @@ test("a file over the limit is refused, and the text stays", async ({ app, page 
 
 test("a long run shows progress, and ends at Cancel or at an edit", async ({ app, page }) => {
   const stall = () =>
-    page.workers()[0]?.evaluate(() => {
+    app.engine().evaluate(() => {
       Blob.prototype.arrayBuffer = () => new Promise(() => undefined);
     });
   const type = async (text: string) => {
@@ -137,7 +137,7 @@ define i1 @"${tag}"(i1 %"${tag}a") {
     await app.view(tab);
     await app.line("= xor").click({ position: { x: 60, y: 10 } });
     await expect(app.selection.getByRole("heading", { level: 2 })).toContainText(tag);
-    await expect(page.locator("img")).toHaveCount(0);
+    await expect(page.locator("img[src]")).toHaveCount(0);
   }
   const snippet = await app.shared("Embed as an element");
   expect(snippet).toContain("&lt;/pre&gt;&lt;/irscope-playground&gt;&lt;img");

@@ -1,5 +1,5 @@
 // The playground as a user works it, for the specs.
-import type { Locator, Page } from "@playwright/test";
+import type { Locator, Page, Worker } from "@playwright/test";
 import { readFile } from "node:fs/promises";
 import { test as base, expect } from "./harness.ts";
 
@@ -74,6 +74,12 @@ export class Playground {
   async opened(name: string): Promise<void> {
     await expect(this.page.locator(".file-name")).toHaveText(name);
     await this.idle();
+  }
+
+  engine(): Worker {
+    const worker = this.page.workers().findLast((it) => it.url().endsWith("/worker.js"));
+    if (!worker) throw new Error("the engine's worker is not running");
+    return worker;
   }
 
   line(text: string | RegExp): Locator {

@@ -36,7 +36,7 @@ export function installTooltips(): void {
 
   const follow = ({ target, type }: Event): void => {
     const element = target instanceof Element ? explained(target) : null;
-    if (element === owner || target === tip) return;
+    if (element === owner) return;
     hide();
     // A tap focuses a term, which is the only way to ask about it without a pointer that hovers.
     if (!element || (type === "focusin" && !element.matches(":focus-visible, .term"))) return;

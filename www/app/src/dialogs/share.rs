@@ -102,7 +102,7 @@ fn field(label: &'static str, text: String, class: &'static str) -> AnyView {
     let session = session();
     let copied = text.clone();
     let select = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlTextAreaElement>(&event).select();
-    let rows = if label == "Link" { "1" } else { "3" };
+    let rows = if text.contains('\n') { "3" } else { "1" };
     view! {
         <div role="group" aria-label=label>
             <h3>{label}</h3>

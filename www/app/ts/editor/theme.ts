@@ -45,7 +45,7 @@ export const theme = EditorView.theme({
 
   ".note": {
     display: "inline-block",
-    maxWidth: "28ch",
+    maxWidth: "min(30ch, 34vw)",
     overflow: "hidden",
     textOverflow: "ellipsis",
     verticalAlign: "-4px",
