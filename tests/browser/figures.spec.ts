@@ -79,11 +79,14 @@ test("the exported SVG stands alone, and names in it stay text", async ({ app, p
 test("a function of 1,000 blocks is drawn, and the step's block is kept in sight", async ({ app, page }) => {
   await app.visit("./?example=both-at-once");
   await app.open("large.ll", diamonds(333));
-  await expect(page.locator(".graph-node")).toHaveCount(1000);
+  await expect(node(page.locator(".graph"), "%b0")).toBeAttached();
   await app.seek((await app.steps()) >> 1);
   const current = page.locator('.graph-node[data-tone="current"]');
   await expect(current).toBeInViewport();
   expect((await current.boundingBox())!.width).toBeGreaterThan(80);
+  expect(await page.locator(".graph-node").count()).toBeLessThan(50);
+  await app.press("Fit the graph");
+  await expect(page.locator(".graph-node")).toHaveCount(1000);
 });
 
 test("a range that wraps is two bars when read as signed, and one as unsigned", async ({ app, page }) => {

@@ -5,6 +5,10 @@ import type { Box, Size } from "./model.ts";
 
 /** Below this, text cannot be read: a graph that would need less opens on its focus instead of as a whole. */
 const READABLE = 0.62;
+/** Below this, text is only a blur, and is left out. */
+const LEGIBLE = 0.2;
+/** Room for edge labels, which reach outside their edges. */
+const SIGHT_MARGIN = 100;
 const CLOSE_UP = 0.85;
 
 export class Camera {
@@ -16,16 +20,30 @@ export class Camera {
   constructor(
     private readonly canvas: SVGSVGElement,
     scene: SVGGElement,
+    moved: () => void,
   ) {
     this.behavior.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
       if (sourceEvent) this.steered = true;
       scene.setAttribute("transform", transform.toString());
+      canvas.classList.toggle("far", transform.k < LEGIBLE);
+      moved();
     });
     this.behavior.extent(() => [
       [0, 0],
       [canvas.clientWidth, canvas.clientHeight],
     ]);
     select(canvas).call(this.behavior).on("dblclick.zoom", null);
+  }
+
+  /** The part of the graph that is on the screen. */
+  sight(): Box {
+    const { x, y, k } = zoomTransform(this.canvas);
+    return {
+      x: -x / k - SIGHT_MARGIN,
+      y: -y / k - SIGHT_MARGIN,
+      width: this.canvas.clientWidth / k + 2 * SIGHT_MARGIN,
+      height: this.canvas.clientHeight / k + 2 * SIGHT_MARGIN,
+    };
   }
 
   zoomBy(factor: number): void {

@@ -15,9 +15,11 @@ const ARROW = 7;
 
 type Node = Graph["nodes"][number];
 
-export interface Drawing {
-  readonly nodes: readonly SVGGElement[];
-  readonly edges: readonly SVGGElement[];
+/** A node or an edge, which is drawn only once it is in sight. */
+export interface Item {
+  readonly bounds: Box;
+  readonly isNode: boolean;
+  draw(): SVGGElement;
 }
 
 export function svg<Tag extends keyof SVGElementTagNameMap>(
@@ -45,17 +47,27 @@ export function shapeOf({ nodes, edges }: Graph): Shape {
   return { sizes, links: edges.map(({ from, to }) => ({ from, to })) };
 }
 
-export function draw(graph: Graph, layout: Layout): Drawing {
+/** The nodes, and then the edges. */
+export function itemsOf(graph: Graph, layout: Layout): Item[] {
   const leaving = graph.nodes.map(() => 0);
   for (const { from } of graph.edges) leaving[from] = at(leaving, from) + 1;
-  return {
-    nodes: graph.nodes.map((node, index) => drawNode(node, at(layout.boxes, index), index)),
-    edges: graph.edges.map(({ from, to, label }, index) => {
-      const name = `${at(graph.nodes, from).title} → ${at(graph.nodes, to).title}${label && `: ${label}`}`;
-      const room = Math.floor(at(layout.boxes, from).width / at(leaving, from) / CHARACTER);
-      return drawEdge(at(layout.paths, index), name, clip(label, Math.min(room, LABEL_COLUMNS)), index);
-    }),
-  };
+  const nodes = graph.nodes.map((node, index): Item => {
+    const bounds = at(layout.boxes, index);
+    return { bounds, isNode: true, draw: () => drawNode(node, bounds) };
+  });
+  const edges = graph.edges.map(({ from, to, label }, index): Item => {
+    const path = at(layout.paths, index);
+    const name = `${at(graph.nodes, from).title} → ${at(graph.nodes, to).title}${label && `: ${label}`}`;
+    const room = Math.min(LABEL_COLUMNS, Math.floor(at(layout.boxes, from).width / at(leaving, from) / CHARACTER));
+    return { bounds: boundsOf(path), isNode: false, draw: () => drawEdge(path, name, clip(label, room)) };
+  });
+  return [...nodes, ...edges];
+}
+
+function boundsOf(points: readonly Point[]): Box {
+  const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
 function clip(text: string, columns: number): string {
@@ -63,11 +75,11 @@ function clip(text: string, columns: number): string {
   return columns < 2 ? "" : `${text.slice(0, columns - 1)}…`;
 }
 
-function drawNode({ title, lines }: Node, { x, y, width, height }: Box, index: number): SVGGElement {
+function drawNode({ title, lines }: Node, { x, y, width, height }: Box): SVGGElement {
   const baseline = TITLE - 8.5;
   return svg(
     "g",
-    { class: "graph-node", "data-node": index, transform: `translate(${x} ${y})` },
+    { class: "graph-node", transform: `translate(${x} ${y})` },
     svg("title", {}, [title, ...lines].join("\n")),
     svg("rect", { class: "halo", x: -4, y: -4, width: width + 8, height: height + 8, rx: CORNER + 4 }),
     svg("rect", { class: "body", width, height, rx: CORNER }),
@@ -79,14 +91,14 @@ function drawNode({ title, lines }: Node, { x, y, width, height }: Box, index: n
   );
 }
 
-function drawEdge(points: readonly Point[], name: string, label: string, index: number): SVGGElement {
+function drawEdge(points: readonly Point[], name: string, label: string): SVGGElement {
   const d = rounded(points);
   const [[x, y], [, nextY]] = [at(points, 0), at(points, 1)];
   const [tip, before] = [at(points, points.length - 1), at(points, points.length - 2)];
   const angle = (Math.atan2(tip[1] - before[1], tip[0] - before[0]) * 180) / Math.PI;
   return svg(
     "g",
-    { class: "graph-edge", "data-edge": index },
+    { class: "graph-edge" },
     svg("title", {}, name),
     svg("path", { class: "halo", d }),
     svg("path", { class: "line", d }),

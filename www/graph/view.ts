@@ -2,16 +2,14 @@
 //
 // A graph is laid out and drawn once. A step only changes attributes, so nothing moves while stepping.
 import { Camera } from "./camera.ts";
-import { draw, shapeOf, svg, type Drawing } from "./draw.ts";
+import { itemsOf, shapeOf, svg } from "./draw.ts";
 import { standalone } from "./export.ts";
 import { Layouts } from "./layouts.ts";
 import { at, type Graph, type GraphState, type Layout } from "./model.ts";
+import { Scene } from "./scene.ts";
 
 const MOST_NODES = 5000;
 const MOST_EDGES = 10000;
-
-/** What a tone says without its colour. */
-const SIGNS: Record<string, string> = { current: "▶", live: "✓", good: "✓", dead: "✕", bad: "✕", warning: "!" };
 
 /** The view's buttons are the page's; it tells the page what was picked, and what to say in place of a graph. */
 export interface Listener {
@@ -25,13 +23,13 @@ export function mount(parent: HTMLElement, pick: Listener["pick"], status: Liste
 }
 
 class GraphView {
-  private readonly scene = svg("g");
-  private readonly canvas = svg("svg", { "aria-hidden": "true" }, this.scene);
-  private readonly camera = new Camera(this.canvas, this.scene);
+  private readonly scene = new Scene();
+  private readonly canvas = svg("svg", { "aria-hidden": "true" }, this.scene.root);
+  private readonly camera = new Camera(this.canvas, this.scene.root, () => this.cull());
   private readonly layouts = new Layouts();
   private readonly resizing = new ResizeObserver(() => this.resized());
   private room = { width: 0, height: 0 };
-  private shown: (Drawing & { layout: Layout }) | undefined;
+  private layout: Layout | undefined;
   private state: GraphState = { nodes: [], edges: [], focus: null };
   private selected: number | undefined;
   /** The drawing is of the graph before the one that `state` is about. */
@@ -44,8 +42,8 @@ class GraphView {
     parent.append(this.canvas);
     this.resizing.observe(parent);
     this.canvas.addEventListener("click", ({ target }) => {
-      const group = (target as Element).closest<SVGGElement>(".graph-node, .graph-edge");
-      if (group && !this.outdated) listener.pick(this.items().indexOf(group));
+      const item = this.scene.itemAt(target as Element);
+      if (item !== undefined && !this.outdated) listener.pick(item);
     });
     parent.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) event.preventDefault();
@@ -77,9 +75,9 @@ class GraphView {
     const [focusBefore, selectedBefore] = [this.state.focus, this.selected];
     this.state = JSON.parse(json) as GraphState;
     this.selected = selected;
-    if (!this.shown || this.outdated) return;
+    if (!this.layout || this.outdated) return;
     this.paint();
-    const { boxes } = this.shown.layout;
+    const { boxes } = this.layout;
     const picked = selected !== selectedBefore ? boxes[selected ?? -1] : undefined;
     const moved = this.state.focus !== focusBefore ? boxes[this.state.focus ?? -1] : undefined;
     const box = picked ?? moved;
@@ -88,21 +86,25 @@ class GraphView {
 
   /** Does what a key does, and says whether it is one of the graph's. */
   press(key: string): boolean {
-    if (!this.shown) return false;
-    const count = this.shown.nodes.length;
+    if (!this.layout) return false;
+    const count = this.layout.boxes.length;
     const from = this.selected ?? this.state.focus;
     if (key === "+" || key === "=") this.camera.zoomBy(1.4);
     else if (key === "-") this.camera.zoomBy(1 / 1.4);
-    else if (key === "0") this.camera.fit(this.shown.layout);
-    else if (key === "ArrowDown") this.listener.pick(((from ?? -1) + 1) % this.items().length);
-    else if (key === "ArrowUp") this.listener.pick(((from ?? count) || this.items().length) - 1);
+    else if (key === "0") this.camera.fit(this.layout);
+    else if (key === "ArrowDown") this.listener.pick(((from ?? -1) + 1) % this.scene.count);
+    else if (key === "ArrowUp") this.listener.pick(((from ?? count) || this.scene.count) - 1);
     else return false;
     return true;
   }
 
   /** The graph as it stands, as an SVG file. */
   file(): string | undefined {
-    return this.shown && standalone(this.scene, this.shown.layout, getComputedStyle(this.parent).backgroundColor);
+    if (!this.layout) return undefined;
+    this.scene.show();
+    const file = standalone(this.scene.root, this.layout, getComputedStyle(this.parent).backgroundColor);
+    this.cull();
+    return file;
   }
 
   destroy(): void {
@@ -110,24 +112,25 @@ class GraphView {
     this.resizing.disconnect();
   }
 
-  private items(): SVGGElement[] {
-    return this.shown ? [...this.shown.nodes, ...this.shown.edges] : [];
+  private cull(): void {
+    this.scene.show(this.camera.sight());
   }
 
   private replace(graph: Graph, layout: Layout): void {
-    const sameShape = layout === this.shown?.layout;
-    this.shown = { ...draw(graph, layout), layout };
+    const sameShape = layout === this.layout;
+    this.layout = layout;
     this.outdated = false;
-    this.scene.replaceChildren(...this.shown.edges, ...this.shown.nodes);
+    this.scene.replace(itemsOf(graph, layout));
     this.paint();
-    if (!sameShape) this.aim(false);
+    if (sameShape) this.cull();
+    else this.aim(false);
     this.listener.status("");
   }
 
   private giveUp(message: string): void {
     this.layouts.stop();
-    this.shown = undefined;
-    this.scene.replaceChildren();
+    this.layout = undefined;
+    this.scene.replace([]);
     this.listener.status(message);
   }
 
@@ -137,25 +140,19 @@ class GraphView {
     // A side panel goes away at some steps, and that must not move the graph.
     const onlyWider = before.width > 0 && this.room.width > before.width && this.room.height === before.height;
     if (!onlyWider) this.aim(this.camera.steered);
+    this.cull();
   }
 
   /** Brings the selected node, or else the step's, into sight. */
   private aim(keepZoom: boolean): void {
-    if (!this.shown) return;
-    const { layout } = this.shown;
+    const { layout } = this;
+    if (!layout) return;
     const box = layout.boxes[this.selected ?? -1] ?? layout.boxes[this.state.focus ?? -1];
     if (!keepZoom) this.camera.open(layout, box ?? at(layout.boxes, 0));
     else if (box) this.camera.reveal(box);
   }
 
   private paint(): void {
-    const tones = [...this.state.nodes, ...this.state.edges];
-    this.items().forEach((group, item) => {
-      const tone = tones[item]?.toLowerCase() ?? "plain";
-      group.classList.toggle("selected", item === this.selected);
-      if (group.dataset.tone === tone) return;
-      group.dataset.tone = tone;
-      group.querySelector(".sign")?.replaceChildren(SIGNS[tone] ?? "");
-    });
+    this.scene.paint([...this.state.nodes, ...this.state.edges], this.selected);
   }
 }
