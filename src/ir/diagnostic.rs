@@ -21,11 +21,6 @@ impl Span {
     pub fn is_none(self) -> bool {
         self == Span::NONE
     }
-
-    /// From the start of this span to the end of `last`.
-    pub fn to(self, last: Span) -> Span {
-        Span { start: self.start, end: last.end }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -120,17 +120,6 @@ keywords! {
     }
 }
 
-impl FloatPredicate {
-    pub fn inverse(self) -> Self {
-        Self::ALL[self as usize ^ 15]
-    }
-
-    pub fn swapped(self) -> Self {
-        let bits = self as usize;
-        Self::ALL[bits & 9 | (bits & 2) << 1 | (bits & 4) >> 1]
-    }
-}
-
 keywords! {
     RmwOp {
         Xchg = "xchg" 0,
