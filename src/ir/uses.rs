@@ -69,7 +69,7 @@ impl Module {
     }
 
     /// The operands of an instruction, a constant or a global, in LLVM's order.
-    #[inline]
+    #[inline(always)]
     pub fn operands(&self, user: impl Into<Value>) -> &[Value] {
         self.uses.values(self.operand_run(user.into()))
     }
@@ -229,7 +229,8 @@ impl Module {
         }
     }
 
-    #[inline]
+    // Where the caller's type says what kind of value it is, inlining leaves one arm.
+    #[inline(always)]
     pub(super) fn operand_run(&self, user: Value) -> Run {
         match user.kind() {
             ValueKind::Inst(inst) => self[inst].operands,

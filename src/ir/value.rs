@@ -21,7 +21,7 @@ macro_rules! value_kinds {
         pub enum ValueKind { $($kind($kind),)* }
 
         impl Value {
-            #[inline]
+            #[inline(always)]
             pub fn kind(self) -> ValueKind {
                 match self.tag() {
                     $($tag => ValueKind::$kind($kind::new(self.index())),)*

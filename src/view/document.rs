@@ -168,7 +168,7 @@ impl Document {
 
     /// Writes the module as LLVM prints it.
     pub fn print(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        out.write_all(&self.printed(&self.module))
+        print::write(&self.module, &self.file_name, out)
     }
 
     /// The text of this module, or of one that was made from it.

@@ -13,7 +13,21 @@ impl Int {
         debug_assert_eq!(self.width(), other.width());
         match (self.inline(), other.inline()) {
             (Some(left), Some(right)) => Int::from_u128(self.width(), inline(left, right)),
-            _ => Int::from_big(self.width(), &wide(self.big(), other.big())),
+            _ => self.combine_wide(other, wide),
+        }
+    }
+
+    #[cold]
+    fn combine_wide(&self, other: &Int, wide: fn(BigUint, BigUint) -> BigUint) -> Int {
+        Int::from_big(self.width(), &wide(self.big(), other.big()))
+    }
+
+    /// An operator of one operand, which for a wide value is made of others.
+    #[inline]
+    fn map(&self, inline: impl Fn(u128) -> u128, wide: fn(&Int) -> Int) -> Int {
+        match self.inline() {
+            Some(value) => Int::from_u128(self.width(), inline(value)),
+            None => wide(self),
         }
     }
 
@@ -22,7 +36,10 @@ impl Int {
     }
 
     pub fn sub(&self, other: &Int) -> Int {
-        self.not().add(other).not()
+        match (self.inline(), other.inline()) {
+            (Some(left), Some(right)) => Int::from_u128(self.width(), left.wrapping_sub(right)),
+            _ => self.add(&other.neg()),
+        }
     }
 
     pub fn mul(&self, other: &Int) -> Int {
@@ -61,10 +78,7 @@ impl Int {
 
     #[inline]
     pub fn not(&self) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), !value),
-            None => Int::from_words(self.width(), &self.words().iter().map(|word| !word).collect::<Vec<_>>()),
-        }
+        self.map(|value| !value, |wide| wide.xor(&Int::from_words(wide.width(), &vec![u64::MAX; wide.words().len()])))
     }
 
     pub fn neg(&self) -> Int {
@@ -77,12 +91,12 @@ impl Int {
 
     /// Plus one.
     pub fn inc(&self) -> Int {
-        self.add(&Int::one(self.width()))
+        self.map(|value| value.wrapping_add(1), |wide| wide.add(&Int::one(wide.width())))
     }
 
     /// Minus one.
     pub fn dec(&self) -> Int {
-        self.add(&Int::all_ones(self.width()))
+        self.map(|value| value.wrapping_sub(1), |wide| wide.add(&Int::all_ones(wide.width())))
     }
 
     /// Shifts by the width or more push every bit out.

@@ -37,6 +37,7 @@ impl Int {
     #[inline]
     pub fn from_u128(width: u32, value: u128) -> Int {
         if width > INLINE_BITS {
+            std::hint::cold_path();
             return Int::from_words(width, &[value as u64, (value >> 64) as u64]);
         }
         let value = value & u128::MAX.checked_shr(INLINE_BITS - width).unwrap_or(0);
@@ -52,6 +53,7 @@ impl Int {
     #[inline]
     fn from_i128(width: u32, value: i128) -> Int {
         if width > INLINE_BITS && value < 0 {
+            std::hint::cold_path();
             return Int::from_u128(width, !value as u128).not();
         }
         Int::from_u128(width, value as u128)

@@ -10,7 +10,8 @@ use crate::ir::*;
 const COMMENT_COLUMN: usize = 50;
 
 impl Printer<'_> {
-    pub(super) fn module(&mut self, file_name: &str) {
+    /// `drain` is offered the output after each function and each node, and may empty it.
+    pub(super) fn module(&mut self, file_name: &str, drain: &mut dyn FnMut(&mut Vec<u8>)) {
         let module = self.module;
         self.header(file_name);
         self.struct_definitions();
@@ -25,9 +26,10 @@ impl Printer<'_> {
         for &function in &module.functions {
             self.put("\n");
             self.function(function);
+            drain(&mut self.out);
         }
         self.attribute_groups();
-        self.metadata_definitions();
+        self.metadata_definitions(drain);
     }
 
     fn header(&mut self, file_name: &str) {

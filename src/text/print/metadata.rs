@@ -63,7 +63,7 @@ impl Printer<'_> {
         }
     }
 
-    pub(super) fn metadata_definitions(&mut self) {
+    pub(super) fn metadata_definitions(&mut self, drain: &mut dyn FnMut(&mut Vec<u8>)) {
         let module = self.module;
         self.put_if(!module.named_metadata.is_empty(), "\n");
         for named in &module.named_metadata {
@@ -75,6 +75,7 @@ impl Printer<'_> {
         let count = self.slots.shared(self.module).nodes.len();
         self.put_if(count > 0, "\n");
         for number in 0..count {
+            drain(&mut self.out);
             let (md, start) = (self.slots.shared(self.module).nodes[number], self.out.len());
             self.number_in("!", number, " = ");
             self.node(md);

@@ -13,6 +13,7 @@ mod types;
 mod values;
 
 use std::cell::Cell;
+use std::io;
 
 use self::slots::Slots;
 use self::types::TypeTexts;
@@ -21,15 +22,30 @@ use crate::ir::{Module, Span, Value, ValueMap};
 /// The text of a module. `file_name` is its ID, and its `source_filename` unless it has one.
 pub fn module(module: &Module, file_name: &str) -> Vec<u8> {
     let mut printer = Printer::renumbering(module);
-    printer.module(file_name);
+    printer.module(file_name, &mut |_| {});
     printer.out
+}
+
+/// As [`module`], written in pieces, so that the text is never in memory as a whole.
+pub fn write(module: &Module, file_name: &str, out: &mut dyn io::Write) -> io::Result<()> {
+    const PIECE: usize = 1 << 16;
+    let (mut printer, mut written) = (Printer::renumbering(module), Ok(()));
+    printer.module(file_name, &mut |text| {
+        if text.len() >= PIECE {
+            if written.is_ok() {
+                written = out.write_all(text);
+            }
+            text.clear();
+        }
+    });
+    written.and_then(|()| out.write_all(&printer.out))
 }
 
 /// As [`module`], with where each global, argument, block, instruction and metadata node is in the text. The span of
 /// a function is its header, and that of a block its label.
 pub fn module_with_spans(module: &Module, file_name: &str) -> (Vec<u8>, ValueMap<Span>) {
     let mut printer = Printer { spans: Some(ValueMap::default()), ..Printer::renumbering(module) };
-    printer.module(file_name);
+    printer.module(file_name, &mut |_| {});
     (printer.out, printer.spans.unwrap_or_default())
 }
 
