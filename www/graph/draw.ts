@@ -12,6 +12,8 @@ const LABEL_COLUMNS = 10;
 const SIGN_COLUMNS = 3;
 const CORNER = 6;
 const ARROW = 7;
+/** The browser computes every dash of an edge, in sight or not, which for very long ones takes it seconds. */
+const LONGEST_DASHED = 1500;
 
 type Node = Graph["nodes"][number];
 
@@ -93,6 +95,7 @@ function drawNode({ title, lines }: Node, { x, y, width, height }: Box): SVGGEle
 
 function drawEdge(points: readonly Point[], name: string, label: string): SVGGElement {
   const d = rounded(points);
+  const { width, height } = boundsOf(points);
   const [[x, y], [, nextY]] = [at(points, 0), at(points, 1)];
   const [tip, before] = [at(points, points.length - 1), at(points, points.length - 2)];
   const angle = (Math.atan2(tip[1] - before[1], tip[0] - before[0]) * 180) / Math.PI;
@@ -101,7 +104,7 @@ function drawEdge(points: readonly Point[], name: string, label: string): SVGGEl
     { class: "graph-edge" },
     svg("title", {}, name),
     svg("path", { class: "halo", d }),
-    svg("path", { class: "line", d }),
+    svg("path", { class: width + height > LONGEST_DASHED ? "line long" : "line", d }),
     svg("path", {
       class: "arrow",
       d: `M0 0l${-ARROW} -4v8z`,
