@@ -67,7 +67,7 @@ test("in IPSCCP the graph follows a step into the callee and back", async ({ app
 test("the exported SVG stands alone, and names in it stay text", async ({ app, page }) => {
   await app.visit("./?example=both-at-once&step=end");
   await app.paste('define void @f() {\n"<b>&":\n  ret void\n}\n');
-  await expect(page.locator(".graph .name")).toHaveText('%"<b>&"');
+  await expect(page.locator(".graph .name")).toHaveText(['%"<b>&"']);
   const file = String(await app.download(app.button("SVG")));
   const drawn = await page.evaluate((file) => {
     const image = new DOMParser().parseFromString(file, "image/svg+xml");
