@@ -16,7 +16,7 @@ test("a draft survives a reload, with its view and step", async ({ app, page }) 
 
 test("a draft too long for localStorage survives a reload", async ({ app, page }) => {
   await app.visit();
-  await app.open("long.ll", `${folding(42)}${`${" ".repeat(999)}\n`.repeat(6000)}`);
+  await app.open("long.ll", `${folding(42)}${"; padding\n".repeat(600_000)}`);
   await app.source.focus();
   await page.keyboard.insertText("; mine\n");
   await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain('edited\\":true');
