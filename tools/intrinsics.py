@@ -98,12 +98,8 @@ def signatures(source: str) -> list[str]:
     kinds = {int(n): name for name, n in re.findall(r"IIT_(\w+) = (\d+),", source)}
     long = [int(n) for n in re.findall(r"\d+", array(source, "IIT_LongEncodingTable"))]
     result = []
-    for start, packed in re.findall(
-        r"\(1U<<15\) \| (\d+)|0x(\w+)", array(source, "IIT_Table")
-    ):
-        codes = iter(
-            long[int(start) :] if start else [int(n, 16) for n in reversed(packed)]
-        )
+    for start, packed in re.findall(r"\(1U<<15\) \| (\d+)|0x(\w+)", array(source, "IIT_Table")):
+        codes = iter(long[int(start) :] if start else [int(n, 16) for n in reversed(packed)])
         types = [decode_type(codes, kinds, kinds[next(codes)])]
         while code := next(codes, 0):
             types.append(decode_type(codes, kinds, kinds[code]))
@@ -120,15 +116,11 @@ def attribute_sets(source: str, function: str, spellings: dict[str, str]) -> lis
             return "captures=0"
         if "MemoryEffects" in call:
             return f"memory={numbers[0]}"
-        return "=".join(
-            [spellings[re.findall(r"C, Attribute::(\w+)", call)[0]], *numbers]
-        )
+        return "=".join([spellings[re.findall(r"C, Attribute::(\w+)", call)[0]], *numbers])
 
     body = source.split(f"static AttributeSet {function}(", 1)[1].split("\n}", 1)[0]
     cases = re.split(r"case \d+:", body)[1:]
-    return [
-        " ".join(map(word, re.findall(r"Attribute::get.*", case))) for case in cases
-    ]
+    return [" ".join(map(word, re.findall(r"Attribute::get.*", case))) for case in cases]
 
 
 def intrinsics(folder: Path) -> list[tuple[str, str, str]]:
@@ -145,14 +137,10 @@ def intrinsics(folder: Path) -> list[tuple[str, str, str]]:
         array(source, "IntrinsicsToAttributesMap"),
     )
     result = []
-    for (function, arguments, name), signature in zip(
-        rows, signatures(source), strict=True
-    ):
+    for (function, arguments, name), signature in zip(rows, signatures(source), strict=True):
         start, count = map(int, spans[int(arguments)])
         sets = ["".join(of_function[int(function) : int(function) + 1])]
-        sets += [
-            f"{at} {of_argument[int(n)]}" for at, n in pairs[start : start + count]
-        ]
+        sets += [f"{at} {of_argument[int(n)]}" for at, n in pairs[start : start + count]]
         result.append((name, signature, ",".join(sets)))
     return sorted(result)
 
@@ -164,9 +152,7 @@ def table(rows: list[tuple[str, str, str]]) -> str:
     types = {text: number for number, text in enumerate(types)}
     attributes = {text: number for number, text in enumerate(attributes)}
     names = []
-    for previous, (name, _, _) in zip(
-        ["", *(row[0] for row in rows)], rows, strict=False
-    ):
+    for previous, (name, _, _) in zip(["", *(row[0] for row in rows)], rows, strict=False):
         shared = len(os.path.commonprefix([previous, name]))
         names.append(f"{chr(ord('!') + shared)}{name[shared:]}")
 
