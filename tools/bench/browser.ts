@@ -206,7 +206,6 @@ test("a keystroke", async ({ app }) => {
   for (const lines of [1000, 20_000]) {
     await app.visit("./?example=both-at-once");
     await app.open("typed.ll", folding(701) + many(lines / 4 - 1));
-    await app.press("Last step");
     await app.source.focus();
     for (const key of ["ControlOrMeta+Home", "ArrowDown", "End"]) await app.page.keyboard.press(key);
     const times = [];
