@@ -24,7 +24,7 @@ entry:
 ;; at metadata move !0: `!0` has a second user. A function's group is
 ;;   gone once that function is written, so the node must go to the
 ;;   module.
-;; at metadata move i8 0 1: `i8 0` follows its node, as does all else
-;;   below it.
+;; at metadata move metadata i8 0 1: `i8 0` follows its node, as does
+;;   all else below it.
 ;; at metadata end: `!1` has stayed with `@first`. In debug info most
 ;;   nodes are like it, which is what makes loading one function cheap.
