@@ -19,8 +19,8 @@ use crate::{
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
-/// The most phases on the timeline. Past that, each stands for several functions.
-const MAX_PHASES: usize = 100;
+/// The most phases on the timeline. Past that, all functions make one.
+const MAX_PHASES: usize = 24;
 
 const WEB: PanelId = 0;
 const USES: PanelId = 1;
@@ -214,9 +214,12 @@ impl Analysis for BoolToInt<'_> {
                 _ => None,
             })
             .collect();
+        if starts.len() > MAX_PHASES {
+            return vec![Phase { title: "Functions".to_owned(), start: starts[0].0 }];
+        }
         let phase =
             |&(start, what, function)| Phase { title: format!("{what} in {}", self.document.label(function)), start };
-        starts.iter().step_by(starts.len().div_ceil(MAX_PHASES).max(1)).map(phase).collect()
+        starts.iter().map(phase).collect()
     }
 
     fn notices(&self) -> Vec<Notice> {
