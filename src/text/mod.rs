@@ -145,6 +145,7 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
         Err(errors) => errors,
     };
     let repairs_before = paste.warnings.len();
+    paste.blank_colours();
     let blocks = repair::fenced_blocks(&paste.text);
     if !blocks.is_empty() && log.len() <= 1 {
         keep_one_of(paste, blocks, "skipped the Markdown around the code block")?;

@@ -60,6 +60,11 @@ fn odd_spaces() {
 }
 
 #[test]
+fn colour_codes() {
+    assert_repaired(CLEAN.replace("i32", "\x1b[1;32mi32\x1b[0m"), &["colour"]);
+}
+
+#[test]
 fn a_no_break_space_that_fits_its_string_stays() {
     let printed = irscope(&["fmt", "-"], "@s =\u{a0}constant [2 x i8] c\"\u{a0}\"").text();
     assert!(printed.contains(r#"c"\C2\A0""#), "{printed}");

@@ -51,10 +51,24 @@ impl Paste<'_> {
                 spaces.extend(odd_space(&self.text[token.start..]).map(|len| token.start..token.start + len));
             }
         }
-        let Some(first) = spaces.first() else { return };
-        let message = "read no-break or invisible spaces as plain spaces";
-        self.warnings.push(Diagnostic::warning(Span::new(first.start, first.end), message));
-        spaces.into_iter().for_each(|space| self.text.to_mut()[space].fill(b' '));
+        self.blank(spaces, "read no-break or invisible spaces as plain spaces");
+    }
+
+    /// A terminal's colour codes, such as `ESC[1;32m`.
+    pub(super) fn blank_colours(&mut self) {
+        let code = |start: usize| {
+            let parameters = &self.text[start + 2..];
+            let len = parameters.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
+            matches!(parameters[len], b'm' | b'K').then_some(start..start + len + 3)
+        };
+        let codes = memchr::memmem::find_iter(&self.text, b"\x1b[").filter_map(code).collect();
+        self.blank(codes, "skipped a terminal's colour codes");
+    }
+
+    fn blank(&mut self, parts: Vec<Range<usize>>, message: &str) {
+        self.warnings
+            .extend(parts.first().map(|first| Diagnostic::warning(Span::new(first.start, first.end), message)));
+        parts.into_iter().for_each(|part| self.text.to_mut()[part].fill(b' '));
     }
 }
 
