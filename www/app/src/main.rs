@@ -1,1 +1,3 @@
-fn main() { irscope_app::start(); }
+fn main() {
+    irscope_app::start();
+}
