@@ -18,7 +18,7 @@ entry:
 
 test("value IDs fill the tables and appear in the source", async ({ app }) => {
   await start(app, "ids", SUM);
-  const values = await app.show("Values");
+  const values = app.panel("Values");
   await expectRows(values, []);
   await app.forwardTo(/^@add gets/);
   await expectRows(values, ["0 | ptr @total | variable", "1 | ptr @add | function"]);
@@ -34,7 +34,7 @@ test("value IDs fill the tables and appear in the source", async ({ app }) => {
 test("a table can be searched and saved", async ({ app }) => {
   await start(app, "ids", SUM);
   await app.press("Last step");
-  const values = await app.show("Values");
+  const values = app.panel("Values");
   await values.getByRole("searchbox").fill("%sum");
   await expectRows(values, [/^5 \| i32 %sum/]);
   expect(String(await app.download(values.getByRole("button", { name: "TSV" })))).toContain("5\ti32 %sum");
