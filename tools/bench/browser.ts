@@ -179,17 +179,17 @@ test("opening, stepping and seeking", async ({ app }) => {
 /** Overtypes the digit before the caret, and times how long the note on that line takes to show the new sum. */
 async function timeKeystroke(app: Playground, digit: number): Promise<number> {
   await app.page.keyboard.press("Shift+ArrowLeft");
-  const time = await app.page.evaluateHandle(
-    (sum) => {
+  const time = await app.source.evaluateHandle(
+    (source, sum) => {
       let start = NaN;
       addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
       const shown = new Promise<number>((resolve) => {
         const observer = new MutationObserver(() => {
-          if (!document.querySelector(".cm-line .note-last")?.textContent.includes(sum)) return;
+          if (!source.querySelector(".cm-line .note-last")?.textContent.includes(sum)) return;
           observer.disconnect();
           resolve(performance.now() - start);
         });
-        observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+        observer.observe(source, { subtree: true, childList: true, characterData: true });
       });
       return { shown };
     },
