@@ -3,17 +3,17 @@
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::fold;
-use crate::ir::{Module, Value};
+use crate::ir::{BinaryOp, Flags, Module, Value};
 use crate::num::{Int, Range};
 
 /// An interned range: equal handles mean equal ranges. It is neither empty nor full.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RangeId(u32);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum State {
     #[default]
     Unknown,
@@ -49,6 +49,17 @@ pub(super) struct Widened;
 pub(crate) struct Lattice {
     ranges: Vec<Range>,
     table: HashTable<RangeId>,
+    /// A module asks the same few questions of range arithmetic again and again.
+    results: FxHashMap<Arithmetic, State>,
+}
+
+/// An integer operation on two states.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Arithmetic {
+    pub op: BinaryOp,
+    pub flags: Flags,
+    pub width: u32,
+    pub operands: [State; 2],
 }
 
 impl Lattice {
@@ -109,13 +120,32 @@ impl Lattice {
         }
     }
 
+    pub(super) fn compute(&mut self, module: &mut Module, question: Arithmetic) -> State {
+        if let Some(&known) = self.results.get(&question) {
+            return known;
+        }
+        let Arithmetic { op, flags, width, operands } = question;
+        let [left, right] = operands.map(|state| self.to_range(module, state, width));
+        let result =
+            self.of_range(left.binary(op, &right, flags.contains(Flags::NUW), flags.contains(Flags::NSW)), false);
+        self.results.insert(question, result);
+        result
+    }
+
     /// The least state that covers both.
+    #[inline]
     pub(super) fn join(&mut self, module: &mut Module, old: State, other: State) -> State {
         match (old, other) {
             (_, State::Unknown) | (State::Constant(_), State::Undef) => old,
             (State::Unknown, _) | (State::Undef, State::Constant(_)) => other,
             (State::Overdefined, _) | (_, State::Overdefined) => State::Overdefined,
             _ if old == other => old,
+            _ => self.join_different(module, old, other),
+        }
+    }
+
+    fn join_different(&mut self, module: &mut Module, old: State, other: State) -> State {
+        match (old, other) {
             (State::Undef, State::Range { id, .. }) => State::Range { id, or_undef: true, extensions: 0 },
             (State::Range { id, extensions, .. }, State::Undef) => State::Range { id, or_undef: true, extensions },
             (State::Range { id, or_undef, extensions }, _) => {
@@ -163,7 +193,7 @@ impl Lattice {
     }
 
     fn intern(&mut self, range: Range) -> RangeId {
-        let Lattice { ranges, table } = self;
+        let Lattice { ranges, table, .. } = self;
         let hash = |range: &Range| FxBuildHasher.hash_one(range);
         let entry = table.entry(hash(&range), |id| ranges[id.0 as usize] == range, |id| hash(&ranges[id.0 as usize]));
         let entry = entry.or_insert_with(|| {

@@ -159,6 +159,7 @@ impl Renamer {
                 _ => {}
             }
         }
+        self.positions.resize(module.insts.len());
         for (position, inst) in (0..).zip(module.function_insts(function)) {
             self.positions[inst] = position;
             if let &[condition] = module.call_args(inst)

@@ -103,6 +103,7 @@ impl Solution {
 
 impl Cell {
     /// The type of the whole value, or of the contents.
+    #[inline]
     pub(crate) fn whole_type(self, module: &Module) -> Type {
         match self.value.as_global().filter(|_| self.contents) {
             Some(global) if module[global].as_function().is_some() => module.return_type(global),
@@ -117,6 +118,7 @@ impl Cell {
     }
 
     /// The cells of the same value: one, unless it is a struct.
+    #[inline]
     pub(crate) fn fields(self, module: &Module) -> impl Iterator<Item = Cell> + Clone + use<> {
         let ty = self.whole_type(module);
         let count = if module.types.is_struct(ty) { module.types.fields(ty).map_or(0, <[Type]>::len) } else { 1 };

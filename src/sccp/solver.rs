@@ -52,10 +52,10 @@ pub(crate) struct Solver<'a, O> {
 impl<'a, O: Observer<Event>> Solver<'a, O> {
     pub(crate) fn new(module: &'a mut Module, pins: Vec<Pin>, observer: &'a mut O) -> Self {
         let mut solver = Solver {
+            worklists: Worklists::new(O::ACTIVE, module.insts.len()),
             module,
             known: Solution::default(),
             observer,
-            worklists: Worklists::new(O::ACTIVE),
             renamer: Renamer::default(),
             alone: None,
             pins: FxHashMap::default(),
@@ -197,13 +197,18 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     fn walk(&mut self, block: Block) {
         self.visiting = None;
         self.emit(What::Visit(block));
-        self.unswept.push(block);
+        let mut may_wait = false;
         self.visiting = self.module.first_inst(block);
         while let Some(inst) = self.visiting {
+            self.worklists.begin_first_visit(self.module, inst);
             self.visit(inst);
             self.worklists.admit(inst);
+            let ty = self.module[inst].ty;
+            may_wait |= ty != Type::VOID
+                && (self.known.state(Cell::of(inst)) == State::Unknown || self.module.types.is_struct(ty));
             self.visiting = self.module.next_inst(inst);
         }
+        self.unswept.extend(may_wait.then_some(block));
     }
 
     /// An instruction with an undef operand waits, in case the undef becomes a constant. Now nothing more can come.

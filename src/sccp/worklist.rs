@@ -1,6 +1,6 @@
 //! The solver's two worklists. Both are stacks.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Global, Inst, Module, Value};
@@ -64,16 +64,24 @@ pub(crate) struct Worklists {
     standings: SecondaryMap<Inst, Standing>,
     admissions: Vec<Inst>,
     audiences: FxHashMap<Global, Audience>,
+    /// The operands of the phis that have been visited.
+    feeds_phi: EntitySet<Inst>,
+    /// The instruction that is being visited, if all its users are ahead.
+    unheard: Option<Value>,
 }
 
 impl Worklists {
-    pub(super) fn new(recording: bool) -> Self {
+    pub(super) fn new(recording: bool, insts: usize) -> Self {
+        let mut standings = SecondaryMap::with_default(Standing::Ahead);
+        standings.resize(insts);
         Worklists {
             insts: Worklist::new(recording),
             blocks: Worklist::new(recording),
-            standings: SecondaryMap::with_default(Standing::Ahead),
+            standings,
             admissions: Vec::new(),
             audiences: FxHashMap::default(),
+            feeds_phi: EntitySet::new(),
+            unheard: None,
         }
     }
 
@@ -85,8 +93,21 @@ impl Worklists {
         }
     }
 
+    /// A definition dominates its uses, so only a phi can have been visited before its operand. Knowing that spares
+    /// most instructions the walk over their users.
+    #[inline]
+    pub(super) fn begin_first_visit(&mut self, module: &Module, inst: Inst) {
+        if module[inst].op.is_phi() {
+            self.feeds_phi.extend(module.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+        }
+        self.unheard = (!self.feeds_phi.contains(inst)).then(|| inst.into());
+    }
+
     /// Queues the users of a value, in use-list order.
     pub(super) fn queue_users(&mut self, module: &Module, value: Value) {
+        if self.unheard == Some(value) {
+            return;
+        }
         match value.as_global().and_then(|global| self.recent_users(module, global)) {
             Some(users) => users.into_iter().for_each(|user| self.queue(user)),
             None => module.users(value).filter_map(Value::as_inst).for_each(|user| self.queue(user)),
@@ -117,6 +138,7 @@ impl Worklists {
 
     /// From now on the instruction can be queued.
     pub(super) fn admit(&mut self, inst: Inst) {
+        self.unheard = None;
         self.standings[inst] = Standing::Idle;
         self.admissions.push(inst);
     }

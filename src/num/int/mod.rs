@@ -208,7 +208,7 @@ impl Int {
 impl Int {
     #[inline]
     pub fn is_zero(&self) -> bool {
-        self.words().iter().all(|&word| word == 0)
+        self.inline().map_or_else(|| self.words().iter().all(|&word| word == 0), |value| value == 0)
     }
 
     pub fn is_one(&self) -> bool {
@@ -273,8 +273,13 @@ impl Int {
     pub fn ucmp(&self, other: &Int) -> Ordering {
         match (self.inline(), other.inline()) {
             (Some(left), Some(right)) => left.cmp(&right),
-            _ => self.words().iter().rev().cmp(other.words().iter().rev()),
+            _ => self.ucmp_wide(other),
         }
+    }
+
+    #[cold]
+    fn ucmp_wide(&self, other: &Int) -> Ordering {
+        self.words().iter().rev().cmp(other.words().iter().rev())
     }
 
     #[inline]

@@ -10,6 +10,7 @@ mod bits;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use super::Int;
@@ -44,7 +45,7 @@ impl Sign {
         self.smallest(width).dec()
     }
 
-    pub fn cmp(self, left: &Int, right: &Int) -> std::cmp::Ordering {
+    pub fn cmp(self, left: &Int, right: &Int) -> Ordering {
         match self {
             Sign::Unsigned => left.ucmp(right),
             Sign::Signed => left.scmp(right),
@@ -174,15 +175,21 @@ impl Range {
     }
 
     pub fn contains(&self, value: &Int) -> bool {
-        !self.is_empty() && value.sub(&self.lower).ule(&self.span())
+        match self.lower.ucmp(&self.upper) {
+            Ordering::Less => self.lower.ule(value) && value.ult(&self.upper),
+            Ordering::Equal => !self.lower.is_zero(),
+            Ordering::Greater => self.lower.ule(value) || value.ult(&self.upper),
+        }
     }
 
     pub fn contains_range(&self, other: &Range) -> bool {
-        if self.is_full() || other.is_empty() {
-            return true;
+        let (starts_later, ends_sooner) = (self.lower.ule(&other.lower), other.upper.ule(&self.upper));
+        match (self.lower.ucmp(&self.upper), other.lower.ucmp(&other.upper)) {
+            (Ordering::Equal, _) | (_, Ordering::Equal) => self.is_full() || other.is_empty(),
+            // Only this one passes the top, so the other may lie in either of its two pieces.
+            (Ordering::Greater, Ordering::Less) => starts_later || ends_sooner,
+            (own, others) => own == others && starts_later && ends_sooner,
         }
-        let (reach, wrapped) = other.lower.sub(&self.lower).uadd_ov(&other.span());
-        !self.is_empty() && !wrapped && reach.ule(&self.span())
     }
 }
 
@@ -215,9 +222,10 @@ impl Range {
 
     fn intersect_preferring(&self, other: &Range, sign: Option<Sign>) -> Range {
         let (a, b) = self.in_tie_order(other);
+        if let Some((_, inner)) = nested(a, b) {
+            return inner.clone();
+        }
         match (a.contains(&b.lower), b.contains(&a.lower)) {
-            _ if a.contains_range(b) => b.clone(),
-            _ if b.contains_range(a) => a.clone(),
             // They overlap at both ends, and only the two themselves cover both overlaps.
             (true, true) => preferred(a.clone(), b.clone(), sign),
             (true, false) => b.up_to_end_of(a),
@@ -229,9 +237,10 @@ impl Range {
     fn union_preferring(&self, other: &Range, sign: Option<Sign>) -> Range {
         let (a, b) = self.in_tie_order(other);
         let reaches = |from: &Range, to: &Range| from.upper == to.lower || from.contains(&to.lower);
+        if let Some((outer, _)) = nested(a, b) {
+            return outer.clone();
+        }
         match (reaches(a, b), reaches(b, a)) {
-            _ if a.contains_range(b) => a.clone(),
-            _ if b.contains_range(a) => b.clone(),
             (true, true) => Range::full(self.width()),
             (true, false) => a.up_to_end_of(b),
             (false, true) => b.up_to_end_of(a),
@@ -301,6 +310,11 @@ impl Range {
         };
         pieces.into_iter().flatten()
     }
+}
+
+/// The outer and the inner range, if one holds the other.
+fn nested<'a>(a: &'a Range, b: &'a Range) -> Option<(&'a Range, &'a Range)> {
+    [(a, b), (b, a)].into_iter().find(|(outer, inner)| outer.contains_range(inner))
 }
 
 /// The cover that does not wrap, if that matters and tells them apart; else the smaller; else the second.

@@ -4,6 +4,7 @@ use super::{one, two};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op};
 use crate::num::Int;
+use crate::sccp::lattice::Arithmetic;
 use crate::sccp::{Cell, Event, Rule, Solver, State};
 use crate::trace::Observer;
 
@@ -73,9 +74,9 @@ impl<O: Observer<Event>> Solver<'_, O> {
             _ => {}
         }
         let Some(width) = self.width(inst) else { return self.give_up(inst, Rule::NoFold, inputs) };
-        let [nuw, nsw] = [Flags::NUW, Flags::NSW].map(|flag| self.module[inst].flags.contains(flag));
-        let range = self.range(left_state, width).binary(op, &self.range(right_state, width), nuw, nsw);
-        self.merge_range(inst, range, Rule::Arithmetic, inputs);
+        let question = Arithmetic { op, flags: self.module[inst].flags, width, operands: [left_state, right_state] };
+        let state = self.known.lattice.compute(self.module, question);
+        self.merge(Cell::of(inst), state, Rule::Arithmetic, inputs);
     }
 
     pub(super) fn visit_compare(&mut self, inst: Inst) {
