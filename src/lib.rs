@@ -8,6 +8,7 @@ mod fold;
 mod ir;
 mod mem2reg;
 mod num;
+mod parallel;
 mod sccp;
 mod text;
 mod trace;

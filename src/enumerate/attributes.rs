@@ -14,7 +14,7 @@ use crate::trace::Observer;
 /// The IDs of a list's groups.
 type Groups = SmallVec<[u32; 4]>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct AttributeTable {
     lists: Vec<Groups>,
     list_ids: FxHashMap<Groups, u32>,

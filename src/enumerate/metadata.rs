@@ -64,7 +64,7 @@ struct Entry {
     id: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MetadataTable {
     entries: Vec<Entry>,
     list: Vec<Md>,
@@ -77,6 +77,7 @@ pub(super) struct MetadataTable {
     sharing: Vec<Md>,
 }
 
+#[derive(Clone)]
 struct Frame {
     node: Md,
     cause: Cause,

@@ -25,6 +25,7 @@ use crate::ir::{Global, Module, Value};
 use crate::trace::{Observer, Silent};
 
 /// The ID tables of a module, and of the function that is incorporated.
+#[derive(Clone)]
 pub(crate) struct Enumerator<'m, O = Silent> {
     module: &'m Module,
     profile: &'static Profile,

@@ -11,6 +11,7 @@ const UNSEEN: u32 = u32::MAX;
 /// A named struct whose fields are being numbered.
 const OPEN: u32 = u32::MAX - 1;
 
+#[derive(Clone)]
 pub(super) struct TypeTable {
     list: Vec<Type>,
     ids: Vec<u32>,

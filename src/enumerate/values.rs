@@ -10,7 +10,7 @@ use crate::ir::{Block, Global, Value, ValueMap};
 use crate::trace::Observer;
 use crate::uselist::written_operand;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ValueTable {
     list: Vec<Value>,
     /// How often each was met.

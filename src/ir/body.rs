@@ -49,6 +49,11 @@ impl Module {
         self.function(function).blocks.iter().flat_map(|&block| self.block_insts(block))
     }
 
+    /// The functions, in two parts that are about as much work.
+    pub fn function_halves(&self) -> (&[Global], &[Global]) {
+        crate::parallel::halves(&self.functions, |&function| self.function(function).blocks.len() + 1)
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + '_ {
         self.block_insts(block).take_while(|&inst| self[inst].op.is_phi())
     }

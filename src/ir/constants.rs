@@ -89,7 +89,12 @@ pub struct ConstData {
 pub struct Constants {
     data: PrimaryMap<Const, ConstData>,
     table: HashTable<(Const, ShortHash)>,
+    /// The first integers of each common type, and the null pointer. Looking them up here spares the hashing.
+    small: Vec<Option<Const>>,
 }
+
+/// How many values of each type [`Constants::small`] holds.
+const SMALL: usize = 256;
 
 impl std::ops::Index<Const> for Constants {
     type Output = ConstData;
@@ -162,8 +167,28 @@ impl Module {
         self.intern_constant(ty, Constant::Int(int), &[])
     }
 
+    /// `value` wrapped to an integer type. For a pointer type, it is the null pointer.
+    #[inline]
+    pub fn const_unsigned(&mut self, ty: Type, value: u64) -> Value {
+        let slot = (value < SMALL as u64 && ty <= Type::I64).then(|| ty.index() * SMALL + value as usize);
+        match slot.and_then(|slot| *self.constants.small.get(slot)?) {
+            Some(known) => known.into(),
+            None => self.intern_unsigned(ty, value, slot),
+        }
+    }
+
+    fn intern_unsigned(&mut self, ty: Type, value: u64, slot: Option<usize>) -> Value {
+        let kind = self.types.int_width(ty).map_or(Constant::Null, |width| Constant::Int(Int::new(width, value)));
+        let constant = self.intern_constant(ty, kind, &[]);
+        if let Some(slot) = slot {
+            self.constants.small.resize((Type::I64.index() + 1) * SMALL, None);
+            self.constants.small[slot] = constant.as_const();
+        }
+        constant
+    }
+
     pub fn const_bool(&mut self, value: bool) -> Value {
-        self.const_int(Int::new(1, value.into()))
+        self.const_unsigned(Type::I1, value.into())
     }
 
     pub fn const_float(&mut self, float: Float) -> Value {
@@ -182,9 +207,8 @@ impl Module {
     /// The type's zero.
     pub fn const_null(&mut self, ty: Type) -> Value {
         let kind = match self[ty] {
-            TypeData::Int(width) => Constant::Int(Int::new(width, 0)),
+            TypeData::Int(_) | TypeData::Ptr { .. } => return self.const_unsigned(ty, 0),
             TypeData::Float(kind) => Constant::Float(Float { kind, bits: 0 }),
-            TypeData::Ptr { .. } => Constant::Null,
             TypeData::Token => Constant::TokenNone,
             _ => Constant::Zero,
         };

@@ -3,6 +3,8 @@
 //! A node is a kind, operands in LLVM's operand order, and integers for the fields that are not operands;
 //! `debug_info` says which field is where.
 
+use std::hash::{Hash, Hasher};
+
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
@@ -32,12 +34,22 @@ pub enum MdData<'a> {
     Node(Node<'a>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node<'a> {
     pub kind: NodeKind,
     pub distinct: bool,
     pub operands: &'a [Option<Md>],
     pub ints: &'a [u64],
+}
+
+/// One round of the hasher for each operand and integer, where a derived hash takes several.
+impl Hash for Node<'_> {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.kind.hash(hasher);
+        self.operands.iter().for_each(|operand| hasher.write_usize(operand.map_or(0, |md| md.index() + 1)));
+        self.ints.iter().for_each(|&int| hasher.write_u64(int));
+    }
 }
 
 impl<'a> Node<'a> {
@@ -87,6 +99,13 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    pub(super) fn reserve_room(&mut self, nodes: usize) {
+        self.stored.reserve(nodes);
+        self.operands.reserve(4 * nodes);
+        self.ints.reserve(4 * nodes);
+        self.origins = SecondaryMap::with_capacity(nodes);
+    }
+
     #[inline]
     pub fn get(&self, md: Md) -> MdData<'_> {
         match self.stored[md] {
@@ -105,6 +124,15 @@ impl Metadata {
     pub fn as_node(&self, md: Md) -> Option<Node<'_>> {
         match self.get(md) {
             MdData::Node(node) => Some(node),
+            _ => None,
+        }
+    }
+
+    /// The kind of a node, without the cost of finding its contents.
+    #[inline]
+    pub fn node_kind(&self, md: Md) -> Option<NodeKind> {
+        match self.stored[md] {
+            Stored::Node { kind, .. } => Some(kind),
             _ => None,
         }
     }
@@ -128,7 +156,10 @@ impl Metadata {
     /// A node's operands; none for other metadata.
     #[inline]
     pub fn operands(&self, md: Md) -> &[Option<Md>] {
-        self.as_node(md).map_or(&[], |node| node.operands)
+        match self.stored[md] {
+            Stored::Node { operands, .. } => &self.operands[operands.range()],
+            _ => &[],
+        }
     }
 
     /// All metadata that was ever made, in use or not.
@@ -249,6 +280,10 @@ impl Module {
             return;
         }
         let mut run = self[inst].attachments;
+        if let (0, Some(node)) = (run.len, node) {
+            self.insts[inst].attachments = Run::append(&mut self.attachments, &[Attachment { kind, node }]);
+            return;
+        }
         if run.range().end != self.attachments.len() {
             // Only the buffer's last run can change its length.
             let start = self.attachments.len() as u32;
@@ -266,6 +301,11 @@ impl Module {
         // An empty run must not point past the buffer's end, which may yet move back.
         let len = (self.attachments.len() - start) as u32;
         self[inst].attachments = if len == 0 { Run::default() } else { Run { start: run.start, len } };
+    }
+
+    /// Every attachment other than `!dbg` that an instruction has, and some that one had.
+    pub fn all_attachments(&self) -> &[Attachment] {
+        &self.attachments
     }
 
     pub fn find_named_metadata(&self, name: &[u8]) -> Option<&NamedMetadata> {

@@ -95,6 +95,17 @@ impl Module {
             global_names: FxHashMap::default(),
         }
     }
+
+    /// Makes room for what a compiler's output of this text's size holds at most, so that the largest arenas need not
+    /// move as they grow. Room that is never written takes no memory.
+    pub fn reserve_for_text(&mut self, text: &[u8]) {
+        const BYTES_PER_INST: usize = 40;
+        let insts = text.len() / BYTES_PER_INST;
+        self.insts.reserve(insts);
+        self.blocks.reserve(insts / 4);
+        self.uses.reserve(2 * insts);
+        self.metadata.reserve_room(insts / 2);
+    }
 }
 
 index_module!(Str => [u8], strings);

@@ -78,6 +78,13 @@ common_types! {
     9 I64 = TypeData::Int(64),
 }
 
+impl Type {
+    #[inline]
+    pub fn is_common_int(self) -> bool {
+        (Type::I1..=Type::I64).contains(&self)
+    }
+}
+
 #[derive(Clone)]
 pub struct Types {
     data: PrimaryMap<Type, TypeData>,

@@ -131,6 +131,25 @@ impl Module {
 }
 
 impl Types {
+    #[inline]
+    pub fn can_return(&self, ty: Type) -> bool {
+        !matches!(self[ty], TypeData::Function { .. } | TypeData::Label | TypeData::Metadata)
+    }
+
+    pub fn can_be_argument(&self, ty: Type) -> bool {
+        self.is_first_class(ty) && ty != Type::LABEL
+    }
+
+    pub fn can_point_to(&self, ty: Type) -> bool {
+        use TypeData::*;
+        !matches!(self[ty], Void | Label | Metadata | Token | X86Amx)
+    }
+
+    pub fn can_be_member(&self, ty: Type) -> bool {
+        use TypeData::*;
+        !matches!(self[ty], Void | Label | Metadata | Token | Function { .. })
+    }
+
     /// The type of the member that `extractvalue` reaches by `path`.
     pub fn member_at(&self, aggregate: Type, path: &[u32]) -> Result<Type, Mistyped> {
         require(self.is_aggregate(aggregate), "expected a struct or an array")?;

@@ -26,6 +26,11 @@ pub(super) struct Uses {
 }
 
 impl Uses {
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.values.reserve(count);
+        self.links.reserve(count);
+    }
+
     #[inline]
     pub(super) fn values(&self, run: Run) -> &[Value] {
         &self.values[run.range()]
@@ -61,10 +66,9 @@ impl Module {
     /// Whether the value's uses are recorded. Plain constants have had no use-list since LLVM 21.
     #[inline]
     pub fn has_use_list(&self, value: Value) -> bool {
-        match value.kind() {
-            ValueKind::Const(constant) => self.dialect == Dialect::Llvm39 || !self[constant].kind.is_plain(),
-            ValueKind::Md(_) => false,
-            _ => true,
+        match value.as_const() {
+            Some(constant) => self.dialect == Dialect::Llvm39 || !self[constant].kind.is_plain(),
+            None => value.as_metadata().is_none(),
         }
     }
 
@@ -206,11 +210,13 @@ impl Module {
 
     #[inline]
     pub(super) fn add_uses(&mut self, user: Value, operands: &[Value]) -> Run {
-        let run = Run::append(&mut self.uses.values, operands);
-        self.uses.links.resize(self.uses.values.len(), Link { user, previous: None, next: None });
-        for (slot, &operand) in run.range().zip(operands) {
-            if self.has_use_list(operand) {
-                self.uses.link(Use::new(slot));
+        let run = Run { start: self.uses.values.len() as u32, len: operands.len() as u32 };
+        for (slot, &operand) in run.range().map(Use::new).zip(operands) {
+            let next = if self.has_use_list(operand) { self.uses.heads[operand].replace(slot) } else { None };
+            self.uses.values.push(operand);
+            self.uses.links.push(Link { user, previous: None, next });
+            if let Some(next) = next {
+                self.uses.links[next.index()].previous = Some(slot);
             }
         }
         run

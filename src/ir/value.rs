@@ -113,7 +113,13 @@ fn grow<T: Clone>(table: &mut Vec<T>, index: usize, default: &T) {
 impl Module {
     #[inline]
     pub fn type_of(&self, value: impl Into<Value>) -> Type {
-        match value.into().kind() {
+        // Most operands are instructions, and a test is cheaper than a jump through a table.
+        let value = value.into();
+        value.as_inst().map_or_else(|| self.type_by_kind(value), |inst| self[inst].ty)
+    }
+
+    fn type_by_kind(&self, value: Value) -> Type {
+        match value.kind() {
             ValueKind::Inst(inst) => self[inst].ty,
             ValueKind::Arg(arg) => self[arg].ty,
             ValueKind::Block(_) => Type::LABEL,

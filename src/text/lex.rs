@@ -9,6 +9,19 @@ use crate::ir::Span;
 pub struct Lexer<'s> {
     source: &'s [u8],
     at: usize,
+    number: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lexeme {
+    pub token: Token,
+    pub span: Span,
+    /// The value of a short number without a sign, also after a sigil or as a label.
+    pub number: u32,
+}
+
+impl Lexeme {
+    pub const NO_NUMBER: u32 = u32::MAX;
 }
 
 const SPACE: u8 = 1;
@@ -41,15 +54,22 @@ static CLASSES: [u8; 256] = {
 
 impl<'s> Lexer<'s> {
     pub fn new(source: &'s [u8]) -> Self {
-        Lexer { source, at: 0 }
+        Lexer { source, at: 0, number: Lexeme::NO_NUMBER }
     }
 
     pub fn seek(&mut self, offset: usize) {
         self.at = offset;
     }
 
-    #[inline]
-    pub fn next_token(&mut self) -> (Token, Span) {
+    #[inline(always)]
+    pub fn next_lexeme(&mut self) -> Lexeme {
+        self.number = Lexeme::NO_NUMBER;
+        let (token, span) = self.next_token();
+        Lexeme { token, span, number: self.number }
+    }
+
+    #[inline(always)]
+    fn next_token(&mut self) -> (Token, Span) {
         loop {
             self.skip(SPACE);
             let start = self.at;
@@ -57,10 +77,11 @@ impl<'s> Lexer<'s> {
             self.at += 1;
             let token = match first {
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' => self.word(start),
-                b'0'..=b'9' | b'-' | b'+' => self.number(start),
+                b'0'..=b'9' => self.unsigned(start),
+                b'-' | b'+' => self.number(start),
                 b'%' => self.name(Token::Local),
                 b'@' => self.name(Token::Global),
-                b'!' if self.skip(DIGIT) => Token::MdNumber,
+                b'!' if self.digits() => Token::MdNumber,
                 b'!' if self.skip(MD_NAME) => Token::MdName,
                 b'!' => Token::Bang,
                 b'=' => Token::Equal,
@@ -76,21 +97,27 @@ impl<'s> Lexer<'s> {
                 b')' => Token::RParen,
                 b'|' => Token::Bar,
                 b':' => Token::Colon,
-                b';' => {
-                    self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
-                    continue;
-                }
-                b'/' if self.eat(b"*") && self.skip_past(b"*/") => continue,
+                b';' | b'/' if self.skip_comment(first) => continue,
                 _ => self.rare_token(first),
             };
             return (token, Span::new(start, self.at));
         }
     }
 
+    #[inline(never)]
+    fn skip_comment(&mut self, first: u8) -> bool {
+        if first == b'/' {
+            return self.eat(b"*") && self.skip_past(b"*/");
+        }
+        self.at += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
+        true
+    }
+
+    #[inline(never)]
     fn rare_token(&mut self, first: u8) -> Token {
         match first {
             b'"' if self.skip_past(b"\"") => self.or_label(Token::String),
-            b'#' if self.skip(DIGIT) => Token::Group,
+            b'#' if self.digits() => Token::Group,
             b'#' if self.eat(b"dbg_") && self.skip(WORD) => Token::Record,
             b'^' if self.skip(DIGIT) => Token::Summary,
             b'.' | b'$' if self.ends_label() => Token::Label,
@@ -100,9 +127,15 @@ impl<'s> Lexer<'s> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, start: usize) -> Token {
+        let may_be_hex = self.source.get(self.at) == Some(&b'0');
         self.skip(WORD);
+        if may_be_hex || self.is_at(NAME) { self.rare_word(start) } else { self.or_label(Token::Word) }
+    }
+
+    #[inline(never)]
+    fn rare_word(&mut self, start: usize) -> Token {
         if self.ends_label() {
             return Token::Label;
         }
@@ -116,7 +149,18 @@ impl<'s> Lexer<'s> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn unsigned(&mut self, start: usize) -> Token {
+        self.at = start;
+        self.digits();
+        if self.is_at(NAME) {
+            self.number = Lexeme::NO_NUMBER;
+            return self.number(start);
+        }
+        self.or_label(Token::Int)
+    }
+
+    #[inline(never)]
     fn number(&mut self, start: usize) -> Token {
         let first = self.source[start];
         let has_digits = self.skip(DIGIT) || first.is_ascii_digit();
@@ -155,13 +199,24 @@ impl<'s> Lexer<'s> {
     }
 
     /// What follows a sigil.
-    #[inline]
+    #[inline(always)]
     fn name(&mut self, token: Token) -> Token {
-        if self.skip(DIGIT) || self.skip(NAME) || (self.eat(b"\"") && self.skip_past(b"\"")) {
-            token
-        } else {
-            Token::Invalid
+        let found = self.digits() || self.skip(NAME) || (self.eat(b"\"") && self.skip_past(b"\""));
+        if found { token } else { Token::Invalid }
+    }
+
+    /// Takes all digits, notes their value if they are few, and says whether there were any.
+    #[inline(always)]
+    fn digits(&mut self) -> bool {
+        const ALWAYS_FITS: usize = 9;
+        let (start, mut at, mut value) = (self.at, self.at, 0u32);
+        while let Some(&digit @ b'0'..=b'9') = self.source.get(at) {
+            value = value.wrapping_mul(10).wrapping_add(u32::from(digit - b'0'));
+            at += 1;
         }
+        self.at = at;
+        self.number = if (1..=ALWAYS_FITS).contains(&(at - start)) { value } else { Lexeme::NO_NUMBER };
+        at > start
     }
 
     /// Takes the rest of a name and its colon, if there is a colon.
@@ -176,6 +231,7 @@ impl<'s> Lexer<'s> {
         found
     }
 
+    #[inline(always)]
     fn or_label(&mut self, token: Token) -> Token {
         if self.eat(b":") { Token::Label } else { token }
     }
@@ -185,13 +241,13 @@ impl<'s> Lexer<'s> {
         &self.source[self.at..]
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_at(&self, class: u8) -> bool {
         self.source.get(self.at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
     }
 
     /// Takes all bytes of a class, and says whether there were any.
-    #[inline]
+    #[inline(always)]
     fn skip(&mut self, class: u8) -> bool {
         let (start, mut at) = (self.at, self.at);
         while self.source.get(at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0) {
@@ -201,16 +257,17 @@ impl<'s> Lexer<'s> {
         at > start
     }
 
-    #[inline]
-    fn eat(&mut self, bytes: &[u8]) -> bool {
-        let found = self.source.get(self.at..self.at + bytes.len()) == Some(bytes);
+    #[inline(always)]
+    fn eat<const N: usize>(&mut self, bytes: &[u8; N]) -> bool {
+        let found = self.source.get(self.at..).and_then(<[u8]>::first_chunk) == Some(bytes);
         if found {
-            self.at += bytes.len();
+            self.at += N;
         }
         found
     }
 
     /// Takes all up to and including `end`, or else the rest of the text.
+    #[inline(never)]
     fn skip_past(&mut self, end: &[u8]) -> bool {
         let rest = self.rest();
         let found = memchr::memchr_iter(end[0], rest).find(|&at| rest[at..].starts_with(end));
@@ -222,6 +279,7 @@ impl<'s> Lexer<'s> {
 impl Iterator for Lexer<'_> {
     type Item = (Token, Span);
 
+    #[inline(never)]
     fn next(&mut self) -> Option<Self::Item> {
         Some(self.next_token()).filter(|(token, _)| *token != Token::End)
     }

@@ -4,6 +4,7 @@ mod lex;
 mod parse;
 pub mod print;
 mod repair;
+mod stream;
 mod token;
 pub mod upgrade;
 

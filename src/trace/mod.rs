@@ -33,6 +33,7 @@ pub(crate) trait Observer<E> {
 }
 
 /// The observer of a run that only wants the result.
+#[derive(Clone)]
 pub(crate) struct Silent;
 
 impl<E> Observer<E> for Silent {

@@ -78,9 +78,9 @@ impl Command {
                     let pass = pass.ok_or_else(|| Error::new(format!("unknown pass `{name}`")))?;
                     outcome.accept(document.optimize(*pass)?);
                 }
-                printed(&document)
+                Ok(document.printed(&document.module))
             }
-            Name::Fmt | Name::Link => printed(&document),
+            Name::Fmt | Name::Link => Ok(document.printed(&document.module)),
         }
     }
 
@@ -94,10 +94,4 @@ impl Outcome {
         self.diagnostics.extend(report.warnings);
         report.value
     }
-}
-
-fn printed(document: &Document) -> Result<Vec<u8>, Error> {
-    let mut text = Vec::new();
-    document.print(&mut text).map_err(Error::new)?;
-    Ok(text)
 }

@@ -127,7 +127,7 @@ impl Reader<'_> {
 
     fn signature(&mut self, table: &mut Table) -> Result<TypeData> {
         let (vararg, ret) = (self.flag("a flag")?, self.subtype(table)?);
-        if matches!(self.module[ret], TypeData::Label | TypeData::Metadata | TypeData::Function { .. }) {
+        if !self.module.types.can_return(ret) {
             return self.wrong("a type that can be returned");
         }
         let params = self.rest(|reader| match reader.subtype(table)? {

@@ -48,6 +48,18 @@ impl BitWriter {
         self.bytes.len() as u64 * 8 + u64::from(self.pending_bits)
     }
 
+    /// A writer for blocks that [`Self::append`] will put into the open block.
+    pub fn branch(&self) -> BitWriter {
+        let (encodings, inherited) = (self.encodings.clone(), self.inherited.clone());
+        BitWriter { width: self.width, encodings, inherited, ..BitWriter::default() }
+    }
+
+    /// Adds what a branch wrote. A block must just have ended, which leaves the position at a word's start.
+    pub fn append(&mut self, branch: BitWriter) {
+        assert_eq!(self.pending_bits, 0, "a branch starts at a word");
+        self.bytes.append(&mut branch.finish());
+    }
+
     pub fn finish(mut self) -> Vec<u8> {
         self.align();
         self.bytes

@@ -2,15 +2,50 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Writer;
 use super::abbrevs::{InstAbbrev, SymbolAbbrev};
+use super::{Offsets, Writer};
 use crate::bitcode::schema::{attachments, function::*, symbols};
 use crate::bitcode::stream::{Encoding, UNABBREVIATED, narrowest_element};
+use crate::enumerate::Enumerator;
 use crate::ir::{Block, Global, Keyword, Md, Record, RecordKind, Type, Value};
+use crate::parallel;
 
 impl Writer<'_> {
+    /// Writes the blocks of those that have a body, and shows each to `incorporated` while its IDs are valid.
+    pub(super) fn bodies(
+        &mut self,
+        functions: &[Global],
+        incorporated: &mut dyn FnMut(Global, &Enumerator),
+    ) -> Offsets {
+        let module = self.module;
+        let body = |&function: &Global| {
+            let offset = [self.value_id(function.into()), self.out.position() / 32];
+            self.ids.incorporate(function);
+            incorporated(function, &self.ids);
+            self.function(function);
+            self.ids.purge();
+            offset
+        };
+        functions.iter().filter(|&&function| !module[function].is_declaration()).map(body).collect()
+    }
+
+    /// Writes all function blocks. In a large module, a second thread writes the later half.
+    pub(super) fn shared_bodies(&mut self) -> Offsets {
+        let Writer { module, file_name, shuffles, .. } = *self;
+        if !parallel::pays(module.insts.len()) {
+            return self.bodies(&module.functions, &mut |_, _| {});
+        }
+        let (first, second) = module.function_halves();
+        let mut twin = Writer { out: self.out.branch(), ..Writer::new(module, file_name, self.ids.clone(), shuffles) };
+        let write_second = move || (twin.bodies(second, &mut |_, _| {}), twin.out);
+        let (mut offsets, (later, branch)) = parallel::join(true, || self.bodies(first, &mut |_, _| {}), write_second);
+        offsets.extend(later.into_iter().map(|[id, word]| [id, word + self.out.position() / 32]));
+        self.out.append(branch);
+        offsets
+    }
+
     /// The function must be incorporated.
-    pub(super) fn function(&mut self, global: Global) {
+    fn function(&mut self, global: Global) {
         let m = self.module;
         let blocks = &m.function(global).blocks;
         self.out.enter(ID, 5);

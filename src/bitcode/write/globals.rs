@@ -39,8 +39,9 @@ impl<'m> Writer<'m> {
             self.number(&mut collectors, GCNAME, m[global].as_function().and_then(|function| function.gc));
         }
         let simple_variable = self.variable_abbrev(sections.0.len());
-        let abbrev = self.out.define(&[code(SOURCE_FILENAME), Array, narrowest_element(self.source_name)]);
-        self.out.record(abbrev, SOURCE_FILENAME, self.source_name);
+        let source = self.module.source_filename.map_or(self.file_name.as_bytes(), |name| &self.module[name]);
+        let abbrev = self.out.define(&[code(SOURCE_FILENAME), Array, narrowest_element(source)]);
+        self.out.record(abbrev, SOURCE_FILENAME, source);
 
         for global in m.all_globals() {
             self.push_symbol(m[global].name);

@@ -20,6 +20,7 @@ use super::stream::{BitWriter, UNABBREVIATED};
 use super::{Body, Tables};
 use crate::enumerate::{Enumerator, Profile};
 use crate::ir::{Global, Keyword, Module, Str, Type, Value};
+use crate::parallel;
 use crate::trace::Silent;
 use crate::uselist::{self, ReadingOrder, Shuffles};
 
@@ -28,13 +29,13 @@ const PRODUCER: &str = concat!("irscope", env!("CARGO_PKG_VERSION"));
 
 /// `file_name` is the `source_filename` of a module that has none.
 pub fn write(module: &Module, file_name: &str, use_list_order: bool) -> Vec<u8> {
-    Writer::new(module, file_name, use_list_order).file(|_, _| {})
+    let (ids, shuffles) = number(module, use_list_order);
+    Writer::new(module, file_name, ids, &shuffles).file(&mut Writer::shared_bodies)
 }
 
 /// Also tells what the IDs in the file stand for.
 pub fn write_with_tables(module: &Module, file_name: &str, use_list_order: bool) -> (Vec<u8>, Tables) {
-    let mut writer = Writer::new(module, file_name, use_list_order);
-    let ids = &writer.ids;
+    let (ids, shuffles) = number(module, use_list_order);
     let mut tables = Tables {
         types: ids.types().to_vec(),
         comdats: ids.comdats().to_vec(),
@@ -42,7 +43,7 @@ pub fn write_with_tables(module: &Module, file_name: &str, use_list_order: bool)
         metadata: ids.metadata().iter().collect(),
         bodies: Vec::new(),
     };
-    let file = writer.file(|function, ids| {
+    let mut note = |function, ids: &Enumerator| {
         tables.bodies.push(Body {
             function,
             values: ids.values()[tables.values.len()..].iter().copied().map(Some).collect(),
@@ -50,15 +51,28 @@ pub fn write_with_tables(module: &Module, file_name: &str, use_list_order: bool)
             insts: module.function_insts(function).collect(),
             records: module.function_insts(function).flat_map(|inst| module.records(inst)).collect(),
         });
-    });
-    (file, tables)
+    };
+    let mut writer = Writer::new(module, file_name, ids, &shuffles);
+    (writer.file(&mut |writer| writer.bodies(&module.functions, &mut note)), tables)
 }
+
+fn number(module: &Module, use_list_order: bool) -> (Enumerator<'_>, Shuffles) {
+    let predict = || uselist::predict(&ReadingOrder::new(module, &uselist::Reader::LLVM_22, &mut Silent), &mut Silent);
+    parallel::join(
+        parallel::pays(module.insts.len()),
+        || Enumerator::new(module, &Profile::LLVM_22, use_list_order),
+        || use_list_order.then(predict).unwrap_or_default(),
+    )
+}
+
+/// Each function with a body: its value ID, and the word at which its block starts.
+type Offsets = Vec<[u64; 2]>;
 
 struct Writer<'m> {
     module: &'m Module,
-    source_name: &'m [u8],
+    file_name: &'m str,
     ids: Enumerator<'m>,
-    shuffles: Shuffles,
+    shuffles: &'m Shuffles,
     out: BitWriter,
     /// The operands of the record that is being built.
     record: Vec<u64>,
@@ -79,14 +93,12 @@ fn code_of(keyword: Option<impl Keyword>) -> u64 {
 }
 
 impl<'m> Writer<'m> {
-    fn new(module: &'m Module, file_name: &'m str, use_list_order: bool) -> Self {
-        let predict =
-            || uselist::predict(&ReadingOrder::new(module, &uselist::Reader::LLVM_22, &mut Silent), &mut Silent);
+    fn new(module: &'m Module, file_name: &'m str, ids: Enumerator<'m>, shuffles: &'m Shuffles) -> Self {
         Writer {
             module,
-            source_name: module.source_filename.map_or(file_name.as_bytes(), |name| &module[name]),
-            ids: Enumerator::new(module, &Profile::LLVM_22, use_list_order),
-            shuffles: use_list_order.then(predict).unwrap_or_default(),
+            file_name,
+            ids,
+            shuffles,
             out: BitWriter::default(),
             record: Vec::new(),
             next_value: 0,
@@ -95,11 +107,11 @@ impl<'m> Writer<'m> {
         }
     }
 
-    /// Shows each function to `incorporated` while its IDs are valid.
-    fn file(&mut self, incorporated: impl FnMut(Global, &Enumerator)) -> Vec<u8> {
+    /// `bodies` writes the function blocks.
+    fn file(&mut self, bodies: &mut dyn FnMut(&mut Self) -> Offsets) -> Vec<u8> {
         self.out.fixed(u32::from_le_bytes(MAGIC), 32);
         self.identification();
-        self.module_block(incorporated);
+        self.module_block(bodies);
         self.out.enter(string_table::ID, 3);
         let abbrev = self.out.define(&[abbrevs::code(string_table::BLOB), Blob]);
         // LLVM takes an empty table for a missing one.
@@ -118,7 +130,7 @@ impl<'m> Writer<'m> {
         self.out.exit();
     }
 
-    fn module_block(&mut self, mut incorporated: impl FnMut(Global, &Enumerator)) {
+    fn module_block(&mut self, bodies: &mut dyn FnMut(&mut Self) -> Offsets) {
         let m = self.module;
         self.out.enter(module::ID, 3);
         self.out.plain(module::VERSION, &[2u8]);
@@ -136,15 +148,7 @@ impl<'m> Writer<'m> {
         self.name_list(bundle_tags::ID, 3, m.bundle_tags.iter().map(|(_, name)| name));
         self.name_list(sync_scopes::ID, 2, m.sync_scopes.iter().map(|(_, name)| name));
 
-        let mut bodies = Vec::new();
-        for function in m.definitions() {
-            bodies.push([self.value_id(function.into()), self.out.position() / 32]);
-            self.ids.incorporate(function);
-            incorporated(function, &self.ids);
-            self.function(function);
-            self.ids.purge();
-        }
-
+        let bodies = bodies(self);
         self.out.patch(symbols_offset, (self.out.position() / 32) as u32);
         self.out.enter(symbols::ID, 4);
         let abbrev = self.out.define(&[abbrevs::code(symbols::FNENTRY), Vbr(8), Vbr(8)]);

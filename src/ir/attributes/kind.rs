@@ -157,7 +157,8 @@ impl AttrKind {
     pub fn from_name(name: &[u8]) -> Option<Self> {
         static BY_NAME: LazyLock<FxHashMap<&[u8], AttrKind>> =
             LazyLock::new(|| ROWS.iter().map(|row| (row.name.as_bytes(), row.kind)).collect());
-        BY_NAME.get(name).copied()
+        // clang puts this one on nearly every argument.
+        if name == b"noundef" { Some(AttrKind::NoUndef) } else { BY_NAME.get(name).copied() }
     }
 
     pub fn from_code(code: u64) -> Option<Self> {

@@ -14,8 +14,10 @@ struct Key(DiKind, [Option<Md>; 3], i64);
 
 impl Module {
     /// The fields of `md`, if it is a node of this kind.
+    #[inline]
     pub fn fields_of(&self, md: Md, kind: DiKind) -> Option<Fields<'_>> {
-        let Node { operands, ints, .. } = self.metadata.as_node(md).filter(|node| node.kind == NodeKind::Di(kind))?;
+        self.metadata.node_kind(md).filter(|&own| own == NodeKind::Di(kind))?;
+        let Node { operands, ints, .. } = self.metadata.as_node(md)?;
         Some(Fields { schema: kind.schema(self.dialect), operands, ints })
     }
 
@@ -42,8 +44,10 @@ impl Module {
 
 fn loose_key(module: &Module, md: Md) -> Option<Key> {
     use DiField::*;
-    let Node { kind: NodeKind::Di(kind), distinct: false, .. } = module.metadata.as_node(md)? else { return None };
-    if !matches!(kind, DiKind::DerivedType | DiKind::Subprogram | DiKind::Subrange) {
+    let NodeKind::Di(kind) = module.metadata.node_kind(md)? else { return None };
+    if !matches!(kind, DiKind::DerivedType | DiKind::Subprogram | DiKind::Subrange)
+        || module.metadata.as_node(md)?.distinct
+    {
         return None;
     }
     let node = module.fields_of(md, kind)?;

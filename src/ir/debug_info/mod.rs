@@ -122,17 +122,24 @@ impl DiKind {
         table::ROWS[self as usize].1
     }
 
+    #[inline]
     pub fn schema(self, dialect: Dialect) -> &'static Schema {
         static CURRENT: LazyLock<Vec<Schema>> =
             LazyLock::new(|| table::ROWS.iter().map(|row| Schema::new(&row.2)).collect());
-        static OLD: LazyLock<Vec<(DiKind, Schema)>> =
-            LazyLock::new(|| table::ROWS_3_9.iter().map(|(kind, row)| (*kind, Schema::new(row))).collect());
         if dialect == Dialect::Llvm39
-            && let Some((_, schema)) = OLD.iter().find(|(kind, _)| *kind == self)
+            && let Some(schema) = self.old_schema()
         {
             return schema;
         }
         &CURRENT[self as usize]
+    }
+
+    /// The layout in LLVM 3.9, if it was another.
+    #[inline(never)]
+    fn old_schema(self) -> Option<&'static Schema> {
+        static OLD: LazyLock<Vec<(DiKind, Schema)>> =
+            LazyLock::new(|| table::ROWS_3_9.iter().map(|(kind, row)| (*kind, Schema::new(row))).collect());
+        OLD.iter().find(|(kind, _)| *kind == self).map(|(_, schema)| schema)
     }
 }
 

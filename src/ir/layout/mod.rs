@@ -138,6 +138,12 @@ impl DataLayout {
         }
     }
 
+    /// To be called when a struct's fields have changed.
+    pub fn forget_sizes(&mut self) {
+        self.types.clear();
+        self.field_offsets.clear();
+    }
+
     /// An integer that is not listed is aligned as the next larger one, or else as the largest.
     fn int_aligns(&self, bits: u64) -> Aligns {
         self.ints[self.ints.partition_point(|entry| entry.0 < bits).min(self.ints.len() - 1)].1

@@ -7,6 +7,7 @@ use super::nodes;
 use crate::ir::debug_info::DiField;
 use crate::ir::debug_info::names::ARTIFICIAL;
 use crate::ir::*;
+use crate::parallel;
 
 type Fault = (Span, &'static str);
 
@@ -14,22 +15,28 @@ type Fault = (Span, &'static str);
 pub fn debug_info(module: &Module) -> Option<(Span, String)> {
     let list = module.find_named_metadata(b"llvm.dbg.cu");
     let units = list.map_or(&[][..], |named| &named.nodes);
-    let mut checker = Checker {
+    let new_checker = || Checker {
         module,
         subprograms: SecondaryMap::new(),
         path: Vec::new(),
         arguments: FxHashMap::default(),
         claimed: SecondaryMap::new(),
     };
+    let mut checker = new_checker();
     let mut listed = SecondaryMap::new();
     units.iter().for_each(|&unit| listed[unit] = true);
     if units.iter().any(|&unit| checker.kind(unit) != Some(DiKind::CompileUnit)) {
         return Some((list?.span, "`!llvm.dbg.cu` can list only compile units".to_owned()));
     }
-    nodes::first_fault(module, &listed, |md| checker.retained_nodes(md)).or_else(|| {
-        let (span, fault) = module.definitions().try_for_each(|function| checker.function(function)).err()?;
-        Some((span, fault.to_owned()))
-    })
+    let (in_nodes, in_code) = parallel::join(
+        parallel::pays(module.metadata.iter().len()),
+        || nodes::first_fault(module, &listed, |md| checker.retained_nodes(md)),
+        || {
+            let mut checker = new_checker();
+            module.definitions().try_for_each(|function| checker.function(function)).err()
+        },
+    );
+    in_nodes.or(in_code.map(|(span, fault)| (span, fault.to_owned())))
 }
 
 struct Checker<'m> {
@@ -49,7 +56,7 @@ fn check(holds: bool, span: Span, fault: &'static str) -> Result<(), Fault> {
 
 impl Checker<'_> {
     fn kind(&self, md: Md) -> Option<DiKind> {
-        match self.module.metadata.as_node(md)?.kind {
+        match self.module.metadata.node_kind(md)? {
             NodeKind::Di(kind) => Some(kind),
             _ => None,
         }
@@ -124,7 +131,8 @@ impl Checker<'_> {
     /// The next step outwards from a location or a block.
     fn outer(&self, md: Md) -> Option<Md> {
         match self.kind(md)? {
-            DiKind::Location => self.field(md, DiField::InlinedAt).or_else(|| self.field(md, DiField::Scope)),
+            // Its operands are the scope and then `inlinedAt`, which goes first if it is there.
+            DiKind::Location => self.module.metadata.operands(md).iter().rev().find_map(|&operand| operand),
             DiKind::LexicalBlock | DiKind::LexicalBlockFile => self.field(md, DiField::Scope),
             _ => None,
         }

@@ -41,9 +41,10 @@ impl Verifier<'_> {
         let (module, data) = (self.module, &self.module[inst]);
         if let Some(call) = data.op.call().filter(|call| !call.attrs.is_empty()) {
             self.fitting.resize(module.attributes.list_count(), None);
-            if self.fitting[call.attrs.index()].replace(call.ty) != Some(call.ty) {
-                let args = module.call_args(inst).iter().map(|&arg| module.type_of(arg));
+            if self.fitting[call.attrs.index()] != Some(call.ty) {
+                let (args, errors) = (module.call_args(inst).iter().map(|&arg| module.type_of(arg)), self.errors.len());
                 self.value_attrs(call.attrs, data.ty, args, data.span);
+                self.fitting[call.attrs.index()] = (self.errors.len() == errors).then_some(call.ty);
             }
         }
         if let Some(node) = module.attachment(inst, MdKind::RANGE)

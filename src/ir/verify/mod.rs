@@ -11,33 +11,23 @@ use cranelift_entity::SecondaryMap;
 
 pub use self::debug_info::debug_info;
 use super::*;
+use crate::parallel;
 
 /// More errors than this help nobody.
 const MAX_ERRORS: usize = 20;
 
 /// The errors in a module, in the order of the text.
 pub fn module(module: &Module) -> Vec<Diagnostic> {
-    let mut verifier = Verifier {
-        module,
-        errors: Vec::new(),
-        passed: vec![false; module.insts.len()],
-        edges: SecondaryMap::new(),
-        fitting: Vec::new(),
-    };
+    let shared = parallel::pays(module.insts.len());
+    let (first, second) = if shared { module.function_halves() } else { (&module.functions[..], &[][..]) };
+    let mut verifier = Verifier::new(module);
     verifier.aliases();
-    for &function in &module.functions {
-        verifier.intrinsic(function);
-        let params = module.function(function).args.iter().map(|&arg| module[arg].ty);
-        verifier.value_attrs(
-            module.function(function).attrs,
-            module.return_type(function),
-            params,
-            module[function].span,
-        );
-        verifier.body(function);
-    }
-    verifier.errors.sort_by_key(|error| error.span);
-    verifier.errors
+    let (mut errors, more) =
+        parallel::join(shared, || verifier.functions(first), || Verifier::new(module).functions(second));
+    errors.extend(more);
+    errors.truncate(MAX_ERRORS);
+    errors.sort_by_key(|error| error.span);
+    errors
 }
 
 struct Verifier<'m> {
@@ -51,7 +41,23 @@ struct Verifier<'m> {
     fitting: Vec<Option<Type>>,
 }
 
-impl Verifier<'_> {
+impl<'m> Verifier<'m> {
+    fn new(module: &'m Module) -> Self {
+        let passed = vec![false; module.insts.len()];
+        Verifier { module, errors: Vec::new(), passed, edges: SecondaryMap::new(), fitting: Vec::new() }
+    }
+
+    fn functions(mut self, functions: &[Global]) -> Vec<Diagnostic> {
+        let module = self.module;
+        for &function in functions {
+            self.intrinsic(function);
+            let (data, ret) = (module.function(function), module.return_type(function));
+            self.value_attrs(data.attrs, ret, data.args.iter().map(|&arg| module[arg].ty), module[function].span);
+            self.body(function);
+        }
+        self.errors
+    }
+
     #[cold]
     fn error(&mut self, span: Span, message: impl Into<String>) {
         if self.errors.len() < MAX_ERRORS {

@@ -89,13 +89,13 @@ pub(super) fn first_fault(
     listed: &SecondaryMap<Md, bool>,
     mut more: impl FnMut(Md) -> Option<&'static str>,
 ) -> Option<(Span, String)> {
-    let own = |md: Md| match module.metadata.as_node(md).map(|node| node.kind) {
+    let own = |md: Md| match module.metadata.node_kind(md) {
         Some(NodeKind::Di(kind)) => 1 << kind as u32,
         _ => OTHER,
     };
-    let bits = |md: Md| match module.metadata.as_node(md) {
-        Some(node) if node.kind == NodeKind::Tuple => {
-            node.operands.iter().fold(TUPLE, |bits, item| bits | item.map_or(NULL, own))
+    let bits = |md: Md| match module.metadata.node_kind(md) {
+        Some(NodeKind::Tuple) => {
+            module.metadata.operands(md).iter().fold(TUPLE, |bits, item| bits | item.map_or(NULL, own))
         }
         _ => own(md),
     };
@@ -117,7 +117,7 @@ struct Checker<'m> {
 
 impl Checker<'_> {
     fn fault(&self, md: Md) -> Option<String> {
-        let NodeKind::Di(kind) = self.module.metadata.as_node(md)?.kind else { return None };
+        let NodeKind::Di(kind) = self.module.metadata.node_kind(md)? else { return None };
         let node = self.module.fields_of(md, kind)?;
         for (&field, operand) in node.schema.operand_order.iter().zip(node.operands) {
             if operand.is_some_and(|operand| target(kind, field).is_some_and(|target| !self.fits(operand, target))) {

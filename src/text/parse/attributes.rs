@@ -86,7 +86,10 @@ impl Parser<'_> {
             let value = if self.eat(Token::Equal) { self.string()? } else { self.module.strings.intern(b"") };
             return Ok(Some(Attr::String { key, value }));
         }
-        let Some(kind) = AttrKind::from_name(self.word()) else {
+        if self.token != Token::Word {
+            return Ok(None);
+        }
+        let Some(kind) = AttrKind::from_name(self.text()) else {
             let is_old = place != Places::FUNCTION && self.eat_word("nocapture");
             return Ok(is_old.then_some(Attr::Int(AttrKind::Captures, 0)));
         };

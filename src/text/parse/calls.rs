@@ -179,7 +179,7 @@ impl Parser<'_> {
                 return ensure(forwarded, start, "`...` only ends a `musttail` call in a variadic function");
             }
             let ty = parser.ty()?;
-            ensure(parser.can_be_argument(ty), start, "an argument cannot have this type")?;
+            ensure(parser.module.types.can_be_argument(ty), start, "an argument cannot have this type")?;
             args.attrs.push(if ty == Type::METADATA { AttrSet::default() } else { parser.param_attrs()? });
             args.values.push(parser.argument_value(ty)?);
             args.spans.push(parser.since(start));
@@ -193,7 +193,7 @@ impl Parser<'_> {
     /// The call's function type and its result's type. What is `written` is one or the other.
     fn call_type(&mut self, written: Type, args: &Arguments, start: Span) -> Parsed<(Type, Type)> {
         let Some((ret, params, vararg)) = self.module.types.signature(written) else {
-            ensure(self.can_return(written), start, "a function cannot return this type")?;
+            ensure(self.module.types.can_return(written), start, "a function cannot return this type")?;
             let params: SmallVec<[Type; 8]> = args.values.iter().map(|&arg| self.module.type_of(arg)).collect();
             return Ok((self.module.types.function(written, &params, false), written));
         };

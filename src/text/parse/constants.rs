@@ -16,7 +16,17 @@ impl Parser<'_> {
     }
 
     /// A constant whose type is known.
+    #[inline]
     pub(super) fn constant(&mut self, ty: Type) -> Parsed<Value> {
+        if ty.is_common_int()
+            && let Some(number) = self.eat_short(Token::Int)
+        {
+            return Ok(self.module.const_unsigned(ty, number.into()));
+        }
+        self.other_constant(ty)
+    }
+
+    fn other_constant(&mut self, ty: Type) -> Parsed<Value> {
         let start = self.span;
         let value = match self.token {
             Token::Global => return Ok(self.global(Some(ty))?.into()),
@@ -54,7 +64,7 @@ impl Parser<'_> {
     fn plain_constant(&mut self, ty: Type) -> Parsed<Option<Value>> {
         let is_opaque =
             matches!(self.module[ty], TypeData::Named { fields: None, .. }) && !self.module.types.span(ty).is_none();
-        let is_value = self.can_be_argument(ty) && ty != Type::METADATA && !is_opaque;
+        let is_value = self.module.types.can_be_argument(ty) && ty != Type::METADATA && !is_opaque;
         let value = match self.text() {
             word @ (b"true" | b"false") => Some(self.module.const_bool(word == b"true")),
             b"null" => self.module.types.is_ptr(ty).then(|| self.module.const_null(ty)),

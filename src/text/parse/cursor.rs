@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::{Parsed, Parser};
 use crate::ir::{Align, Diagnostic, Keyword, Span, Str, limits};
 use crate::num::Int;
+use crate::text::lex::Lexeme;
 use crate::text::token::{self, Token};
 
 /// What follows a sigil.
@@ -34,26 +35,28 @@ pub(super) fn ensure(holds: bool, span: Span, message: &str) -> Parsed<()> {
 }
 
 impl<'s> Parser<'s> {
+    #[inline(never)]
     pub(super) fn bump(&mut self) {
         self.last_end = self.span.end;
-        (self.token, self.span) = self.lexer.next_token();
+        Lexeme { token: self.token, span: self.span, number: self.number } = self.stream.next();
+        self.text = &self.source[self.span.range()];
     }
 
     /// Goes on from the first token at or after `offset`.
     pub(super) fn seek(&mut self, offset: usize) {
-        self.lexer.seek(offset);
+        self.stream.seek(offset);
         self.bump();
     }
 
     /// The token after the current one.
     pub(super) fn peek(&self) -> Token {
-        self.lexer.clone().next_token().0
+        self.stream.token_at(self.span.end as usize)
     }
 
     /// The current token's text.
     #[inline]
     pub(super) fn text(&self) -> &'s [u8] {
-        &self.source[self.span.range()]
+        self.text
     }
 
     /// The current keyword, or nothing.
@@ -77,9 +80,9 @@ impl<'s> Parser<'s> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        let found = self.word() == word.as_bytes();
+        let found = self.text == word.as_bytes();
         if found {
             self.bump();
         }
@@ -95,11 +98,22 @@ impl<'s> Parser<'s> {
 
     #[inline]
     pub(super) fn expect(&mut self, token: Token) -> Parsed<()> {
-        if self.eat(token) { Ok(()) } else { self.expected(token.description()) }
+        if self.eat(token) { Ok(()) } else { self.expected_token(token) }
     }
 
+    #[cold]
+    fn expected_token(&self, token: Token) -> Parsed<()> {
+        self.expected(token.description())
+    }
+
+    #[inline]
     pub(super) fn expect_word(&mut self, word: &str) -> Parsed<()> {
-        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
+        if self.eat_word(word) { Ok(()) } else { self.expected_word(word) }
+    }
+
+    #[cold]
+    fn expected_word(&self, word: &str) -> Parsed<()> {
+        self.expected(&format!("`{word}`"))
     }
 
     pub(super) fn keyword<K: Keyword>(&mut self, what: &str) -> Parsed<K> {
@@ -163,10 +177,19 @@ impl<'s> Parser<'s> {
         value
     }
 
+    /// Takes a token of this kind if it holds a short number, as nearly all numbers are.
+    #[inline(always)]
+    pub(super) fn eat_short(&mut self, token: Token) -> Option<u32> {
+        let number = Some(self.number).filter(|&number| self.token == token && number != Lexeme::NO_NUMBER)?;
+        self.bump();
+        Some(number)
+    }
+
     /// An unsigned integer that fits `T`.
     #[inline]
     pub(super) fn uint<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
         let value = match (self.token, self.text()) {
+            (Token::Int, _) if self.number != Lexeme::NO_NUMBER => Some(self.number.into()),
             (Token::Int, [b'u', _, _, digits @ ..]) => {
                 str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok())
             }
@@ -197,8 +220,7 @@ impl<'s> Parser<'s> {
                 if signed.width() < width { signed.sext(width) } else { signed.trunc(width) }
             }
             (Token::Int, [b'-', digits @ ..]) => Int::from_digits(width, digits, 10, true),
-            (Token::Int, digits) => token::decimal(digits)
-                .map_or_else(|| Int::from_digits(width, digits, 10, false), |small| Int::new(width, small)),
+            (Token::Int, digits) => Int::from_digits(width, digits, 10, false),
             _ => return self.expected("an integer"),
         };
         self.bump();
@@ -230,6 +252,10 @@ impl<'s> Parser<'s> {
     /// Takes a token of this kind, which is a label or has a sigil, and gives the name in it.
     #[inline]
     pub(super) fn name(&mut self, token: Token) -> Parsed<Name> {
+        self.eat_short(token).map_or_else(|| self.other_name(token), |number| Ok(Name::Number(number)))
+    }
+
+    fn other_name(&mut self, token: Token) -> Parsed<Name> {
         let (text, span) = (self.text(), self.span);
         self.expect(token)?;
         let text = if token == Token::Label { &text[..text.len() - 1] } else { &text[1..] };

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Parsed, Parser, Token, ensure, fail};
 use crate::ir::debug_info::names::{self, Names};
 use crate::ir::debug_info::{DiField, Field, FieldType, Schema, expression};
-use crate::ir::{DiKind, Md, Node, NodeKind, Span, limits};
+use crate::ir::{DiKind, Md, Node, NodeKind, Span, Type, limits};
 use crate::num::Int;
 
 /// A node whose fields are being read.
@@ -128,8 +128,8 @@ impl Parser<'_> {
                 return parser.expected("the name of a field and `:`");
             };
             // Fields mostly come in print order, so the search starts after the last one.
-            let Some(position) = (next..fields.len()).chain(0..next).find(|&at| fields[at].name.as_bytes() == name)
-            else {
+            let is_named = |&at: &usize| fields[at].name.as_bytes() == name;
+            let Some(position) = (next..fields.len()).find(is_named).or_else(|| (0..next).find(is_named)) else {
                 return fail(parser.span, format!("`!{}` has no field `{}`", kind.name(), name.escape_ascii()));
             };
             ensure(draft.seen >> position & 1 == 0, parser.span, "this field is given twice")?;
@@ -203,7 +203,7 @@ impl Parser<'_> {
         if matches!(ty, FieldType::ExpressionBound) {
             return self.module.metadata.expression(&[expression::CONSTS, number]);
         }
-        let value = self.module.const_int(Int::new(64, number));
+        let value = self.module.const_unsigned(Type::I64, number);
         self.module.metadata.value(value)
     }
 
@@ -230,6 +230,11 @@ impl Parser<'_> {
 
     /// A signed integer that fits in `bits`.
     pub(super) fn signed(&mut self, bits: u32) -> Parsed<i64> {
+        if bits >= i32::BITS
+            && let Some(short) = self.eat_short(Token::Int)
+        {
+            return Ok(short.into());
+        }
         let (span, (int, signed)) = (self.span, self.narrowest_int()?);
         if int.width() + u32::from(!signed) > bits {
             return fail(span, format!("this number does not fit in {bits} bits with a sign"));

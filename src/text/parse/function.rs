@@ -44,7 +44,7 @@ impl Parser<'_> {
                 return if parser.token == Token::RParen { Ok(()) } else { parser.expected("`)` after `...`") };
             }
             let (ty, attrs) = (parser.ty()?, parser.param_attrs()?);
-            ensure(parser.can_be_argument(ty), start, "a parameter cannot have this type")?;
+            ensure(parser.module.types.can_be_argument(ty), start, "a parameter cannot have this type")?;
             let name = if parser.token == Token::Local { parser.defined_name(Token::Local)? } else { None };
             params.push(Parameter { ty, attrs, name, span: parser.since(start) });
             Ok(())
@@ -66,7 +66,7 @@ impl Parser<'_> {
         ensure(fits, start, message)?;
         let (conv, ret_attrs, ret_span) = (self.calling_convention()?, self.return_attrs()?, self.span);
         let ret = self.type_or_void()?;
-        ensure(self.can_return(ret), ret_span, "a function cannot return this type")?;
+        ensure(self.module.types.can_return(ret), ret_span, "a function cannot return this type")?;
         let name_span = self.span;
         let name = self.defined_name(Token::Global)?;
         let (params, vararg) = self.parameters()?;

@@ -135,7 +135,7 @@ impl Parser<'_> {
         }
         let span = self.span;
         let ty = self.ty()?;
-        let fits = self.can_point_to(ty) && self.module.types.is_first_class(ty);
+        let fits = self.module.types.can_point_to(ty) && self.module.types.is_first_class(ty);
         ensure(fits, span, "a global variable cannot have this type")?;
         let initializer = if is_declaration { None } else { Some(self.constant(ty)?) };
         let (global, used_early) = self.declare_global(name, start, ty, space)?;

@@ -267,8 +267,7 @@ impl<'s> Parser<'s> {
     fn set_fields(&mut self, ty: Type, fields: Vec<Type>, packed: bool) {
         if let TypeData::Named { name, .. } = self.module[ty] {
             self.module.types.define_named(ty, name, Some(fields.into()), packed, Span::NONE);
-            // What was known of the struct's size no longer holds.
-            self.module.layout = crate::ir::DataLayout::parse(&self.module.layout_text).unwrap_or_default();
+            self.module.layout.forget_sizes();
         }
     }
 }

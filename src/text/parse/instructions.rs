@@ -227,7 +227,7 @@ impl<'s> Parser<'s> {
     pub(super) fn value_type(&mut self) -> Parsed<Type> {
         let span = self.span;
         let ty = self.ty()?;
-        ensure(self.can_return(ty), span, "an instruction cannot give a value of this type")?;
+        ensure(self.module.types.can_return(ty), span, "an instruction cannot give a value of this type")?;
         Ok(ty)
     }
 

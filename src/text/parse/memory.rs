@@ -3,7 +3,6 @@
 use super::constants::Values;
 use super::{Parsed, Parser, Token, ensure, fail};
 use crate::ir::{Access, Align, AtomicOrdering, Flags, Inst, Op, RmwOp, Span, SyncScope, Type, TypeData, Value};
-use crate::num::Int;
 use AtomicOrdering::*;
 
 /// The scope and the ordering of an atomic access.
@@ -14,7 +13,7 @@ impl Parser<'_> {
         let flags = self.flag("inalloca", Flags::INALLOCA) | self.flag("swifterror", Flags::SWIFTERROR);
         let span = self.span;
         let ty = self.value_type()?;
-        ensure(self.can_point_to(ty), span, "an `alloca` cannot have this type")?;
+        ensure(self.module.types.can_point_to(ty), span, "an `alloca` cannot have this type")?;
         let (mut count, mut align, mut space) = (None, None, None);
         while space.is_none() && self.eat_operand_comma() {
             if align.is_none() && self.eat_word("align") {
@@ -33,7 +32,7 @@ impl Parser<'_> {
         if align.is_none() && !self.is_3_9() {
             align = self.module.preferred_align(ty);
         }
-        let count = count.unwrap_or_else(|| self.module.const_int(Int::new(32, 1)));
+        let count = count.unwrap_or_else(|| self.module.const_unsigned(Type::I32, 1));
         let pointer = self.module.pointer_to(ty, space.unwrap_or(0));
         Ok(self.emit(Op::Alloca { ty, align }, pointer, flags, &[count]))
     }

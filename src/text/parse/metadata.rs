@@ -55,12 +55,17 @@ impl Parser<'_> {
     /// `!kind !7`
     #[inline]
     pub(super) fn attachment(&mut self) -> Parsed<Attachment> {
-        let kind = if self.text() == b"!dbg" {
-            self.bump();
-            MdKind::DBG
-        } else {
-            let name = self.metadata_name()?;
-            self.module.md_kinds.intern(name)
+        let common = match self.text() {
+            b"!dbg" => Some(MdKind::DBG),
+            b"!tbaa" => Some(MdKind::TBAA),
+            _ => None,
+        };
+        let kind = match common.inspect(|_| self.bump()) {
+            Some(kind) => kind,
+            None => {
+                let name = self.metadata_name()?;
+                self.module.md_kinds.intern(name)
+            }
         };
         Ok(Attachment { kind, node: self.node()? })
     }
@@ -166,6 +171,10 @@ impl Parser<'_> {
 
     #[inline]
     fn node_number(&mut self) -> Parsed<u32> {
+        self.eat_short(Token::MdNumber).map_or_else(|| self.other_node_number(), Ok)
+    }
+
+    fn other_node_number(&mut self) -> Parsed<u32> {
         if self.eat(Token::Bang) { self.uint() } else { self.sigil_number(Token::MdNumber) }
     }
 

@@ -30,6 +30,7 @@ use self::cursor::{Name, ensure, fail};
 use self::groups::GroupUses;
 use self::scope::Scope;
 use super::lex::Lexer;
+use super::stream::Stream;
 use super::token::Token;
 use super::{Gap, Loaded};
 use crate::ir::{AttrSet, Block, Comdat, Diagnostic, Dialect, Global, Md, Module, Nesting, Span, Str, Type, Value};
@@ -40,9 +41,11 @@ type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 struct Parser<'s> {
     source: &'s [u8],
-    lexer: Lexer<'s>,
+    stream: Stream<'s>,
     token: Token,
     span: Span,
+    text: &'s [u8],
+    number: u32,
     /// Where the token before the current one ends.
     last_end: u32,
     depth: u32,
@@ -82,11 +85,17 @@ struct Parser<'s> {
 
 /// Parses a module, without upgrading or verifying it. With `infer`, parts that are used but missing are made up.
 pub(super) fn module(source: &[u8], dialect: Dialect, infer: bool) -> Result<Loaded, Vec<Diagnostic>> {
+    Stream::with(source, |stream| parse(source, stream, dialect, infer))
+}
+
+fn parse<'s>(source: &'s [u8], stream: Stream<'s>, dialect: Dialect, infer: bool) -> Result<Loaded, Vec<Diagnostic>> {
     let mut parser = Parser {
         source,
-        lexer: Lexer::new(source),
+        stream,
         token: Token::End,
         span: Span::NONE,
+        text: b"",
+        number: 0,
         last_end: 0,
         depth: 0,
         comma_taken: false,
@@ -113,6 +122,7 @@ pub(super) fn module(source: &[u8], dialect: Dialect, infer: bool) -> Result<Loa
         has_debug_calls: false,
         has_metadata_operands: false,
     };
+    parser.module.reserve_for_text(source);
     parser.bump();
     parser.entities();
     parser.finish()

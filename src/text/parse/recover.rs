@@ -20,7 +20,7 @@ pub(in crate::text) enum Line {
 pub(in crate::text) fn classify(line: &[u8]) -> Line {
     let mut lexer = Lexer::new(line);
     let [first, second, third] = [(); 3].map(|()| {
-        let (token, span) = lexer.next_token();
+        let (token, span) = lexer.next().unwrap_or((Token::End, Span::new(0, 0)));
         (token, &line[span.range()])
     });
     use Token::*;

@@ -110,17 +110,23 @@ impl<T: Copy> Scope<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, name: Name) -> &mut Option<Binding<T>> {
         match name {
             Name::Text(text) => &mut self.named[text],
             Name::Number(number) if (number as usize) < self.dense_limit => {
                 if number as usize >= self.numbered.len() {
+                    std::hint::cold_path();
                     self.numbered.resize(number as usize + 64, None);
                 }
                 &mut self.numbered[number as usize]
             }
-            Name::Number(number) => self.sparse.entry(number).or_default(),
+            Name::Number(number) => self.sparse_slot(number),
         }
+    }
+
+    #[cold]
+    fn sparse_slot(&mut self, number: u32) -> &mut Option<Binding<T>> {
+        self.sparse.entry(number).or_default()
     }
 }

@@ -23,19 +23,38 @@ impl Parser<'_> {
         Ok(ty)
     }
 
-    #[inline]
     pub(super) fn type_or_void(&mut self) -> Parsed<Type> {
+        let ty = match self.text() {
+            b"ptr" if !self.is_3_9() => Type::PTR,
+            b"i32" => Type::I32,
+            b"i64" => Type::I64,
+            b"i8" => Type::I8,
+            b"i1" => Type::I1,
+            b"label" => Type::LABEL,
+            _ => return self.other_type(),
+        };
+        self.bump();
+        match ty {
+            _ if !self.is_at_suffix() => Ok(ty),
+            Type::PTR => self.pointer_suffixes(),
+            _ => self.with_suffixes(ty),
+        }
+    }
+
+    #[inline(never)]
+    fn other_type(&mut self) -> Parsed<Type> {
         let ty = match self.token {
-            Token::Word if self.text() == b"ptr" => return self.opaque_pointer(),
             Token::Word => self.keyword_type()?,
             Token::Local => self.type_reference()?,
             Token::LBrace | Token::LBracket | Token::Less => self.nested(Self::composite_type)?,
             _ => return self.expected("a type"),
         };
-        if matches!(self.token, Token::Star | Token::LParen) || self.word() == b"addrspace" {
-            return self.with_suffixes(ty);
-        }
-        Ok(ty)
+        if self.is_at_suffix() { self.with_suffixes(ty) } else { Ok(ty) }
+    }
+
+    #[inline(always)]
+    fn is_at_suffix(&self) -> bool {
+        matches!(self.token, Token::Star | Token::LParen) || self.text() == b"addrspace"
     }
 
     /// `%name = type …`
@@ -116,28 +135,9 @@ impl Parser<'_> {
         printer.take()
     }
 
-    pub(super) fn can_return(&self, ty: Type) -> bool {
-        !matches!(self.module[ty], TypeData::Function { .. } | TypeData::Label | TypeData::Metadata)
-    }
-
-    pub(super) fn can_be_argument(&self, ty: Type) -> bool {
-        self.module.types.is_first_class(ty) && ty != Type::LABEL
-    }
-
-    pub(super) fn can_point_to(&self, ty: Type) -> bool {
-        use TypeData::*;
-        !matches!(self.module[ty], Void | Label | Metadata | Token | X86Amx)
-    }
-
-    fn can_be_member(&self, ty: Type) -> bool {
-        use TypeData::*;
-        !matches!(self.module[ty], Void | Label | Metadata | Token | Function { .. })
-    }
-
-    #[inline]
-    fn opaque_pointer(&mut self) -> Parsed<Type> {
-        ensure(!self.is_3_9(), self.span, NEEDS_TYPED_POINTERS)?;
-        self.bump();
+    /// What follows `ptr`.
+    #[inline(never)]
+    fn pointer_suffixes(&mut self) -> Parsed<Type> {
         let ty = self.addr_space()?.map_or(Type::PTR, |space| self.module.types.ptr(space));
         match self.token {
             Token::Star => fail(self.span, "`ptr*` is not a type; write `ptr`"),
@@ -160,8 +160,8 @@ impl Parser<'_> {
                 }
                 _ => return fail(self.span, "an integer type has from 1 to 8388608 bits"),
             },
+            b"ptr" => return fail(self.span, NEEDS_TYPED_POINTERS),
             b"void" => Type::VOID,
-            b"label" => Type::LABEL,
             b"metadata" => Type::METADATA,
             b"token" => Type::TOKEN,
             b"half" => types.float(FloatKind::Half),
@@ -199,7 +199,7 @@ impl Parser<'_> {
             if self.token == Token::LParen {
                 ty = self.nested(|parser| parser.function_type(ty))?;
             } else if self.token == Token::Star || self.word() == b"addrspace" {
-                if !self.can_point_to(ty) {
+                if !self.module.types.can_point_to(ty) {
                     return fail(self.span, format!("there are no pointers to `{}`; write `ptr`", self.type_name(ty)));
                 }
                 let space = self.addr_space()?.unwrap_or(0);
@@ -213,7 +213,7 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self, ret: Type) -> Parsed<Type> {
-        ensure(self.can_return(ret), self.span, "a function cannot return this type")?;
+        ensure(self.module.types.can_return(ret), self.span, "a function cannot return this type")?;
         let (params, vararg) = self.parameters()?;
         for param in &params {
             let bare = param.attrs.is_empty() && param.name.and_then(Name::text).is_none();
@@ -241,7 +241,7 @@ impl Parser<'_> {
         let element = self.ty()?;
         self.expect(if is_vector { Token::Greater } else { Token::RBracket })?;
         if !is_vector {
-            let fits = self.can_be_member(element) && self.module[element] != TypeData::X86Amx;
+            let fits = self.module.types.can_be_member(element) && self.module[element] != TypeData::X86Amx;
             ensure(fits, span, "an array cannot have elements of this type")?;
             return Ok(self.module.types.array(element, len));
         }
@@ -267,7 +267,7 @@ impl Parser<'_> {
             let span = parser.span;
             let field = parser.ty()?;
             fields.push(field);
-            ensure(parser.can_be_member(field), span, "a struct cannot have a field of this type")
+            ensure(parser.module.types.can_be_member(field), span, "a struct cannot have a field of this type")
         })?;
         if packed {
             self.expect(Token::Greater)?;

@@ -81,6 +81,12 @@ impl Parser<'_> {
             let actual = self.module.type_of(known.item);
             return if actual == ty { Ok(known.item) } else { self.mistyped(span, actual, ty) };
         }
+        self.early_local(function, name, ty, span)
+    }
+
+    /// The first use of a local that is not yet defined.
+    #[inline(never)]
+    fn early_local(&mut self, function: Global, name: Name, ty: Type, span: Span) -> Parsed<Value> {
         ensure(self.module.types.is_first_class(ty), span, "a value cannot have a function type")?;
         let value =
             if ty == Type::LABEL { self.module.add_block(function).into() } else { self.module.add_forward(ty) };

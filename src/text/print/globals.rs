@@ -2,7 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::Printer;
+use super::slots::Slots;
+use super::{Drain, Printer};
 use crate::ir::intrinsics::Intrinsic;
 use crate::ir::*;
 
@@ -10,9 +11,11 @@ use crate::ir::*;
 const COMMENT_COLUMN: usize = 50;
 
 impl Printer<'_> {
-    /// `drain` is offered the output after each function and each node, and may empty it.
-    pub(super) fn module(&mut self, file_name: &str, drain: &mut dyn FnMut(&mut Vec<u8>)) {
+    pub(super) fn module(&mut self, file_name: &str, drain: Drain) {
         let module = self.module;
+        if self.shares(module.insts.len()) {
+            self.slots = Slots::of_whole(module);
+        }
         self.header(file_name);
         self.struct_definitions();
         self.comdats();
@@ -23,11 +26,11 @@ impl Printer<'_> {
                 self.put("\n");
             }
         }
-        for &function in &module.functions {
-            self.put("\n");
-            self.function(function);
-            drain(&mut self.out);
-        }
+        let weight = |&function: &Global| module.function(function).blocks.len() + 1;
+        self.each(&module.functions, module.insts.len(), weight, drain, |printer, &function| {
+            printer.put("\n");
+            printer.function(function);
+        });
         self.attribute_groups();
         self.metadata_definitions(drain);
     }

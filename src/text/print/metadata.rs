@@ -1,7 +1,7 @@
 //! Metadata: references, attachments and the bodies of nodes, which follow the table in `ir::debug_info`.
 
-use super::Printer;
 use super::slots::is_inline;
+use super::{Drain, Printer};
 use crate::ir::debug_info::names::{self, Names};
 use crate::ir::debug_info::{DiField, Field, FieldType, Fields, Show, expression};
 use crate::ir::*;
@@ -12,12 +12,18 @@ const MAX_INLINE_DEPTH: u32 = 4;
 
 impl Printer<'_> {
     /// Metadata as an operand: `!7`, `!"text"`, `i32 1` or `!DIExpression()`.
+    #[inline]
     pub fn metadata(&mut self, md: Md) {
-        let module = self.module;
         let known = if self.input_numbers { None } else { self.slots.shared(self.module).node_numbers[md] };
-        if let Some(number) = known {
-            return self.number_in("!", number, "");
+        match known {
+            Some(number) => self.number_in("!", number, ""),
+            None => self.other_metadata(md),
         }
+    }
+
+    #[inline(never)]
+    fn other_metadata(&mut self, md: Md) {
+        let module = self.module;
         match module.metadata.get(md) {
             MdData::String(string) => {
                 self.put("!");
@@ -57,13 +63,16 @@ impl Printer<'_> {
     pub(super) fn attachments(&mut self, attachments: &[Attachment], separator: &str) {
         for attachment in attachments {
             self.put(separator);
-            self.metadata_name(&self.module[self.module.md_kinds.name(attachment.kind)]);
+            match attachment.kind {
+                MdKind::TBAA => self.put("!tbaa"),
+                kind => self.metadata_name(&self.module[self.module.md_kinds.name(kind)]),
+            }
             self.put(" ");
             self.metadata(attachment.node);
         }
     }
 
-    pub(super) fn metadata_definitions(&mut self, drain: &mut dyn FnMut(&mut Vec<u8>)) {
+    pub(super) fn metadata_definitions(&mut self, drain: Drain) {
         let module = self.module;
         self.put_if(!module.named_metadata.is_empty(), "\n");
         for named in &module.named_metadata {
@@ -72,16 +81,17 @@ impl Printer<'_> {
             self.list(named.nodes.iter().copied(), Self::metadata);
             self.put("}\n");
         }
-        let count = self.slots.shared(self.module).nodes.len();
-        self.put_if(count > 0, "\n");
-        for number in 0..count {
-            drain(&mut self.out);
-            let (md, start) = (self.slots.shared(self.module).nodes[number], self.out.len());
-            self.number_in("!", number, " = ");
-            self.node(md);
-            self.mark(md, start);
-            self.put("\n");
-        }
+        let nodes = self.slots.shared(self.module).nodes.clone();
+        self.put_if(!nodes.is_empty(), "\n");
+        let weight = |&md: &Md| 2 + module.metadata.operands(md).len();
+        self.each(&nodes, nodes.len(), weight, drain, |printer, &md| {
+            let start = printer.out.len();
+            printer.metadata(md);
+            printer.put(" = ");
+            printer.node(md);
+            printer.mark(md, start);
+            printer.put("\n");
+        });
     }
 
     fn optional_metadata(&mut self, md: Option<Md>) {

@@ -4,6 +4,7 @@
 //! needed, so a [`Printer`] is cheap to make and can print the parts of a module in any order.
 
 mod attributes;
+mod decimal;
 mod escape;
 mod globals;
 mod instructions;
@@ -18,6 +19,13 @@ use std::io;
 use self::slots::Slots;
 use self::types::TypeTexts;
 use crate::ir::{Module, Span, Value, ValueMap};
+use crate::parallel;
+
+/// How many bytes are written at a time.
+const PIECE: usize = 1 << 16;
+
+/// Is offered the output after each function and each node, and may empty it.
+type Drain<'a> = &'a mut dyn FnMut(&mut Vec<u8>);
 
 /// The text of a module. `file_name` is its ID, and its `source_filename` unless it has one.
 pub fn module(module: &Module, file_name: &str) -> Vec<u8> {
@@ -28,7 +36,6 @@ pub fn module(module: &Module, file_name: &str) -> Vec<u8> {
 
 /// As [`module`], written in pieces, so that the text is never in memory as a whole.
 pub fn write(module: &Module, file_name: &str, out: &mut dyn io::Write) -> io::Result<()> {
-    const PIECE: usize = 1 << 16;
     let (mut printer, mut written) = (Printer::renumbering(module), Ok(()));
     printer.module(file_name, &mut |text| {
         if text.len() >= PIECE {
@@ -111,19 +118,31 @@ impl<'m> Printer<'m> {
         text
     }
 
-    #[inline]
+    #[inline(always)]
     fn put(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
 
     #[inline]
-    fn number(&mut self, number: impl itoa::Integer) {
-        self.put(itoa::Buffer::new().format(number));
+    fn number(&mut self, number: impl itoa::Integer + TryInto<u64>) {
+        if !number.try_into().is_ok_and(|number| self.short_number(number)) {
+            self.put(itoa::Buffer::new().format(number));
+        }
+    }
+
+    /// Prints a number if it is short. Copying a fixed number of bytes needs no call.
+    #[inline(never)]
+    fn short_number(&mut self, number: u64) -> bool {
+        let Some((digits, count)) = decimal::short(number) else { return false };
+        let end = self.out.len() + count;
+        self.out.extend_from_slice(&digits);
+        self.out.truncate(end);
+        true
     }
 
     /// A number between two texts.
-    #[inline]
-    fn number_in(&mut self, before: &str, number: impl itoa::Integer, after: &str) {
+    #[inline(always)]
+    fn number_in(&mut self, before: &str, number: impl itoa::Integer + TryInto<u64>, after: &str) {
         self.put(before);
         self.number(number);
         self.put(after);
@@ -152,6 +171,43 @@ impl<'m> Printer<'m> {
             }
             self.put_if(index > 0, ", ");
             print(self, item);
+        }
+    }
+
+    /// A second printer would not know where its text ends up, so spans rule it out.
+    #[inline(always)]
+    fn shares(&self, work: usize) -> bool {
+        self.spans.is_none() && parallel::pays(work)
+    }
+
+    /// Prints a long list. If the `work` is enough, a second thread prints the later half by `weight`.
+    fn each<T: Sync>(
+        &mut self,
+        items: &[T],
+        work: usize,
+        weight: impl Fn(&T) -> usize,
+        drain: Drain,
+        print: impl Fn(&mut Printer, &T) + Sync,
+    ) {
+        let print_all = |printer: &mut Printer, items: &[T], drain: Drain| {
+            for item in items {
+                print(printer, item);
+                drain(&mut printer.out);
+            }
+        };
+        if !self.shares(work) {
+            return print_all(self, items, drain);
+        }
+        let (first, second) = parallel::halves(items, weight);
+        let mut twin = Printer { slots: self.slots.for_twin(), ..Printer::renumbering(self.module) };
+        let print_second = move || {
+            print_all(&mut twin, second, &mut |_| {});
+            twin.out
+        };
+        let ((), rest) = parallel::join(true, || print_all(self, first, drain), print_second);
+        for piece in rest.chunks(PIECE) {
+            self.out.extend_from_slice(piece);
+            drain(&mut self.out);
         }
     }
 

@@ -1,15 +1,18 @@
 //! The numbers of what has no name: values, structs, attribute groups and metadata nodes.
 
+use std::sync::Arc;
+
 use cranelift_entity::SecondaryMap;
 
 use crate::ir::attributes::Attr;
 use crate::ir::*;
+use crate::parallel;
 
 #[derive(Default)]
 pub(super) struct Slots {
     values: ValueMap<Option<u32>>,
-    structs: Option<Structs>,
-    shared: Option<Shared>,
+    structs: Option<Arc<Structs>>,
+    shared: Option<Arc<Shared>>,
 }
 
 /// The identified structs that a module uses, in the order in which LLVM finds them.
@@ -31,10 +34,27 @@ pub(super) struct Shared {
 }
 
 impl Slots {
+    /// Makes both walks over the module at once.
+    pub fn of_whole(module: &Module) -> Slots {
+        let (structs, shared) = parallel::join(true, || StructFinder::run(module), || Shared::new(module));
+        Slots { values: ValueMap::default(), structs: Some(structs.into()), shared: Some(shared.into()) }
+    }
+
+    /// For a second printer, which numbers the values of its own functions.
+    pub fn for_twin(&self) -> Slots {
+        Slots { values: ValueMap::default(), structs: self.structs.clone(), shared: self.shared.clone() }
+    }
+
     /// The number of a value without a name; `None` if it is not in the module.
     #[inline]
     pub fn value(&mut self, module: &Module, value: Value) -> Option<u32> {
         self.values[value].or_else(|| self.number_with(module, value))
+    }
+
+    /// As [`Self::value`], but `None` too if its scope has not been numbered yet.
+    #[inline]
+    pub fn known(&self, value: Value) -> Option<u32> {
+        self.values[value]
     }
 
     /// Numbers the values of the scope that `value` is in.
@@ -63,16 +83,20 @@ impl Slots {
     }
 
     pub fn structs(&mut self, module: &Module) -> &Structs {
-        self.structs.get_or_insert_with(|| StructFinder::run(module))
+        self.structs.get_or_insert_with(|| StructFinder::run(module).into())
     }
 
     #[inline]
     pub fn shared(&mut self, module: &Module) -> &Shared {
-        self.shared.get_or_insert_with(|| Shared::new(module))
+        match &mut self.shared {
+            Some(shared) => shared,
+            none => none.insert(Shared::new(module).into()),
+        }
     }
 }
 
 impl Shared {
+    #[inline(never)]
     fn new(module: &Module) -> Self {
         let mut shared = Self { group_numbers: vec![None; module.attributes.set_count()], ..Self::default() };
         shared.node_numbers.resize(module.metadata.iter().len());
@@ -127,11 +151,11 @@ impl Shared {
         let mut next = Some(root);
         while let Some(md) = next {
             if self.node_numbers[md].is_none()
-                && let Some(node) = module.metadata.as_node(md).filter(|node| !is_inline(module, node.kind))
+                && module.metadata.node_kind(md).is_some_and(|kind| !is_inline(module, kind))
             {
                 self.node_numbers[md] = Some(self.nodes.len() as u32);
                 self.nodes.push(md);
-                self.pending.extend(node.operands.iter().rev().flatten());
+                self.pending.extend(module.metadata.operands(md).iter().rev().flatten());
             }
             next = self.pending.pop();
         }

@@ -23,10 +23,12 @@ impl Printer<'_> {
             Type::PTR => self.put("ptr"),
             Type::I32 => self.put("i32"),
             Type::I64 => self.put("i64"),
+            Type::LABEL => self.put("label"),
             _ => self.other_type(ty),
         }
     }
 
+    #[inline(never)]
     fn other_type(&mut self, ty: Type) {
         let known = self.type_texts.ranges[ty].clone();
         if !known.is_empty() {

@@ -15,15 +15,17 @@ impl Printer<'_> {
 
     /// A value without its type: `%x`, `@f`, `7`.
     pub fn operand(&mut self, value: Value) {
-        let module = self.module;
-        let sigil = match value.kind() {
-            ValueKind::Const(constant) => return self.constant(constant),
-            ValueKind::Md(md) => return self.metadata(md),
-            ValueKind::Global(_) => b'@',
-            _ => b'%',
-        };
-        self.out.push(sigil);
-        self.label(value, module.name_of(value));
+        if let Some(constant) = value.as_const() {
+            return self.constant(constant);
+        }
+        if let Some(md) = value.as_metadata() {
+            return self.metadata(md);
+        }
+        self.out.push(if value.as_global().is_some() { b'@' } else { b'%' });
+        match self.slots.known(value) {
+            Some(number) => self.number(number),
+            None => self.label(value, self.module.name_of(value)),
+        }
     }
 
     /// A name, or else the value's number.
@@ -48,6 +50,7 @@ impl Printer<'_> {
         let ConstData { ty, ref kind, .. } = module[constant];
         match kind {
             Constant::Int(int) if ty == Type::I1 => self.put(if int.is_zero() { "false" } else { "true" }),
+            Constant::Int(int) if let Some(small) = int.to_i64() => self.number(small),
             Constant::Int(int) => int.write_signed(&mut self.out),
             Constant::Float(float) => float.write(&mut self.out),
             Constant::Null => self.put("null"),

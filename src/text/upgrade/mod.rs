@@ -40,11 +40,17 @@ fn run(module: &mut Module, warnings: &mut Vec<Diagnostic>, declare_first: bool)
 
 /// A `!tbaa` tag that is a bare type becomes an access to that type at offset 0.
 fn scalar_tbaa_tags(module: &mut Module) {
+    let is_access = |module: &Module, tag| match *module.metadata.operands(tag) {
+        [] => true,
+        [Some(base), _, _, ..] => module.metadata.node_kind(base).is_some(),
+        _ => false,
+    };
+    if module.all_attachments().iter().all(|it| it.kind != MdKind::TBAA || is_access(module, it.node)) {
+        return;
+    }
     for inst in module.insts.keys() {
-        let Some(tag) = module.attachment(inst, MdKind::TBAA) else { continue };
+        let Some(tag) = module.attachment(inst, MdKind::TBAA).filter(|&tag| !is_access(module, tag)) else { continue };
         let (ty, constant) = match *module.metadata.operands(tag) {
-            [] => continue,
-            [Some(base), _, _, ..] if module.metadata.as_node(base).is_some() => continue,
             [name, parent, constant] => (module.metadata.node(Node::tuple(&[name, parent])), Some(constant)),
             _ => (tag, None),
         };

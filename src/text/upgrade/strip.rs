@@ -7,6 +7,7 @@ use crate::ir::*;
 
 const VERSION: u64 = 3;
 const HEAP_ALLOC_SITE: &[u8] = b"heapallocsite";
+const ASSIGN_ID: MdKind = MdKind::fixed("DIAssignID");
 const LOOP: MdKind = MdKind::fixed("llvm.loop");
 
 /// `broken_call` is the place of an `llvm.dbg.*` call that could not become a record.
@@ -40,6 +41,7 @@ fn strip(module: &mut Module) -> Option<Span> {
         first = first.or((dropped > 0).then_some(global.span));
     }
     let (mut loops, mut has_attachments) = (FxHashMap::default(), false);
+    let heap_site = module.strings.get(HEAP_ALLOC_SITE);
     for inst in module.insts.keys() {
         if module[inst].debug_loc.is_some() || module.records(inst).next().is_some() {
             first = first.or(Some(module[inst].span));
@@ -53,7 +55,7 @@ fn strip(module: &mut Module) -> Option<Span> {
                     let key = (module.function_of(inst), node);
                     *loops.entry(key).or_insert_with(|| without_locations(module, node, &mut FxHashMap::default(), 0))
                 }
-                _ if matches!(&module[module.md_kinds.name(kind)], HEAP_ALLOC_SITE | b"DIAssignID") => None,
+                _ if kind == ASSIGN_ID || Some(module.md_kinds.name(kind)) == heap_site => None,
                 _ => Some(node),
             };
             if stripped != Some(node) {
