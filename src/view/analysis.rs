@@ -23,9 +23,15 @@ pub(crate) struct At {
     /// Put the step in focus even if there is a selection.
     pub follow_step: bool,
     pub unsigned: bool,
+    pub front: Front,
 }
 
 impl At {
+    /// Whether a panel that the page does not pick by itself is in sight.
+    pub(crate) fn shows(self, panel: PanelId) -> bool {
+        self.front == Front::All || self.front == Front::Chosen(panel)
+    }
+
     /// The selection, if tables and graphs should scroll to it rather than to the step.
     pub(crate) fn focus(self) -> Option<Entity> {
         self.selection.filter(|_| !self.follow_step)

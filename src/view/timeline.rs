@@ -117,7 +117,14 @@ impl<'d> Timeline<'d> {
             .or_else(|| document.function_named(self.options.function.as_deref()?))
             .filter(|&function| document.is_defined(function))
             .or_else(|| document.functions().first().copied());
-        At { step, function, selection, follow_step: cursor.follow_step, unsigned: cursor.unsigned }
+        At {
+            step,
+            function,
+            selection,
+            follow_step: cursor.follow_step,
+            unsigned: cursor.unsigned,
+            front: cursor.front,
+        }
     }
 
     pub fn subject(&self, step: Step) -> Option<Entity> {
@@ -194,6 +201,7 @@ impl<'d> Timeline<'d> {
             selection: bookmark.selection.as_deref().and_then(|key| self.find(key)).map(Subject::from),
             follow_step: false,
             unsigned: bookmark.unsigned,
+            front: Front::All,
         }
     }
 

@@ -15,7 +15,7 @@ test.beforeEach(({ app }) => app.visit());
 test("a dropped file is decoded, an operand leads to its value, and llvm-dis reads the download", async ({ app }) => {
   await app.drop("mix.bc", compiled());
   await app.view("Bitcode");
-  await app.line("%xor = xor").getByText("%xor").click();
+  await app.line("%xor = xor").click({ position: { x: 32, y: 10 } });
 
   const record = app.panel("INST_BINOP");
   await expectRows(record, [

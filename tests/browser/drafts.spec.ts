@@ -91,7 +91,9 @@ test("a crash restarts the worker, says so, and keeps the text", async ({ app, p
   const crash = () =>
     app.engine().evaluate(() => {
       // The next answer traps, as a panic in the engine does.
-      Blob.prototype.arrayBuffer = () => Promise.reject(new WebAssembly.RuntimeError("out of order"));
+      TextEncoder.prototype.encode = () => {
+        throw new WebAssembly.RuntimeError("out of order");
+      };
     });
   await crash();
   await app.paste(folding(43));

@@ -84,7 +84,10 @@ test("a file over the limit is refused, and the text stays", async ({ app, page 
 test("a long run shows progress, and ends at Cancel or at an edit", async ({ app, page }) => {
   const stall = () =>
     app.engine().evaluate(() => {
-      Blob.prototype.arrayBuffer = () => new Promise(() => undefined);
+      // The next input keeps the worker busy for good.
+      TextEncoder.prototype.encode = () => {
+        for (;;);
+      };
     });
   const type = async (text: string) => {
     await app.source.press("ControlOrMeta+a");

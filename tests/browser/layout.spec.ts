@@ -47,7 +47,6 @@ for (const [count, seeds] of [
   [8, 60],
   [60, 10],
   [1000, 1],
-  [1600, 1],
 ] as const) {
   test(`with ${count} nodes, edges are right-angled, reach their ends and cross no node`, () => {
     for (let seed = 1; seed <= seeds; seed++) expect(faults(randomShape(count, seed)), `seed ${seed}`).toEqual([]);

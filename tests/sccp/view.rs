@@ -204,3 +204,13 @@ fn every_step_has_a_whole_sentence() {
         }
     }
 }
+
+#[test]
+fn the_pass_runs_only_once_its_panel_is_in_sight() {
+    let mut page = Page::open(LOOP, options(View::Ipsccp, &[]));
+    let id = page.panel("Rewrite").id;
+    for (front, is_made) in [(Front::Automatic, false), (Front::Chosen(id + 1), false), (Front::Chosen(id), true)] {
+        page.cursor.front = front;
+        assert_eq!(matches!(page.panel("Rewrite").body, Body::Table(_)), is_made, "{front:?}");
+    }
+}

@@ -8,7 +8,7 @@ const READABLE = 0.62;
 /** Below this, text is only a blur, and is left out. */
 const LEGIBLE = 0.2;
 /** Room for edge labels, which reach outside their edges. */
-const SIGHT_MARGIN = 100;
+const SIGHT_MARGIN = 70;
 const CLOSE_UP = 0.85;
 
 export class Camera {
@@ -16,6 +16,9 @@ export class Camera {
 
   /** The user has panned or zoomed since the graph was opened. */
   steered = false;
+
+  /** The canvas's size. Asking the browser for it would force a layout in the middle of a step. */
+  room: Size = { width: 0, height: 0 };
 
   constructor(
     private readonly canvas: SVGSVGElement,
@@ -30,7 +33,7 @@ export class Camera {
     });
     this.behavior.extent(() => [
       [0, 0],
-      [canvas.clientWidth, canvas.clientHeight],
+      [this.room.width, this.room.height],
     ]);
     select(canvas).call(this.behavior).on("dblclick.zoom", null);
   }
@@ -41,8 +44,8 @@ export class Camera {
     return {
       x: -x / k - SIGHT_MARGIN,
       y: -y / k - SIGHT_MARGIN,
-      width: this.canvas.clientWidth / k + 2 * SIGHT_MARGIN,
-      height: this.canvas.clientHeight / k + 2 * SIGHT_MARGIN,
+      width: this.room.width / k + 2 * SIGHT_MARGIN,
+      height: this.room.height / k + 2 * SIGHT_MARGIN,
     };
   }
 
@@ -59,15 +62,15 @@ export class Camera {
   /** The first look at a graph: all of it where that can be read, and else the surroundings of `focus`. */
   open(size: Size, focus: Box): void {
     this.steered = false;
-    const across = this.canvas.clientWidth / size.width;
+    const across = this.room.width / size.width;
     const closeUp = across >= READABLE ? Math.min(across, CLOSE_UP) : CLOSE_UP;
     const scale = this.fitting(size) >= READABLE ? this.fitting(size) : closeUp;
     const within = (middle: number, extent: number, pixels: number): number => {
       const half = pixels / scale / 2;
       return extent < 2 * half ? extent / 2 : Math.min(Math.max(middle, half), extent - half);
     };
-    const x = within(focus.x + focus.width / 2, size.width, this.canvas.clientWidth);
-    this.centre(x, within(focus.y + focus.height / 2, size.height, this.canvas.clientHeight), scale);
+    const x = within(focus.x + focus.width / 2, size.width, this.room.width);
+    this.centre(x, within(focus.y + focus.height / 2, size.height, this.room.height), scale);
   }
 
   /** Pans, along each axis on which `box` is cut off, until it is in the middle. */
@@ -75,17 +78,17 @@ export class Camera {
     const { x, y, k } = zoomTransform(this.canvas);
     const shift = (start: number, length: number, pixels: number): number =>
       start >= 0 && start + length <= pixels ? 0 : (Math.max(0, (pixels - length) / 2) - start) / k;
-    const dx = shift(x + box.x * k, box.width * k, this.canvas.clientWidth);
-    const dy = shift(y + box.y * k, box.height * k, this.canvas.clientHeight);
+    const dx = shift(x + box.x * k, box.width * k, this.room.width);
+    const dy = shift(y + box.y * k, box.height * k, this.room.height);
     if (dx !== 0 || dy !== 0) this.behavior.translateBy(select(this.canvas), dx, dy);
   }
 
   private fitting({ width, height }: Size): number {
-    return Math.max(0.005, Math.min(1, this.canvas.clientWidth / width, this.canvas.clientHeight / height));
+    return Math.max(0.005, Math.min(1, this.room.width / width, this.room.height / height));
   }
 
   private centre(x: number, y: number, scale: number): void {
-    const middle = zoomIdentity.translate(this.canvas.clientWidth / 2, this.canvas.clientHeight / 2);
+    const middle = zoomIdentity.translate(this.room.width / 2, this.room.height / 2);
     this.behavior.transform(select(this.canvas), middle.scale(scale).translate(-x, -y));
   }
 }

@@ -19,7 +19,8 @@ type Node = Graph["nodes"][number];
 
 /** A node or an edge, which is drawn only once it is in sight. */
 export interface Item {
-  readonly bounds: Box;
+  /** It is in sight if one of these is. */
+  readonly parts: readonly Box[];
   readonly isNode: boolean;
   draw(): SVGGElement;
 }
@@ -55,21 +56,27 @@ export function itemsOf(graph: Graph, layout: Layout): Item[] {
   for (const { from } of graph.edges) leaving[from] = at(leaving, from) + 1;
   const nodes = graph.nodes.map((node, index): Item => {
     const bounds = at(layout.boxes, index);
-    return { bounds, isNode: true, draw: () => drawNode(node, bounds) };
+    return { parts: [bounds], isNode: true, draw: () => drawNode(node, bounds) };
   });
   const edges = graph.edges.map(({ from, to, label }, index): Item => {
     const path = at(layout.paths, index);
-    const name = `${at(graph.nodes, from).title} → ${at(graph.nodes, to).title}${label && `: ${label}`}`;
-    const room = Math.min(LABEL_COLUMNS, Math.floor(at(layout.boxes, from).width / at(leaving, from) / CHARACTER));
-    return { bounds: boundsOf(path), isNode: false, draw: () => drawEdge(path, name, clip(label, room)) };
+    const draw = (): SVGGElement => {
+      const name = `${at(graph.nodes, from).title} → ${at(graph.nodes, to).title}${label && `: ${label}`}`;
+      const room = Math.min(LABEL_COLUMNS, Math.floor(at(layout.boxes, from).width / at(leaving, from) / CHARACTER));
+      return drawEdge(path, name, clip(label, room));
+    };
+    return { parts: path.slice(1).map((end, corner) => between(at(path, corner), end)), isNode: false, draw };
   });
   return [...nodes, ...edges];
 }
 
-function boundsOf(points: readonly Point[]): Box {
-  const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
-  const [x, y] = [Math.min(...xs), Math.min(...ys)];
-  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+function between([x1, y1]: Point, [x2, y2]: Point): Box {
+  return { x: Math.min(x1, x2), y: Math.min(y1, y2), width: Math.abs(x2 - x1), height: Math.abs(y2 - y1) };
+}
+
+function lengthOf(points: readonly Point[]): number {
+  const sides = points.slice(1).map((end, corner) => between(at(points, corner), end));
+  return sides.reduce((sum, { width, height }) => sum + width + height, 0);
 }
 
 function clip(text: string, columns: number): string {
@@ -95,7 +102,6 @@ function drawNode({ title, lines }: Node, { x, y, width, height }: Box): SVGGEle
 
 function drawEdge(points: readonly Point[], name: string, label: string): SVGGElement {
   const d = rounded(points);
-  const { width, height } = boundsOf(points);
   const [[x, y], [, nextY]] = [at(points, 0), at(points, 1)];
   const [tip, before] = [at(points, points.length - 1), at(points, points.length - 2)];
   const angle = (Math.atan2(tip[1] - before[1], tip[0] - before[0]) * 180) / Math.PI;
@@ -104,13 +110,13 @@ function drawEdge(points: readonly Point[], name: string, label: string): SVGGEl
     { class: "graph-edge" },
     svg("title", {}, name),
     svg("path", { class: "halo", d }),
-    svg("path", { class: width + height > LONGEST_DASHED ? "line long" : "line", d }),
+    svg("path", { class: lengthOf(points) > LONGEST_DASHED ? "line long" : "line", d }),
     svg("path", {
       class: "arrow",
       d: `M0 0l${-ARROW} -4v8z`,
       transform: `translate(${tip.join(" ")}) rotate(${angle})`,
     }),
-    svg("text", { x: x + 5, y: nextY < y ? y - 5 : y + 13 }, label),
+    ...(label ? [svg("text", { x: x + 5, y: nextY < y ? y - 5 : y + 13 }, label)] : []),
   );
 }
 

@@ -1,14 +1,18 @@
 // The graph as the engine gives it (`Graph` and `GraphState` of the protocol), and as it is laid out.
 
+/** What a click selects. */
+export type Subject = readonly number[] | null;
+
 export interface Graph {
-  readonly nodes: readonly { readonly title: string; readonly lines: readonly string[] }[];
-  readonly edges: readonly (Link & { readonly label: string })[];
+  readonly key: number;
+  readonly nodes: readonly { readonly subject: Subject; readonly title: string; readonly lines: readonly string[] }[];
+  readonly edges: readonly (Link & { readonly subject: Subject; readonly label: string })[];
 }
 
 export interface GraphState {
-  readonly nodes: readonly string[];
-  readonly edges: readonly string[];
-  readonly focus: number | null;
+  /** Of the nodes, and then of the edges. */
+  readonly tones: readonly string[];
+  readonly focus: number | undefined;
 }
 
 export interface Link {

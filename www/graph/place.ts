@@ -1,8 +1,8 @@
 // Places nodes, and the edges that pass between them, from left to right.
 //
-// dagre does the work. Its cost grows with the rows that edges cross, so in a large graph the long edges go round
-// by lanes in the right margin, and a graph that is still too large has its rows simply packed.
-import { Graph, layout, type EdgeLabel, type GraphLabel, type NodeLabel } from "@dagrejs/dagre";
+// An edge has a vertex of its own in each row that it passes. In a large graph that would be too many, so there the
+// long edges go round by lanes in the right margin.
+import { align, type Vertex } from "./align.ts";
 import { at, type Link, type Shape } from "./model.ts";
 
 const NODE_GAP = 32;
@@ -10,7 +10,6 @@ const LANE_GAP = 10;
 /** How many rows all edges together may cross before the long ones take lanes. */
 const FREE_CROSSINGS = 400;
 const LONG_EDGE = 4;
-const DAGRE_NODES = 1500;
 
 export interface Placement {
   /** The middle of each node. */
@@ -23,9 +22,7 @@ export function place(shape: Shape, ranks: readonly number[]): Placement {
   const span = ({ from, to }: Link): number => Math.abs(at(ranks, from) - at(ranks, to));
   const crossings = shape.links.reduce((sum, link) => sum + Math.max(0, span(link) - 1), 0);
   const longest = crossings > FREE_CROSSINGS ? LONG_EDGE : Infinity;
-  const layered =
-    shape.sizes.length <= DAGRE_NODES && withDagre(shape, ranks, (link) => span(link) > 0 && span(link) <= longest);
-  const { centres, vias } = layered || packed(shape, ranks);
+  const { centres, vias } = layered(shape, ranks, (link) => span(link) > 0 && span(link) <= longest);
 
   const right = centres.reduce((most, x, node) => Math.max(most, x + at(shape.sizes, node).width / 2), 0);
   const margin = vias.flat().reduce((most, x) => Math.max(most, x), right) + NODE_GAP;
@@ -42,48 +39,47 @@ export function place(shape: Shape, ranks: readonly number[]): Placement {
   };
 }
 
-/** Gives nothing where dagre's recursion runs out of stack. */
-function withDagre(shape: Shape, ranks: readonly number[], include: (link: Link) => boolean): Placement | undefined {
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  // dagre puts a row for edge labels between any two rows, and a root of its own above all.
-  const ranker = (ranked: typeof graph): void => {
-    for (const name of ranked.nodes()) ranked.node(name).rank = 2 * (ranks[Number(name)] ?? -0.5);
+function layered({ sizes, links }: Shape, ranks: readonly number[], include: (link: Link) => boolean): Placement {
+  const vertices = sizes.map(({ width }): Vertex => vertex(width + NODE_GAP, false));
+  const vias = links.map((): number[] => []);
+  const join = (upper: number, lower: number): number => {
+    at(vertices, upper).below.push(lower);
+    at(vertices, lower).above.push(upper);
+    return lower;
   };
-  graph.setGraph({ nodesep: NODE_GAP, edgesep: 2 * LANE_GAP, ranker: ranker as unknown as "longest-path" });
-  shape.sizes.forEach((size, node) => graph.setNode(String(node), { ...size }));
-
-  const upward = ({ from, to }: Link): boolean => at(ranks, from) > at(ranks, to);
-  const edges = shape.links.map((link, edge) => {
-    const [v, w] = upward(link) ? [link.to, link.from] : [link.from, link.to];
-    return { link, key: { v: String(v), w: String(w), name: String(edge) } };
-  });
-  // Without its crossing heuristic dagre keeps the order of insertion: `true` left of `false`, and loops last.
-  for (const { link, key } of edges.toSorted((a, b) => Number(upward(a.link)) - Number(upward(b.link)))) {
-    if (include(link)) graph.setEdge(key, {});
+  // Successors keep their order, so that `true` stands left of `false`, and loops come last.
+  for (const upward of [false, true]) {
+    links.forEach((link, edge) => {
+      if (!include(link) || at(ranks, link.from) > at(ranks, link.to) !== upward) return;
+      const [upper, lower] = upward ? [link.to, link.from] : [link.from, link.to];
+      let last = upper;
+      for (let rank = at(ranks, upper) + 1; rank < at(ranks, lower); rank++) {
+        last = join(last, vertices.push(vertex(2 * LANE_GAP, true)) - 1);
+        at(vias, edge).push(last);
+      }
+      join(last, lower);
+    });
   }
-  try {
-    layout(graph, { disableOptimalOrderHeuristic: true, useDynamic: false });
-  } catch (error) {
-    if (error instanceof Error && /stack|recursion/i.test(error.message)) return undefined;
-    throw error;
-  }
-  return {
-    centres: shape.sizes.map((_, node) => graph.node(String(node)).x ?? 0),
-    vias: edges.map(({ link, key }) => {
-      const points = include(link) ? (graph.edge(key).points ?? []) : [];
-      return points.slice(1, -1).flatMap(({ x }, index) => (index % 2 === 1 ? [x] : []));
-    }),
-  };
+  const xs = align(vertices, rowsOf(vertices, ranks));
+  const left = vertices.reduce((least, { reach }, index) => Math.min(least, at(xs, index) - reach), Infinity);
+  const x = (index: number): number => at(xs, index) - left;
+  return { centres: sizes.map((_, node) => x(node)), vias: vias.map((points) => points.map(x)) };
 }
 
-function packed(shape: Shape, ranks: readonly number[]): Placement {
-  const used: number[] = [];
-  const centres = shape.sizes.map(({ width }, node) => {
-    const left = used[at(ranks, node)] ?? 0;
-    used[at(ranks, node)] = left + width + NODE_GAP;
-    return left + width / 2;
-  });
-  return { centres, vias: shape.links.map(() => []) };
+const vertex = (room: number, isVia: boolean): Vertex => ({ reach: room / 2, isVia, above: [], below: [] });
+
+/** Fills the rows in the order of a depth-first walk, which keeps the arms of a branch apart. */
+function rowsOf(vertices: readonly Vertex[], ranks: readonly number[]): number[][] {
+  const [rows, seen] = [[] as number[][], new Set<number>()];
+  const stack = ranks.map((rank, node): [number, number] => [node, rank]).sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+  for (let top = stack.pop(); top; top = stack.pop()) {
+    const [index, rank] = top;
+    if (seen.has(index)) continue;
+    seen.add(index);
+    (rows[rank] ??= []).push(index);
+    for (const next of at(vertices, index).below.toReversed()) stack.push([next, rank + 1]);
+  }
+  return rows;
 }
 
 /** The edges into one node share a lane, and a lane is used again below where they end. */

@@ -3,7 +3,7 @@ import { svg, type Item } from "./draw.ts";
 import type { Box } from "./model.ts";
 
 /** A graph of so few nodes and edges is always drawn whole. */
-const FEW = 200;
+const FEW = 40;
 
 /** What a tone says without its colour. */
 const SIGNS: Record<string, string> = { current: "▶", live: "✓", good: "✓", dead: "✕", bad: "✕", warning: "!" };
@@ -31,7 +31,7 @@ export class Scene {
   /** Draws what meets `sight`, or everything, and removes the rest. */
   show(sight?: Box): void {
     this.items.forEach((item, index) => {
-      const wanted = !sight || this.count <= FEW || meet(item.bounds, sight);
+      const wanted = !sight || this.count <= FEW || item.parts.some((part) => meet(part, sight));
       if (!wanted) {
         this.drawn.get(index)?.remove();
         this.drawn.delete(index);
@@ -54,7 +54,7 @@ export class Scene {
   }
 
   private paintItem(group: SVGGElement, index: number): void {
-    const tone = this.tones[index]?.toLowerCase() ?? "plain";
+    const tone = this.tones[index] ?? "plain";
     group.classList.toggle("selected", index === this.selected);
     if (group.dataset.tone === tone) return;
     group.dataset.tone = tone;

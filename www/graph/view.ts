@@ -5,7 +5,7 @@ import { Camera } from "./camera.ts";
 import { itemsOf, shapeOf, svg } from "./draw.ts";
 import { standalone } from "./export.ts";
 import { Layouts } from "./layouts.ts";
-import { at, type Graph, type GraphState, type Layout } from "./model.ts";
+import { at, type Graph, type GraphState, type Layout, type Subject } from "./model.ts";
 import { Scene } from "./scene.ts";
 
 const MOST_NODES = 5000;
@@ -13,8 +13,7 @@ const MOST_EDGES = 10000;
 
 /** The view's buttons are the page's; it tells the page what was picked, and what to say in place of a graph. */
 export interface Listener {
-  /** Nodes are numbered from 0, and edges go on from there. */
-  pick(item: number): void;
+  pick(subject: Subject): void;
   status(message: string): void;
 }
 
@@ -28,9 +27,11 @@ class GraphView {
   private readonly camera = new Camera(this.canvas, this.scene.root, () => this.cull());
   private readonly layouts = new Layouts();
   private readonly resizing = new ResizeObserver(() => this.resized());
-  private room = { width: 0, height: 0 };
+  private graph: Graph | undefined;
   private layout: Layout | undefined;
-  private state: GraphState = { nodes: [], edges: [], focus: null };
+  private state: GraphState = { tones: [], focus: undefined };
+  /** Of each item. Nodes are numbered from 0, and edges go on from there. */
+  private subjects: readonly Subject[] = [];
   private selected: number | undefined;
   /** The drawing is of the graph before the one that `state` is about. */
   private outdated = false;
@@ -43,16 +44,15 @@ class GraphView {
     this.resizing.observe(parent);
     this.canvas.addEventListener("click", ({ target }) => {
       const item = this.scene.itemAt(target as Element);
-      if (item !== undefined && !this.outdated) listener.pick(item);
+      if (item !== undefined && !this.outdated) this.pick(item);
     });
     parent.addEventListener("keydown", (event) => {
       if (!event.ctrlKey && !event.metaKey && !event.altKey && this.press(event.key)) event.preventDefault();
     });
   }
 
-  /** Takes a `Graph` as JSON. */
-  show(json: string): void {
-    const graph = JSON.parse(json) as Graph;
+  show(graph: Graph): void {
+    this.subjects = [...graph.nodes, ...graph.edges].map(({ subject }) => subject);
     this.outdated = true;
     if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_EDGES) {
       const size = `${graph.nodes.length} nodes and ${graph.edges.length} edges`;
@@ -63,17 +63,19 @@ class GraphView {
       this.giveUp("There is nothing to draw.");
       return;
     }
-    this.listener.status("Laying out the graph…");
     this.layouts.get(shapeOf(graph)).then(
       (layout) => this.replace(graph, layout),
       (error: Error) => this.giveUp(`The graph could not be laid out: ${error.message}`),
     );
+    if (this.layouts.busy) this.listener.status("Laying out the graph…");
   }
 
-  /** Takes a `GraphState` as JSON, and the selected item. */
-  update(json: string, selected: number | undefined): void {
+  /** `tones` has spaces between them. */
+  update(tones: string, focus: number | undefined, selection: Subject): void {
     const [focusBefore, selectedBefore] = [this.state.focus, this.selected];
-    this.state = JSON.parse(json) as GraphState;
+    const found = this.subjects.findIndex((subject) => selection?.every((part, index) => subject?.[index] === part));
+    const selected = found < 0 ? undefined : found;
+    this.state = { tones: tones.split(" "), focus };
     this.selected = selected;
     if (!this.layout || this.outdated) return;
     this.paint();
@@ -92,8 +94,8 @@ class GraphView {
     if (key === "+" || key === "=") this.camera.zoomBy(1.4);
     else if (key === "-") this.camera.zoomBy(1 / 1.4);
     else if (key === "0") this.camera.fit(this.layout);
-    else if (key === "ArrowDown") this.listener.pick(((from ?? -1) + 1) % this.scene.count);
-    else if (key === "ArrowUp") this.listener.pick(((from ?? count) || this.scene.count) - 1);
+    else if (key === "ArrowDown") this.pick(((from ?? -1) + 1) % this.scene.count);
+    else if (key === "ArrowUp") this.pick(((from ?? count) || this.scene.count) - 1);
     else return false;
     return true;
   }
@@ -112,15 +114,21 @@ class GraphView {
     this.resizing.disconnect();
   }
 
+  private pick(item: number): void {
+    this.listener.pick(this.subjects[item] ?? null);
+  }
+
   private cull(): void {
     this.scene.show(this.camera.sight());
   }
 
   private replace(graph: Graph, layout: Layout): void {
     const sameShape = layout === this.layout;
+    // After an edit elsewhere the same graph comes again.
+    if (!sameShape || JSON.stringify(graph) !== JSON.stringify(this.graph)) this.scene.replace(itemsOf(graph, layout));
+    this.graph = graph;
     this.layout = layout;
     this.outdated = false;
-    this.scene.replace(itemsOf(graph, layout));
     this.paint();
     if (sameShape) this.cull();
     else this.aim(false);
@@ -135,10 +143,10 @@ class GraphView {
   }
 
   private resized(): void {
-    const before = this.room;
-    this.room = { width: this.parent.clientWidth, height: this.parent.clientHeight };
+    const before = this.camera.room;
+    const room = (this.camera.room = { width: this.parent.clientWidth, height: this.parent.clientHeight });
     // A side panel goes away at some steps, and that must not move the graph.
-    const onlyWider = before.width > 0 && this.room.width > before.width && this.room.height === before.height;
+    const onlyWider = before.width > 0 && room.width > before.width && room.height === before.height;
     if (!onlyWider) this.aim(this.camera.steered);
     this.cull();
   }
@@ -153,6 +161,6 @@ class GraphView {
   }
 
   private paint(): void {
-    this.scene.paint([...this.state.nodes, ...this.state.edges], this.selected);
+    this.scene.paint(this.state.tones, this.selected);
   }
 }

@@ -17,10 +17,20 @@ use super::protocol::{Notice, Options, Panel, PanelId, Phase, Row, Severity, Tex
 use super::{Document, Entity};
 use crate::enumerate::{Action, Event};
 use crate::ir::{Global, Op, Span};
-use crate::trace::Step;
+use crate::trace::{Silent, Step};
 
 pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
     compare::run::<ValueIds>(document, options)
+}
+
+pub(super) fn run_untraced(document: &Document, options: &Options) -> Result<(), Notice> {
+    let setup = Setup::new(Source::Shared(document), options)?;
+    let mut enumerator = setup.enumerate(Silent);
+    for function in setup.module().definitions() {
+        enumerator.incorporate(function);
+        enumerator.purge();
+    }
+    Ok(())
 }
 
 struct ValueIds<'d> {

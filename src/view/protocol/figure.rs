@@ -22,10 +22,27 @@ pub struct GraphState {
     /// Fetch and lay out the [`Graph`] again only when this changes, or after a new run.
     pub key: u32,
     /// In the order of the graph's nodes and edges.
+    #[serde(with = "packed")]
     pub nodes: Vec<Tone>,
+    #[serde(with = "packed")]
     pub edges: Vec<Tone>,
     /// The node to keep in sight.
     pub focus: Option<u32>,
+}
+
+/// Thousands of tones cross to the page at each step. As one string, with a letter for each, they cost next to nothing.
+mod packed {
+    use super::Tone;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(tones: &[Tone], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&tones.iter().map(|&tone| char::from(b'a' + tone as u8)).collect::<String>())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Tone>, D::Error> {
+        let tone = |letter| Tone::ALL.into_iter().find(|&tone| b'a' + tone as u8 == letter).unwrap_or_default();
+        Ok(String::deserialize(deserializer)?.bytes().map(tone).collect())
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -25,6 +25,12 @@ pub struct Frame {
     pub bookmark: Bookmark,
 }
 
+impl Frame {
+    pub fn panel(&self, id: PanelId) -> Option<&Panel> {
+        self.panels.iter().find(|panel| panel.id == id)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Selection {
     pub subject: Subject,

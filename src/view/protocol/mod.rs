@@ -35,6 +35,17 @@ pub struct Cursor {
     pub follow_step: bool,
     /// Read integers as unsigned, where LLVM prints them as signed.
     pub unsigned: bool,
+    pub front: Front,
+}
+
+/// Which of the main panels are in sight. One that is not, and that is much work, may be left empty.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Front {
+    #[default]
+    All,
+    /// The page picks one by the step.
+    Automatic,
+    Chosen(PanelId),
 }
 
 /// A place in the source as an editor counts: lines from 1, columns from 0 in UTF-16 code units.

@@ -62,3 +62,10 @@ pub enum Tone {
     /// A row that heads those below it.
     Heading,
 }
+
+impl Tone {
+    pub const ALL: [Tone; 13] = {
+        use Tone::*;
+        [Plain, Pending, Current, Live, Good, Partial, Bad, Dead, Added, Removed, Changed, Warning, Heading]
+    };
+}

@@ -33,7 +33,7 @@ use super::{Document, Entity};
 use crate::ir::Global;
 use crate::num::Sign;
 use crate::sccp::{Event, Rule, Scope, What};
-use crate::trace::Step;
+use crate::trace::{Silent, Step};
 
 /// More phases than this would crowd the timeline.
 const MAX_PHASES: usize = 24;
@@ -61,6 +61,10 @@ pub(super) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         last_chain: RefCell::default(),
         run,
     }))
+}
+
+pub(super) fn run_untraced(document: &Document, options: &Options) -> Result<(), Notice> {
+    solved::Solved::new(document, options, &mut Silent).map(drop)
 }
 
 fn sign(at: At) -> Sign {

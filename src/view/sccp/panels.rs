@@ -189,6 +189,9 @@ impl SccpView<'_> {
             ];
             return Panel::new(REWRITE, TITLE, Body::Prose(vec![note]));
         }
+        if !at.shows(REWRITE) {
+            return Panel::new(REWRITE, TITLE, Body::Prose(vec![text!["Running the pass…"]]));
+        }
         let mut panel = self.rewrite().diff.panel(REWRITE, TITLE, at);
         if self.run.solved.scope == Scope::Function
             && at.function.is_some_and(|function| crate::sccp::is_optnone(&self.run.solved.module, function))

@@ -62,6 +62,17 @@ impl Session {
         }
     }
 
+    /// What a [`Request::Run`] of Value IDs, SCCP or IPSCCP does, without the trace. The benchmark compares the two.
+    pub fn run_untraced(&mut self, options: &Options) -> bool {
+        let document = self.parse(options);
+        match options.view {
+            _ if document.has_errors() => false,
+            View::Ids => super::ids::run_untraced(&document, options).is_ok(),
+            View::Sccp | View::Ipsccp => super::sccp::run_untraced(&document, options).is_ok(),
+            _ => false,
+        }
+    }
+
     fn input(&self) -> &[u8] {
         match &self.input {
             Input::Loaded(input) => input,
@@ -125,7 +136,11 @@ fn run(document: Rc<Document>, options: &Options) -> Result<Run, Notice> {
 fn answer(timeline: &Timeline, search: &mut tables::Search, request: Request) -> Response {
     let document = timeline.document;
     match request {
-        Request::Frame { cursor } => Response::Frame(Box::new(frame::frame(timeline, cursor))),
+        Request::Frame { cursor } => {
+            let frame = frame::frame(timeline, cursor);
+            search.note_lengths(timeline.at(cursor), &frame.panels);
+            Response::Frame(Box::new(frame))
+        }
         Request::Rows { cursor, panel, search: needle, start, count } => {
             Response::Rows(search.rows(timeline, timeline.at(cursor), panel, &needle, start, count))
         }

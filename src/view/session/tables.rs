@@ -11,6 +11,8 @@ const MAX_WINDOW: u32 = 2000;
 pub(super) struct Search {
     query: Option<(At, PanelId, String)>,
     matches: Vec<u32>,
+    /// The tables of the last frame and their lengths, which its rows are asked for next.
+    lengths: Option<(At, Vec<(PanelId, u32)>)>,
 }
 
 /// A table's shape at a step, if the view shows it then.
@@ -22,6 +24,12 @@ pub(super) fn table(timeline: &Timeline, at: At, id: PanelId) -> Option<Table> {
 }
 
 impl Search {
+    pub(super) fn note_lengths(&mut self, at: At, panels: &[Panel]) {
+        let length =
+            |panel: &Panel| if let Body::Table(table) = &panel.body { Some((panel.id, table.rows)) } else { None };
+        self.lengths = Some((at, panels.iter().filter_map(length).collect()));
+    }
+
     pub(super) fn rows(
         &mut self,
         timeline: &Timeline,
@@ -31,7 +39,10 @@ impl Search {
         start: u32,
         count: u32,
     ) -> Rows {
-        let len = table(timeline, at, panel).map_or(0, |table| table.rows);
+        let len = match self.lengths.as_ref().filter(|(known, _)| *known == at) {
+            Some((_, lengths)) => lengths.iter().find(|(id, _)| *id == panel).map_or(0, |&(_, len)| len),
+            None => table(timeline, at, panel).map_or(0, |table| table.rows),
+        };
         let row = |index| timeline.analysis.row(at, panel, index);
         let count = count.min(MAX_WINDOW) as usize;
         let needle = search.trim().to_lowercase();
@@ -41,7 +52,8 @@ impl Search {
         let query = Some((at, panel, needle.clone()));
         if self.query != query {
             let holds = |cell: &Text| cell.to_string().to_lowercase().contains(&needle);
-            *self = Search { query, matches: (0..len).filter(|&index| row(index).cells.iter().any(holds)).collect() };
+            (self.query, self.matches) =
+                (query, (0..len).filter(|&index| row(index).cells.iter().any(holds)).collect());
         }
         let window = self.matches.iter().copied().skip(start as usize).take(count);
         Rows { total: self.matches.len() as u32, start, rows: window.map(row).collect() }

@@ -3,7 +3,7 @@
 use crate::controls::{ViewOptions, ViewTabs};
 use crate::notices::{Notices, RunState, offers};
 use crate::panels::{PanelCard, is_diff, title_of};
-use crate::protocol::{Body, Frame, Panel, PanelId, Selection, Slot};
+use crate::protocol::{Body, Frame, Front, Panel, PanelId, Selection, Slot};
 use crate::session::{Session, Status, session};
 use crate::splitter::Splitter;
 use crate::text::tone;
@@ -52,8 +52,8 @@ fn cards(ids: Memo<Vec<PanelId>>) -> AnyView {
 fn Panels() -> impl IntoView {
     let session = session();
     let (side, detail) = (ids(session, Slot::Side), ids(session, Slot::Detail));
-    let chosen = RwSignal::new(None);
-    let shown = Memo::new(move |_| session.frame.with(|frame| leading(frame, chosen.get())));
+    let front = Memo::new(move |_| session.cursor.get().front);
+    let shown = Memo::new(move |_| session.frame.with(|frame| leading(frame, front.get())));
     let has_side = move || !side.with(Vec::is_empty) && !shown.get().is_some_and(|id| is_diff(session, id));
     let inspecting = move || !detail.with(Vec::is_empty) || session.frame.with(|frame| frame.selection.is_some());
     let side_column = move || {
@@ -82,7 +82,7 @@ fn Panels() -> impl IntoView {
     view! {
         <div class="panels">
             <div class="stage">
-                <MainPanel shown chosen />
+                <MainPanel shown />
                 {when(has_side, side_column)}
             </div>
             {when(inspecting, inspector)}
@@ -92,20 +92,20 @@ fn Panels() -> impl IntoView {
 
 /// The panel to show among the main ones: the user's choice, or else the first, unless that is a table which the step
 /// is not in and another table has it.
-fn leading(frame: &Frame, chosen: Option<PanelId>) -> Option<PanelId> {
+fn leading(frame: &Frame, front: Front) -> Option<PanelId> {
     let main = || in_slot(frame, Slot::Main);
     let focus = |panel: &Panel| if let Body::Table(table) = &panel.body { Some(table.focus.is_some()) } else { None };
     let first = main().next()?;
     let busier = main().find(|panel| focus(panel) == Some(true)).filter(|_| focus(first) == Some(false));
-    Some(main().find(|panel| Some(panel.id) == chosen).or(busier).unwrap_or(first).id)
+    Some(main().find(|panel| Front::Chosen(panel.id) == front).or(busier).unwrap_or(first).id)
 }
 
 #[component]
-fn MainPanel(shown: Memo<Option<PanelId>>, chosen: RwSignal<Option<PanelId>>) -> impl IntoView {
+fn MainPanel(shown: Memo<Option<PanelId>>) -> impl IntoView {
     let session = session();
     let main = ids(session, Slot::Main);
     let tab = move |(id, title): (PanelId, String)| {
-        button(title, "segment").pressed(move || shown.get() == Some(id)).on(move || chosen.set(Some(id)))
+        button(title, "segment").pressed(move || shown.get() == Some(id)).on(move || session.choose_panel(id))
     };
     let tabs = move |titles: Vec<(PanelId, String)>| {
         let several = titles.len() > 1;

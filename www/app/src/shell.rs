@@ -80,8 +80,8 @@ fn EmbedHeader() -> impl IntoView {
     let address = RwSignal::new(page::base());
     session.follow(
         move || (!session.playing.get()).then(|| Request::Link { cursor: session.shown.get(), only_function: false }),
-        move |_, response| {
-            if let Response::Link(fragment) = response {
+        move |_, reply| {
+            if let Some(Response::Link(fragment)) = reply.parse() {
                 address.set(format!("{}#{fragment}", page::base()));
             }
         },

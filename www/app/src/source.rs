@@ -1,8 +1,9 @@
 //! The source pane: the editor, how its text is read, and what is wrong with it.
 
-use crate::host::{editor, editor::Event, page};
+use crate::host::editor::{self, Event, Lines};
+use crate::host::page;
 use crate::notices::Notices;
-use crate::protocol::{Request, Response};
+use crate::protocol::Request;
 use crate::session::session;
 use crate::widgets::{choice, keyed, switch};
 use leptos::{html, prelude::*};
@@ -11,25 +12,25 @@ use leptos::{html, prelude::*};
 pub fn Source() -> impl IntoView {
     let session = session();
     let holder = NodeRef::<html::Div>::new();
-    let in_sight = RwSignal::new((1, 1));
+    let scrolled = Trigger::new();
     let editable = page::parameter("editable").is_none_or(|value| value != "false");
     holder.on_load(move |holder| {
         editor::mount(&holder, editable, move |event| match event {
             Event::Edited => session.edited(),
-            Event::Scrolled { first, last } => in_sight.set((first, last)),
+            Event::Scrolled => scrolled.notify(),
             Event::Picked(position) => session.select_at(position),
             Event::RunTo(line) => session.run_to_line(line),
         });
     });
-    session.follow(
+    let notes = |cursor, Lines { first, last }| Request::Annotations { cursor, first, last };
+    session.follow_frames(
         move || {
-            let (cursor, (first, last)) = (session.shown.get(), in_sight.get());
-            session.is_fresh().then_some(Request::Annotations { cursor, first, last })
+            scrolled.track();
+            Some(notes(session.shown.get(), editor::drawn_around(None)?)).filter(|_| session.is_fresh())
         },
-        |_, response| {
-            if let Response::Annotations(notes) = response {
-                editor::set_notes(&notes);
-            }
+        move |cursor, frame| Some(notes(cursor, editor::drawn_around(session.line_to_reveal(frame))?)),
+        move |_, reply| {
+            reply.content("Annotations").filter(|_| session.is_fresh()).into_iter().for_each(editor::set_notes)
         },
     );
 

@@ -2,6 +2,7 @@
 //
 // A call that is refused rejects with the engine's sentence. One that is lost with its worker rejects with `null`.
 
+import { textOf } from "./editor/text.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
 let worker: Worker | undefined;
@@ -54,7 +55,7 @@ function call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): 
 
 /** Serves a request about `input`, which is sent only if the worker does not have it. */
 export function run(request: unknown, input: Blob): Promise<unknown> {
-  const missing = input === loaded ? undefined : input;
+  const missing = input === loaded ? undefined : (textOf(input) ?? input);
   loaded = input;
   return call("request", request, missing);
 }
@@ -66,5 +67,6 @@ export function reset(): void {
 }
 
 export const request = (request: unknown): Promise<unknown> => call("request", request);
+export const requestAll = (requests: unknown[]): Promise<unknown> => call("requestAll", requests);
 export const exportFile = (what: unknown, cursor: unknown): Promise<unknown> => call("export", what, cursor);
 export const readLink = (fragment: string): Promise<unknown> => call("readLink", fragment);

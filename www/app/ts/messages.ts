@@ -2,7 +2,9 @@
 
 export interface Calls {
   /** Loads `input`, if there is one, and serves a request. */
-  request(request: unknown, input?: Blob): Promise<unknown>;
+  request(request: unknown, input?: Blob | string): Promise<unknown>;
+  /** Serves requests that do not start a run. */
+  requestAll(requests: unknown[]): Promise<unknown[]>;
   /** Forgets the input and its last good result. */
   reset(): Promise<void>;
   export(what: unknown, cursor: unknown): Promise<Blob>;

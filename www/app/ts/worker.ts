@@ -3,17 +3,20 @@
 import { Engines, type Engine } from "../../starter/engines.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
+const encoder = new TextEncoder();
+
 async function start(): Promise<Calls> {
   const engines = await Engines.start();
   return {
     async request(request, input) {
-      if (input) {
-        const bytes = new Uint8Array(await input.arrayBuffer());
+      if (input !== undefined) {
+        const bytes = input instanceof Blob ? new Uint8Array(await input.arrayBuffer()) : encoder.encode(input);
         await engines.change((engine) => engine.load(bytes), bytes.length);
       }
       const ask = (engine: Engine): unknown => engine.request(request);
       return "Run" in (request as object) ? engines.change(ask) : engines.read(ask);
     },
+    requestAll: (requests) => engines.read((engine) => requests.map((request) => engine.request(request))),
     reset: () => engines.reset(),
     export: (what, cursor) => engines.read((engine) => new Blob([engine.export(what, cursor)])),
     async readLink(fragment) {

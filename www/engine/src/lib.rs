@@ -36,6 +36,12 @@ impl Engine {
         to_js(&self.0.request(from_value(request)?))
     }
 
+    /// For the benchmark: a run with these `Options` that records nothing. Says whether it could be made.
+    #[wasm_bindgen(js_name = runUntraced)]
+    pub fn run_untraced(&mut self, options: JsValue) -> Result<bool, JsValue> {
+        Ok(self.0.run_untraced(&from_value(options)?))
+    }
+
     /// Makes the file that an `Export` names, as at a `Cursor`.
     pub fn export(&self, export: JsValue, cursor: JsValue) -> Result<Vec<u8>, JsValue> {
         Ok(self.0.export(&from_value(export)?, from_value(cursor)?).map_err(|why| JsError::new(&why))?)

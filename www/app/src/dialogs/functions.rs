@@ -20,8 +20,8 @@ pub fn draw(only: bool) -> AnyView {
             session.overview.track();
             Some(Request::Functions { search: search.get(), start: 0, count: limit.get() })
         },
-        move |_, response| {
-            if let Response::Functions { total, entries } = response {
+        move |_, reply| {
+            if let Some(Response::Functions { total, entries }) = reply.parse() {
                 found.set((total, entries));
             }
         },

@@ -1,9 +1,9 @@
 //! A control-flow graph or a web of phis. The canvas is `www/graph/view.ts`, loaded when it is first needed.
 
-use crate::host::{download, to_json};
-use crate::protocol::{Graph, GraphState, Subject};
+use crate::host::{download, from_js, to_js};
+use crate::protocol::{GraphState, Subject};
+use crate::text::tone;
 use leptos::{html::Div, prelude::*, task::spawn_local};
-use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -17,9 +17,9 @@ extern "C" {
 
     type Canvas;
     #[wasm_bindgen(method)]
-    fn show(this: &Canvas, graph: &str);
+    fn show(this: &Canvas, graph: &JsValue);
     #[wasm_bindgen(method)]
-    fn update(this: &Canvas, state: &str, selected: Option<usize>);
+    fn update(this: &Canvas, tones: &str, focus: Option<u32>, selection: JsValue);
     #[wasm_bindgen(method)]
     fn press(this: &Canvas, key: &str);
     #[wasm_bindgen(method)]
@@ -28,12 +28,18 @@ extern "C" {
     fn destroy(this: &Canvas);
 }
 
+/// A `Graph` as the engine gave it, which only the canvas reads.
+pub struct Shape {
+    pub key: u32,
+    pub graph: JsValue,
+}
+
 /// Each button's label, name and key.
 const BUTTONS: [(&str, &str, &str); 3] = [("−", "Zoom out", "-"), ("+", "Zoom in", "+"), ("Fit", "Fit the graph", "0")];
 
 pub fn view(
     state: Memo<GraphState>,
-    graph: Signal<Option<Graph>>,
+    graph: ReadSignal<Option<Shape>, LocalStorage>,
     selected: Signal<Option<Subject>>,
     on_select: Callback<Subject>,
 ) -> impl IntoView {
@@ -47,11 +53,8 @@ pub fn view(
             let Ok(module) = import_module("./graph.js").await else {
                 return status.set("The graph's code could not be loaded. Reload the page to try again.".into());
             };
-            let pick = Closure::<dyn Fn(usize)>::new(move |item| {
-                if let Some(subject) = graph.with_untracked(|graph| subjects(graph.as_ref()?).nth(item)?) {
-                    on_select.run(subject);
-                }
-            });
+            let pick =
+                Closure::<dyn Fn(JsValue)>::new(move |it| from_js(it).into_iter().for_each(|it| on_select.run(it)));
             let say = Closure::<dyn Fn(String)>::new(move |message| status.set(message));
             if !canvas.is_disposed() {
                 let module: CanvasModule = module.unchecked_into();
@@ -62,19 +65,18 @@ pub fn view(
     on_cleanup(move || canvas.with_untracked(|canvas| canvas.iter().for_each(Canvas::destroy)));
 
     // One effect does both, so that the canvas never gets a graph's tones before it has been told of that graph.
-    let shape = Memo::new(move |_| graph.with(|graph| graph.as_ref().map(|graph| Arc::new(to_json(graph)))));
-    Effect::new(move |drawn: Option<Option<Arc<String>>>| {
+    Effect::new(move |drawn: Option<Option<JsValue>>| {
         let drawn = drawn.flatten();
-        let (shape, graph, state, selected, canvas) =
-            (shape.get(), graph.read(), state.read(), selected.get(), canvas.read());
-        let (Some(shape), Some(graph), Some(canvas)) = (shape, graph.as_ref(), canvas.as_ref()) else { return drawn };
-        if drawn.as_ref() != Some(&shape) {
-            canvas.show(&shape);
+        let (shape, state, selected, canvas) = (graph.read(), state.read(), selected.get(), canvas.read());
+        let (Some(shape), Some(canvas)) = (shape.as_ref(), canvas.as_ref()) else { return drawn };
+        if drawn.as_ref() != Some(&shape.graph) {
+            canvas.show(&shape.graph);
         }
-        if graph.key == state.key {
-            canvas.update(&to_json(&*state), selected.and_then(|_| subjects(graph).position(|item| item == selected)));
+        if shape.key == state.key {
+            let tones: Vec<_> = state.nodes.iter().chain(&state.edges).map(|&it| tone(it)).collect();
+            canvas.update(&tones.join(" "), state.focus, to_js(&selected));
         }
-        Some(shape)
+        Some(shape.graph.clone())
     });
 
     let save = move |canvas: &Canvas| {
@@ -104,9 +106,4 @@ pub fn view(
             </div>
         </div>
     }
-}
-
-/// What each node and then each edge selects, as the canvas numbers them.
-fn subjects(graph: &Graph) -> impl Iterator<Item = Option<Subject>> {
-    graph.nodes.iter().map(|node| node.subject).chain(graph.edges.iter().map(|edge| edge.subject))
 }

@@ -5,7 +5,9 @@ mod graph;
 mod lattice;
 mod shuffle;
 
-use crate::protocol::{Figure, Graph, Subject};
+pub use graph::Shape;
+
+use crate::protocol::{Figure, Subject};
 use leptos::prelude::*;
 use std::mem::discriminant;
 
@@ -13,7 +15,7 @@ use std::mem::discriminant;
 #[component]
 pub fn FigureView(
     figure: Signal<Figure>,
-    graph: Signal<Option<Graph>>,
+    graph: ReadSignal<Option<Shape>, LocalStorage>,
     selected: Signal<Option<Subject>>,
     unsigned: Signal<bool>,
     on_select: Callback<Subject>,

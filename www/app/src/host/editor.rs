@@ -1,15 +1,21 @@
 //! The source editor: `ts/editor/`.
 
 use super::{from_js, listener, to_js};
-use crate::protocol::{Annotation, Extent, Notice, Position, Severity};
+use crate::protocol::{Extent, Notice, Position, Severity};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, HtmlElement};
 
+#[derive(Clone, Copy, Deserialize)]
+pub struct Lines {
+    pub first: u32,
+    pub last: u32,
+}
+
 #[derive(Deserialize)]
 pub enum Event {
     Edited,
-    Scrolled { first: u32, last: u32 },
+    Scrolled,
     Picked(Position),
     RunTo(u32),
 }
@@ -36,8 +42,11 @@ extern "C" {
     /// Reveals a line and marks it.
     #[wasm_bindgen(js_name = pointAt)]
     pub fn point_at(line: u32);
+    /// Takes a list of `Annotation`s.
     #[wasm_bindgen(js_name = setNotes)]
-    fn set_notes_js(notes: JsValue);
+    pub fn set_notes(notes: JsValue);
+    #[wasm_bindgen(js_name = drawnAround)]
+    fn drawn_around_js(line: Option<u32>) -> JsValue;
     #[wasm_bindgen(js_name = setProblems)]
     fn set_problems_js(problems: JsValue);
     #[wasm_bindgen(js_name = setFocus)]
@@ -52,8 +61,9 @@ pub async fn input() -> Blob {
     input_js().await.unchecked_into()
 }
 
-pub fn set_notes(notes: &[Annotation]) {
-    set_notes_js(to_js(&notes));
+/// The lines that will be drawn once `line` is revealed.
+pub fn drawn_around(line: Option<u32>) -> Option<Lines> {
+    from_js(drawn_around_js(line))
 }
 
 pub fn set_problems(notices: &[Notice]) {

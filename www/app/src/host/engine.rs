@@ -18,6 +18,8 @@ extern "C" {
     async fn run_js(request: JsValue, input: &Blob) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = request)]
     async fn request_js(request: JsValue) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = requestAll)]
+    async fn request_all_js(requests: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = exportFile)]
     async fn export_js(what: JsValue, cursor: JsValue) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = readLink)]
@@ -42,6 +44,27 @@ pub async fn run(options: Options, bookmark: Bookmark, input: &Blob) -> Option<R
 
 pub async fn request(request: &Request) -> Option<Response> {
     response(request_js(to_js(request)).await)
+}
+
+/// A [`Response`] as the engine gave it. What only the editor or the canvas reads never needs converting.
+#[derive(Clone)]
+pub struct Reply(JsValue);
+
+impl Reply {
+    pub fn parse(self) -> Option<Response> {
+        from_js(self.0)
+    }
+
+    /// What the response holds, if it is the variant of this name.
+    pub fn content(&self, variant: &str) -> Option<JsValue> {
+        js_sys::Reflect::get(&self.0, &variant.into()).ok().filter(JsValue::is_object)
+    }
+}
+
+/// `None` if the call was refused, or lost with its worker.
+pub async fn request_all(requests: &[Request]) -> Option<Vec<Reply>> {
+    let replies: js_sys::Array = request_all_js(to_js(&requests)).await.ok()?.unchecked_into();
+    Some(replies.iter().map(Reply).collect())
 }
 
 pub async fn export(what: &Export, cursor: Cursor) -> Result<Blob, String> {

@@ -1,18 +1,21 @@
 //! One panel of a frame. It stays mounted from step to step, so that it keeps its scroll position and its search.
 
+mod columns;
 mod lists;
+mod rows;
+mod scroll;
 mod table;
 
-use crate::figures::FigureView;
+use crate::figures::{FigureView, Shape};
 use crate::notices::offers;
-use crate::protocol::{Body, Figure, Graph, Panel, PanelId, Request, Response, Table};
+use crate::protocol::{Body, Figure, Panel, PanelId, Request, Table};
 use crate::session::{Session, session};
 use crate::text::rich;
 use crate::widgets::keyed;
 use leptos::prelude::*;
 
 fn with_panel<T>(session: Session, id: PanelId, read: impl FnOnce(&Panel) -> T) -> Option<T> {
-    session.frame.with(|frame| frame.panels.iter().find(|panel| panel.id == id).map(read))
+    session.frame.with(|frame| frame.panel(id).map(read))
 }
 
 pub fn title_of(session: Session, id: PanelId) -> String {
@@ -21,7 +24,7 @@ pub fn title_of(session: Session, id: PanelId) -> String {
 
 /// A diff needs the whole width, and says nothing about the step that side panels could add to.
 pub fn is_diff(session: Session, id: PanelId) -> bool {
-    let has_signs = |table: &Table| table.columns.iter().any(|column| column.title == table::SIGNS);
+    let has_signs = |table: &Table| table.columns.iter().any(|column| column.title == columns::SIGNS);
     with_panel(session, id, |panel| matches!(&panel.body, Body::Table(table) if has_signs(table))).unwrap_or(false)
 }
 
@@ -63,8 +66,8 @@ pub fn PanelCard(id: PanelId) -> impl IntoView {
     let content = move |kind| match kind {
         Kind::Table => view! { <table::Grid id title table search /> }.into_any(),
         Kind::List => scrolling(keyed(move || body.get(), |body| lists::draw(&body))),
-        Kind::Graph => figure(body),
-        Kind::Figure => scrolling(figure(body)),
+        Kind::Graph => figure(id, body),
+        Kind::Figure => scrolling(figure(id, body)),
     };
     let tools = move |kind| (kind == Kind::Table).then(|| view! { <table::Tools id title table search /> }).into_any();
     let caption = move || with_panel(session, id, |panel| panel.caption.clone()).filter(|text| !text.0.is_empty());
@@ -81,32 +84,33 @@ pub fn PanelCard(id: PanelId) -> impl IntoView {
     }
 }
 
-fn figure(body: Memo<Body>) -> AnyView {
+fn figure(id: PanelId, body: Memo<Body>) -> AnyView {
     let figure = Memo::new(move |last: Option<&Figure>| match body.get() {
         Body::Figure(figure) => figure,
         _ => last.cloned().unwrap_or(Figure::Causes(Vec::new())),
     });
     let session = session();
-    let graph = RwSignal::new(None::<Graph>);
-    let key = Memo::new(move |_| figure.with(|it| if let Figure::Graph(state) = it { Some(state.key) } else { None }));
-    session.follow(
+    let graph = RwSignal::new_local(None::<Shape>);
+    let request = |body: &Body| match body {
+        Body::Figure(Figure::Graph(state)) => Some(Request::Graph { key: state.key }),
+        _ => None,
+    };
+    session.follow_frames(
         move || {
             session.overview.track();
-            key.get().map(|key| Request::Graph { key })
+            body.with(request)
         },
-        move |_, response| {
-            // An edit that leaves the shape alone leaves the camera alone.
-            if let Response::Graph(new) = response
-                && graph.with_untracked(|old| old.as_ref() != Some(&new))
-            {
-                graph.set(Some(new));
+        move |_, frame| request(&frame.panel(id)?.body),
+        move |request, reply| {
+            if let (Request::Graph { key }, Some(graph_js)) = (request, reply.content("Graph")) {
+                graph.set(Some(Shape { key, graph: graph_js }));
             }
         },
     );
     view! {
         <FigureView
             figure=figure.into()
-            graph=graph.into()
+            graph=graph.read_only()
             selected=Memo::new(move |_| session.shown.get().selection).into()
             unsigned=Signal::derive(move || session.cursor.get().unsigned)
             on_select=Callback::new(move |subject| session.select(subject))

@@ -4,6 +4,7 @@
 //! only asks for a new [`Frame`]. Everything on screen follows the frame, so it shows one step at a time.
 
 mod actions;
+mod follow;
 mod inputs;
 mod run;
 
@@ -11,8 +12,10 @@ pub use inputs::Example;
 
 use crate::dialogs::Dialog;
 use crate::host::{editor, engine, page};
-use crate::protocol::{Bookmark, Cursor, Frame, FunctionEntry, Options, Overview, Request, Response, Subject, View};
-use leptos::{prelude::*, task::spawn_local};
+use crate::protocol::{
+    Bookmark, Cursor, Frame, Front, FunctionEntry, Options, Overview, PanelId, Request, Response, Subject, View,
+};
+use leptos::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -65,6 +68,7 @@ pub struct Session {
     bookmark: StoredValue<Bookmark>,
     reveal: StoredValue<Option<Reveal>>,
     runs: StoredValue<run::Runs, LocalStorage>,
+    followers: StoredValue<Vec<std::rc::Weak<follow::Follower>>, LocalStorage>,
     inputs: StoredValue<inputs::Inputs>,
 }
 
@@ -91,18 +95,12 @@ impl Session {
             bookmark: StoredValue::default(),
             reveal: StoredValue::default(),
             runs: StoredValue::new_local(run::Runs::default()),
+            followers: StoredValue::new_local(Vec::new()),
             inputs: StoredValue::default(),
         };
         provide_context(session);
         engine::on_crash(move |reason| session.recover(&reason));
-        session.follow(
-            move || Some(Request::Frame { cursor: session.cursor.get() }),
-            move |request, response| {
-                if let (Request::Frame { cursor }, Response::Frame(frame)) = (request, response) {
-                    session.show(cursor, *frame);
-                }
-            },
-        );
+        session.follow_cursor();
         session
     }
 
@@ -118,49 +116,25 @@ impl Session {
 
     /// Asks about the current run. There is no answer if there is none, or if another has begun since.
     pub async fn ask(self, request: Request) -> Option<Response> {
-        let turn = self.runs.with_value(|runs| runs.turn);
+        let turn = self.turn();
         let response = if self.answers() { engine::request(&request).await } else { None };
-        response.filter(|_| turn == self.runs.with_value(|runs| runs.turn))
+        response.filter(|_| turn == self.turn())
     }
 
-    /// Keeps an answer up to date with a reactive request. One request is under way at a time, and those that are
-    /// overtaken while they wait are dropped, so scrubbing or scrolling never builds a backlog.
-    pub fn follow(self, request: impl Fn() -> Option<Request> + 'static, answer: impl Fn(Request, Response) + 'static) {
-        self.follow_dyn(Box::new(request), std::rc::Rc::new(answer));
+    /// The line of the source that a frame will bring into sight.
+    pub fn line_to_reveal(self, frame: &Frame) -> Option<u32> {
+        match self.reveal.get_value()? {
+            Reveal::Step => Some(frame.extent?.start.line),
+            Reveal::Selection => Some(frame.selection.as_ref()?.extent?.start.line),
+            Reveal::Function => Some(frame.function.as_ref()?.line),
+        }
     }
 
-    fn follow_dyn(self, request: Box<dyn Fn() -> Option<Request>>, answer: std::rc::Rc<dyn Fn(Request, Response)>) {
-        let next = StoredValue::new(None::<Request>);
-        let asking = StoredValue::new(false);
-        Effect::new(move || {
-            next.set_value(request());
-            if asking.get_value() {
-                return;
-            }
-            asking.set_value(true);
-            let answer = answer.clone();
-            spawn_local(async move {
-                while let Some(request) = next.try_update_value(Option::take).flatten() {
-                    if let Some(response) = self.ask(request.clone()).await.filter(|_| !next.is_disposed()) {
-                        answer(request, response);
-                    }
-                }
-                asking.try_set_value(false);
-            });
-        });
-    }
-
-    fn show(self, cursor: Cursor, frame: Frame) {
-        let selected = frame.selection.as_ref().and_then(|selection| selection.extent);
+    fn show(self, cursor: Cursor, staged: follow::Staged) {
+        let frame = self.deliver(staged);
         if self.is_fresh() {
-            editor::set_focus(frame.extent, selected);
-            let line = match self.reveal.get_value() {
-                Some(Reveal::Step) => frame.extent.map(|extent| extent.start.line),
-                Some(Reveal::Selection) => selected.map(|extent| extent.start.line),
-                Some(Reveal::Function) => frame.function.as_ref().map(|function| function.line),
-                None => None,
-            };
-            line.into_iter().for_each(editor::reveal);
+            editor::set_focus(frame.extent, frame.selection.as_ref().and_then(|selection| selection.extent));
+            self.line_to_reveal(&frame).into_iter().for_each(editor::reveal);
         }
         if cursor == self.cursor.get_untracked() {
             self.reveal.set_value(None);
@@ -229,6 +203,10 @@ impl Session {
         self.move_cursor(Some(Reveal::Function), &|cursor| {
             *cursor = Cursor { function: Some(function.id), selection: None, follow_step: false, ..*cursor };
         });
+    }
+
+    pub fn choose_panel(self, panel: PanelId) {
+        self.cursor.update(|cursor| cursor.front = Front::Chosen(panel));
     }
 
     pub fn set_unsigned(self, unsigned: bool) {

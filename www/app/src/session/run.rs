@@ -5,7 +5,7 @@
 
 use super::{Session, Status};
 use crate::host::{editor, engine, sleep};
-use crate::protocol::{Bookmark, Export, Frame, Options, Overview, Request, Response};
+use crate::protocol::{Bookmark, Cursor, Export, Frame, Front, Options, Overview, Response};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::Blob;
 
@@ -28,7 +28,7 @@ pub(super) struct Runs {
 }
 
 impl Session {
-    fn turn(self) -> u32 {
+    pub(super) fn turn(self) -> u32 {
         self.runs.with_value(|runs| runs.turn)
     }
 
@@ -126,7 +126,10 @@ impl Session {
             self.run_on(turn, &good_options, &good).await?;
             overview = self.run_on(turn, &options, &input).await?;
         }
-        let cursor = overview.cursor;
+        // The panels stay mounted from run to run of one view, and so does the choice among them.
+        let in_place = self.overview.with_untracked(|shown| shown.ready) && self.view.get_untracked() == options.view;
+        let front = if in_place { self.cursor.get_untracked().front } else { Front::Automatic };
+        let cursor = Cursor { front, ..overview.cursor };
         if overview.decoded
             && self.runs.with_value(|runs| runs.decoded.as_ref() != Some(&input))
             && let Ok(text) = engine::export(&Export::Source, cursor).await
@@ -135,7 +138,7 @@ impl Session {
             editor::show(&text).await;
             self.runs.update_value(|runs| runs.decoded = Some(input.clone()));
         }
-        let response = if overview.ready { Some(engine::request(&Request::Frame { cursor }).await?) } else { None };
+        let staged = if overview.ready { Some(self.stage(cursor, in_place).await?) } else { None };
         self.until_shown().await;
         if turn != self.turn() {
             return None;
@@ -148,10 +151,11 @@ impl Session {
         editor::set_problems(&overview.notices);
         self.overview.set(overview);
         self.status.set(Status::Idle);
-        self.cursor.set(cursor);
-        match response {
-            Some(Response::Frame(frame)) => self.show(cursor, *frame),
-            _ => self.frame.set(Frame::default()),
+        // A tab may have been clicked since.
+        self.cursor.update(|now| *now = Cursor { front: if in_place { now.front } else { front }, ..cursor });
+        match staged {
+            Some(staged) => self.show(cursor, staged),
+            None => self.frame.set(Frame::default()),
         }
         Some(())
     }

@@ -5,15 +5,16 @@ import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { debugFilter, findDebugLines, setDebugLines } from "./debug-filter.ts";
+import { notesAtEdge } from "./edge.ts";
 import { explain } from "./keywords.ts";
 import { foldedLines, lessonFold } from "./lesson-fold.ts";
 import * as mark from "./marks.ts";
+import * as sight from "./sight.ts";
 import { syntax } from "./syntax.ts";
 import { fromBlob, toBlob } from "./text.ts";
 import { theme } from "./theme.ts";
 
-export type EditorEvent =
-  "Edited" | { Scrolled: { first: number; last: number } } | { Picked: mark.Position } | { RunTo: number };
+export type EditorEvent = "Edited" | "Scrolled" | { Picked: mark.Position } | { RunTo: number };
 
 /** A text of up to this many characters is cheap to copy at every keystroke. */
 const SHORT = 200_000;
@@ -24,6 +25,7 @@ let emit: (event: EditorEvent) => void = () => undefined;
 /** The file that was opened, until it is edited. It may be bitcode or UTF-16, of which the editor shows a reading. */
 let original: Blob | undefined;
 let shown = 0;
+const pending: StateEffect<unknown>[] = [];
 let filterTimer: ReturnType<typeof setTimeout> | undefined;
 
 // CodeMirror writes a <style> element into a document, which the Content-Security-Policy forbids. In a shadow root it
@@ -32,6 +34,7 @@ const holder = document.createElement("div");
 holder.className = "editor";
 const root = holder.attachShadow({ mode: "open" });
 const view = new EditorView({ root, parent: root });
+sight.widenOnApproach(view);
 
 function position(at: number): mark.Position {
   const line = view.state.doc.lineAt(at);
@@ -42,13 +45,6 @@ function position(at: number): mark.Position {
 function annotated(note: Element): mark.Position {
   const { line, column } = position(view.posAtDOM(note));
   return { line, column: note.matches(".note-last") ? 0 : column - 1 };
-}
-
-function reportSight(): void {
-  // Hidden debug info can make the viewport span a million lines. The ranges of any length are the ones that matter.
-  const ranges = view.visibleRanges.filter(({ from, to }) => from < to);
-  const first = position(ranges[0]?.from ?? 0).line;
-  emit({ Scrolled: { first, last: Math.min(position(ranges.at(-1)?.to ?? 0).line, first + 2000) } });
 }
 
 function command(event: (caret: mark.Position) => EditorEvent): () => boolean {
@@ -115,7 +111,7 @@ function extensions(): Extension {
         clearTimeout(filterTimer);
         filterTimer = setTimeout(() => void refilter(), 600);
       }
-      if (update.viewportChanged) reportSight();
+      if (update.viewportChanged) emit("Scrolled");
     }),
     EditorView.contentAttributes.of({ "aria-label": "LLVM IR source", tabindex: "0" }),
     EditorState.readOnly.of(!settings.editable),
@@ -124,6 +120,7 @@ function extensions(): Extension {
     keywordTips,
     lessonFold,
     mark.marks,
+    notesAtEdge,
     syntax,
     theme,
   ];
@@ -136,14 +133,20 @@ async function refilter(): Promise<void> {
   if (doc === view.state.doc) apply(setDebugLines.of(lines));
 }
 
+/** The effects of one step go out together, since each dispatch draws the lines again. */
 function apply(...effects: StateEffect<unknown>[]): void {
-  view.dispatch({ effects });
+  if (pending.push(...effects) === effects.length) queueMicrotask(flush);
+}
+
+function flush(): void {
+  if (pending.length > 0) view.dispatch({ effects: pending.splice(0) });
 }
 
 function setText(doc: Text): void {
+  pending.length = 0;
   view.setState(EditorState.create({ doc, extensions: extensions() }));
   view.scrollDOM.scrollTo(0, 0);
-  reportSight();
+  emit("Scrolled");
   void refilter();
 }
 
@@ -193,6 +196,7 @@ export const draftBody = (): string | (() => Promise<Blob>) => (original ? undef
 export const lineCount = (): number => view.state.doc.lines - foldedLines(view.state);
 
 export function hideDebugInfo(hide: boolean): void {
+  if (hide === settings.hideDebug) return;
   settings.hideDebug = hide;
   apply(filter.reconfigure(hide ? debugFilter : []));
   void refilter();
@@ -213,12 +217,12 @@ export function setFocus(step: mark.Extent | null, selection: mark.Extent | null
 
 /** Brings a line into sight, unless it is. */
 export function reveal(line: number): void {
-  const at = mark.offset(view.state.doc, { line, column: 0 });
-  const { top, bottom } = view.lineBlockAt(at);
-  const { scrollTop, clientHeight } = view.scrollDOM;
-  const margin = Math.min(40, clientHeight / 5);
-  if (top < scrollTop || bottom > scrollTop + clientHeight - margin)
-    apply(EditorView.scrollIntoView(at, { y: "center" }));
+  apply(...sight.revealing(view, line));
+}
+
+export function drawnAround(line?: number): sight.Lines {
+  flush();
+  return sight.drawnAround(view, line);
 }
 
 export function pointAt(line: number): void {

@@ -40,7 +40,7 @@ function layer(facet = EditorView.decorations): {
   const replace = StateEffect.define<DecorationSet>();
   const field = StateField.define<DecorationSet>({
     create: () => Decoration.none,
-    update: (marks, change) => change.effects.find((it) => it.is(replace))?.value ?? marks.map(change.changes),
+    update: (marks, change) => change.effects.findLast((it) => it.is(replace))?.value ?? marks.map(change.changes),
     provide: (self) => facet.from(self),
   });
   return { field, set: (marks) => replace.of(Decoration.set(marks, true)) };

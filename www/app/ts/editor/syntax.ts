@@ -29,7 +29,8 @@ const TOKENS: [kind: string, pattern: string][] = [
 ];
 
 const PATTERN = new RegExp(TOKENS.map(([, pattern]) => `(${pattern})`).join("|"), "gm");
-const MARKS = TOKENS.map(([kind]) => Decoration.mark({ class: `tok-${kind}` }));
+/** Each mark is an element to draw, so locals, which have the colour of plain text, get none. */
+const MARKS = TOKENS.map(([kind]) => (kind === "local" ? undefined : Decoration.mark({ class: `tok-${kind}` })));
 
 function colour(view: EditorView): DecorationSet {
   const marks = new RangeSetBuilder<Decoration>();

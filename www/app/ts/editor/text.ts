@@ -8,6 +8,13 @@ import { pacer } from "../pace.ts";
 
 const PIECE = 1 << 18;
 const blobs = new WeakMap<Text, Blob>();
+const texts = new WeakMap<Blob, Text>();
+
+/** What a Blob was made of, if that is short. Copying it is quicker than reading the Blob, which another process holds. */
+export function textOf(blob: Blob): string | undefined {
+  const text = texts.get(blob);
+  return text && text.length <= 4 * PIECE ? text.toString() : undefined;
+}
 
 export async function toBlob(text: Text, pause = pacer()): Promise<Blob> {
   let blob = blobs.get(text);
@@ -22,6 +29,7 @@ export async function toBlob(text: Text, pause = pacer()): Promise<Blob> {
   }
   blob = new Blob(parts);
   blobs.set(text, blob);
+  texts.set(blob, text);
   return blob;
 }
 

@@ -19,6 +19,8 @@ export const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "21px", scrollbarWidth: "thin" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-line": { padding: "0 10px 0 8px" },
+  // These images give the caret a place beside a note.
+  "&:not(.cm-focused) .cm-widgetBuffer": { display: "none" },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-gutters": { backgroundColor: "var(--surface)", color: "var(--muted)", border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { padding: "0 8px 0 18px", cursor: "pointer", position: "relative" },
@@ -46,9 +48,9 @@ export const theme = EditorView.theme({
   ".note": {
     display: "inline-block",
     maxWidth: "min(30ch, 34vw)",
-    overflow: "hidden",
+    overflow: "clip",
     textOverflow: "ellipsis",
-    verticalAlign: "-4px",
+    verticalAlign: "1px",
     marginLeft: "5px",
     padding: "0 6px",
     borderRadius: "4px",
@@ -57,10 +59,10 @@ export const theme = EditorView.theme({
     cursor: "pointer",
     ...tone("info"),
   },
-  // On a long line the note waits at the pane's edge, so it is always in sight.
+  // On a long line the note waits at the pane's edge; see edge.ts.
+  "[data-aside] .note-last": { position: "sticky", right: "6px", left: "auto !important" },
   ".note-last": {
-    position: "sticky",
-    right: "6px",
+    position: "relative",
     marginLeft: "12px",
     boxShadow: "-2px 0 0 2px var(--surface), 6px 0 0 2px var(--surface)",
   },
