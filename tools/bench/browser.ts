@@ -7,8 +7,9 @@ import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { downloadBeforeFirstStep } from "../../tests/browser/download.ts";
 import { llvm } from "../../tests/browser/harness.ts";
-import { folding, many, test, type Playground } from "../../tests/browser/playground.ts";
+import { expect, folding, many, test, type Playground } from "../../tests/browser/playground.ts";
 import { files } from "../../www/npm/server.ts";
+import { timeToScreen } from "./screen.ts";
 
 const ROUNDS = 5;
 const MOVES = 21;
@@ -45,25 +46,38 @@ interface Bindings {
   run(command: object, input: Uint8Array): { ok: boolean };
   Engine: new () => {
     load(input: Uint8Array): void;
-    request(request: object): { Overview?: { ready: boolean } };
+    request(request: object): { Overview?: { ready: boolean }; Frame?: object };
+    runUntraced(options: object): boolean;
     free(): void;
   };
 }
 
-/** Times one job of the engine, from the input's bytes to the result's: a command, or a run with its trace. */
-function engine(page: Page, url: string, job: { command: object } | { view: string }): Promise<number> {
+type Job = { command: object } | { view: string; traced: boolean; parsed: boolean };
+
+/**
+ * Times one job of the engine: a command, from the input's bytes to the result's, or the run of a view. A traced run
+ * ends with its first frame, for which the trace is indexed. The time of a `parsed` one leaves out loading.
+ */
+function engine(page: Page, url: string, job: Job): Promise<number> {
   return page.evaluate(
     async ({ url, job }) => {
       const bindings = (await import(new URL("irscope-engine.js", location.href).href)) as Bindings;
       await bindings.default();
       const input = new Uint8Array(await (await fetch(url)).arrayBuffer());
       const session = new bindings.Engine();
-      const start = performance.now();
-      if ("view" in job) session.load(input);
-      const ok =
-        "view" in job
-          ? session.request({ Run: { options: job, bookmark: {} } }).Overview?.ready
-          : bindings.run(job.command, input).ok;
+      let start = performance.now();
+      let ok;
+      if ("command" in job) {
+        ok = bindings.run(job.command, input).ok;
+      } else {
+        const options = { view: job.view };
+        session.load(input);
+        if (job.parsed && session.runUntraced(options)) start = performance.now();
+        ok = job.traced
+          ? session.request({ Run: { options, bookmark: {} } }).Overview?.ready &&
+            session.request({ Frame: { cursor: { step: 1 } } }).Frame
+          : session.runUntraced(options);
+      }
       const time = performance.now() - start;
       session.free();
       if (!ok) throw new Error(`${JSON.stringify(job)} failed`);
@@ -92,37 +106,26 @@ test("the engine against native LLVM", async ({ page, serve }) => {
       const [ours, theirs] = await compare(() => engine(page, url, { command }), timeLlvm);
       speed.push([basename(file), name, ms(ours), ms(theirs), (theirs / ours).toFixed(1)]);
     }
-    for (const [name, view] of [
-      ["ids", "ids"],
-      ["lattice", "ipsccp"],
-    ] as const) {
-      const command = { name, options: { view } };
-      const [traced, plain] = await compare(
-        () => engine(page, url, { view }),
-        () => engine(page, url, { command }),
-      );
-      tracing.push([basename(file), view, ms(traced), ms(plain), (traced / plain).toFixed(2)]);
+    for (const view of ["ids", "ipsccp"]) {
+      const timer = (traced: boolean, parsed: boolean) => () => engine(page, url, { view, traced, parsed });
+      const [traced, plain] = await compare(timer(true, false), timer(false, false));
+      const [recording, algorithm] = await compare(timer(true, true), timer(false, true));
+      const ratios = [traced / plain, recording / algorithm].map((ratio) => ratio.toFixed(2));
+      tracing.push([basename(file), view, ms(traced), ms(plain), ...ratios]);
     }
   }
   table(["File", "Job", "irscope in Chromium", "Native LLVM", "Times as fast"], speed);
-  table(["File", "View", "Recording the trace", "The final table alone", "Times the time"], tracing);
+  table(["File", "View", "With a trace", "Without", "Times the time", "Of the algorithm alone"], tracing);
 });
 
-/** The time from moving the slider to the last change of the page that follows. */
 function timeMove(page: Page, step: number): Promise<number> {
-  return page.getByRole("slider", { name: "Step" }).evaluate(async (slider: HTMLInputElement, step) => {
-    const start = performance.now();
-    let last = start;
-    const observer = new MutationObserver(() => (last = performance.now()));
-    observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
-    slider.value = String(step);
-    slider.dispatchEvent(new Event("input", { bubbles: true }));
-    while (!document.querySelector(`.timeline[data-step="${step}"]`) || performance.now() - last < 100) {
-      await new Promise((resolve) => setTimeout(resolve, 20));
-    }
-    observer.disconnect();
-    return last - start;
-  }, step);
+  return timeToScreen(page, "input", `.timeline[data-step="${step}"]`, () =>
+    page.evaluate((step) => {
+      const slider = document.querySelector<HTMLInputElement>(".slider input");
+      if (slider) slider.value = String(step);
+      slider?.dispatchEvent(new Event("input", { bubbles: true }));
+    }, step),
+  );
 }
 
 async function timeMoves(app: Playground): Promise<{ step: number; seek: number }> {
@@ -176,29 +179,12 @@ test("opening, stepping and seeking", async ({ app }) => {
   table(["File", "View", "Opening", "Longest main-thread task", "A step", "A seek"], rows);
 });
 
-/** Overtypes the digit before the caret, and times how long the note on that line takes to show the new sum. */
+/** Overtypes the digit before the caret, which changes the sum in the note on that line. */
 async function timeKeystroke(app: Playground, digit: number): Promise<number> {
   await app.page.keyboard.press("Shift+ArrowLeft");
-  const time = await app.source.evaluateHandle(
-    (source, sum) => {
-      let start = NaN;
-      addEventListener("keydown", (event) => (start = event.timeStamp), { once: true, capture: true });
-      const shown = new Promise<number>((resolve) => {
-        const observer = new MutationObserver(() => {
-          if (!source.querySelector(".cm-line .note-last")?.textContent.includes(sum)) return;
-          observer.disconnect();
-          resolve(performance.now() - start);
-        });
-        observer.observe(source, { subtree: true, childList: true, characterData: true });
-      });
-      return { shown };
-    },
-    String(700 + digit),
-  );
-  await app.page.keyboard.press(String(digit));
-  const result = await time.evaluate(({ shown }) => shown);
-  await app.idle();
-  return result;
+  const time = await timeToScreen(app.page, "keydown", ".note-last", () => app.page.keyboard.press(String(digit)));
+  await expect(app.note("%answer = add")).toHaveText(String(701 + digit));
+  return time;
 }
 
 test("a keystroke", async ({ app }) => {
@@ -209,7 +195,7 @@ test("a keystroke", async ({ app }) => {
     await app.source.focus();
     for (const key of ["ControlOrMeta+Home", "ArrowDown", "End"]) await app.page.keyboard.press(key);
     const times = [];
-    for (let digit = 2; digit <= 8; digit++) times.push(await timeKeystroke(app, digit));
+    for (let key = 0; key < MOVES; key++) times.push(await timeKeystroke(app, 1 + (key % 8)));
     rows.push([String(lines), ms(median(times))]);
   }
   table(["Lines", "From a keystroke to the new SCCP result"], rows);
