@@ -4,6 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { pacer } from "../pace.ts";
 import { debugFilter, findDebugLines, setDebugLines } from "./debug-filter.ts";
 import { notesAtEdge } from "./edge.ts";
 import { explain } from "./keywords.ts";
@@ -129,8 +130,12 @@ function extensions(): Extension {
 async function refilter(): Promise<void> {
   if (!settings.hideDebug) return;
   const { doc } = view.state;
-  const lines = await findDebugLines(doc);
-  if (doc === view.state.doc) apply(setDebugLines.of(lines));
+  const pause = pacer();
+  for (const stretch of await findDebugLines(doc)) {
+    await pause();
+    if (doc !== view.state.doc) return;
+    view.dispatch({ effects: setDebugLines.of(stretch) });
+  }
 }
 
 /** The effects of one step go out together, since each dispatch draws the lines again. */
@@ -144,6 +149,7 @@ function flush(): void {
 
 function setText(doc: Text): void {
   pending.length = 0;
+  sight.narrow(view, doc);
   view.setState(EditorState.create({ doc, extensions: extensions() }));
   view.scrollDOM.scrollTo(0, 0);
   emit("Scrolled");

@@ -11,8 +11,11 @@ declare module "@codemirror/view" {
   }
 }
 
+const USUAL_MARGIN = 1000;
 /** After a jump, and until the user turns to the pane, next to nothing is drawn out of sight. */
 const JUMP_MARGIN = 80;
+/** A text as short as this keeps the usual margin, which a screen reader can read ahead in. */
+const FEW_LINES = 500;
 /** Hidden debug info can make the pane span a million lines. */
 const MOST_LINES = 2000;
 
@@ -43,14 +46,21 @@ function hidden(view: EditorView, line: number): number | undefined {
 export function drawnAround(view: EditorView, line: number | undefined): Lines {
   const at = line === undefined ? undefined : hidden(view, line);
   if (at === undefined) return drawn(view);
-  const [{ top }, reach] = [view.lineBlockAt(at), view.scrollDOM.clientHeight / 2 + 3 * JUMP_MARGIN];
+  const [{ top }, reach] = [
+    view.lineBlockAt(at),
+    view.scrollDOM.clientHeight / 2 + (view.state.doc.lines > FEW_LINES ? 3 * JUMP_MARGIN : USUAL_MARGIN),
+  ];
   return lines(view, view.lineBlockAtHeight(top - reach).from, view.lineBlockAtHeight(top + reach).to);
+}
+
+export function narrow(view: EditorView, doc = view.state.doc): void {
+  view.drawMargin = doc.lines > FEW_LINES ? JUMP_MARGIN : undefined;
 }
 
 export function revealing(view: EditorView, line: number): StateEffect<unknown>[] {
   const at = hidden(view, line);
   if (at === undefined) return [];
-  view.drawMargin = JUMP_MARGIN;
+  narrow(view);
   return [EditorView.scrollIntoView(at, { y: "center" })];
 }
 

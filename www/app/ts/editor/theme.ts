@@ -23,8 +23,8 @@ export const theme = EditorView.theme({
   "&:not(.cm-focused) .cm-widgetBuffer": { display: "none" },
   ".cm-placeholder": { color: "var(--muted)" },
   ".cm-gutters": { backgroundColor: "var(--surface)", color: "var(--muted)", border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 8px 0 18px", cursor: "pointer", position: "relative" },
-  ".cm-lineNumbers .cm-gutterElement:hover": { color: "var(--accent)" },
+  ".cm-lineNumbers .cm-gutterElement": { padding: "0 8px 0 18px", cursor: "pointer" },
+  ".cm-lineNumbers .cm-gutterElement:hover": { position: "relative", color: "var(--accent)" },
   ".cm-lineNumbers .cm-gutterElement:hover::before": { content: '"▸"', position: "absolute", left: "6px" },
 
   ".tok-comment": { color: "var(--muted)" },
@@ -60,9 +60,9 @@ export const theme = EditorView.theme({
     ...tone("info"),
   },
   // On a long line the note waits at the pane's edge; see edge.ts.
-  "[data-aside] .note-last": { position: "sticky", right: "6px", left: "auto !important" },
+  ".cm-scroller[data-aside] .note-last": { position: "sticky", right: "6px", left: "auto !important" },
+  ".note-last[style]": { position: "relative" },
   ".note-last": {
-    position: "relative",
     marginLeft: "12px",
     boxShadow: "-2px 0 0 2px var(--surface), 6px 0 0 2px var(--surface)",
   },
