@@ -10,16 +10,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-ROUNDS = 5
+ROUNDS = 9
 IPSCCP = "-passes=ipsccp<no-func-spec>"
 
 
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -29,7 +30,7 @@ def llvm(tool: str) -> str:
 
 
 def run(command: Sequence[str]) -> Cost:
-    """The wall time and the peak memory of the whole process."""
+    """The wall time, the time on all cores and the peak memory of the whole process."""
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
@@ -38,16 +39,13 @@ def run(command: Sequence[str]) -> Cost:
     if child.returncode:
         sys.exit(f"failed with status {child.returncode}: {' '.join(command)}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Cost(seconds, usage.ru_maxrss * unit / 2**20)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 2**20)
 
 
 def compare(*commands: Sequence[str]) -> list[Cost]:
     """The median cost of each command. They take turns, so that a busy moment hits them alike."""
-    rounds = [[run(command) for command in commands] for _ in range(ROUNDS)]
-    return [
-        Cost(statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
+    rounds = [[astuple(run(command)) for command in commands] for _ in range(ROUNDS)]
+    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
 def jobs(irscope: str, file: Path, out: str) -> dict[str, tuple[list[str], list[str]]]:
@@ -59,15 +57,15 @@ def jobs(irscope: str, file: Path, out: str) -> dict[str, tuple[list[str], list[
 
 
 def against_llvm(irscope: str, files: Sequence[Path], out: str) -> None:
-    print("| File | Job | irscope | LLVM | Times as fast | irscope's memory | LLVM's | Share |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    print("| File | Job | irscope | LLVM | Times as fast | By CPU time | irscope's memory | LLVM's | Share |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for file in files:
         for job, commands in jobs(irscope, file, out).items():
             ours, theirs = compare(*commands)
             print(
                 f"| {file.name} | {job} | {ours.seconds:.2f} s | {theirs.seconds:.2f} s "
-                f"| {theirs.seconds / ours.seconds:.1f} | {ours.megabytes:.0f} MB | {theirs.megabytes:.0f} MB "
-                f"| {ours.megabytes / theirs.megabytes:.2f} |",
+                f"| {theirs.seconds / ours.seconds:.1f} | {theirs.cpu_seconds / ours.cpu_seconds:.1f} "
+                f"| {ours.megabytes:.0f} MB | {theirs.megabytes:.0f} MB | {ours.megabytes / theirs.megabytes:.2f} |",
                 flush=True,
             )
 

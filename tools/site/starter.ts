@@ -53,8 +53,9 @@ function visit({ Engine, readLink }: Bindings, input: Buffer, options: unknown):
   const { steps } = run({});
   ask({ Functions: { search: "", start: 0, count: 100 } });
   for (let step = 0; step <= steps; step++) {
-    const { subject } = look({ step });
-    const cursor = { step, selection: subject };
+    const { subject, panels } = look({ step, front: "Automatic" });
+    if (step === steps) for (const { id } of panels) look({ step, front: { Chosen: id } });
+    const cursor = { step, selection: subject, front: "Automatic" };
     run(look(cursor).bookmark);
     ask({ SubjectAt: { cursor, position: { line: step + 1, column: 3 } } });
     // A link gives the options in full, as the page sends them.

@@ -47,7 +47,6 @@ pub async fn request(request: &Request) -> Option<Response> {
 }
 
 /// A [`Response`] as the engine gave it. What only the editor or the canvas reads never needs converting.
-#[derive(Clone)]
 pub struct Reply(JsValue);
 
 impl Reply {

@@ -155,10 +155,9 @@ impl Session {
     /// Hands out the answers, and gives the frame.
     pub(super) fn deliver(self, staged: Staged) -> Frame {
         for (follower, (request, reply)) in staged.parts {
-            follower
-                .upgrade()
-                .into_iter()
-                .for_each(|follower| follower.answer(self.turn(), request.clone(), reply.clone()));
+            if let Some(follower) = follower.upgrade() {
+                follower.answer(self.turn(), request, reply);
+            }
         }
         staged.frame
     }
