@@ -158,8 +158,9 @@ task_lint() {
   cargo fmt --check --manifest-path tools/bindgen/Cargo.toml
   cargo clippy --locked --manifest-path tools/bindgen/Cargo.toml --target-dir "$TOOLS/build" -- --deny warnings
   cargo clippy --locked --all-targets -- --deny warnings
-  # The release profile shares its macros and build scripts with the site's build.
-  with_wasm_rust cargo clippy --locked --release --manifest-path www/Cargo.toml --target $WASM --all-targets -- --deny warnings
+  # The release profile shares its macros and build scripts with the site's build. These crates have no Rust tests, and
+  # `--all-targets` would check every dependency a second time for them.
+  with_wasm_rust cargo clippy --locked --release --manifest-path www/Cargo.toml --target $WASM -- --deny warnings
   say "Linting TypeScript, Python and shell"
   prettier --check --log-level warn .
   tsc

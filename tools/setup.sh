@@ -99,7 +99,8 @@ need_llvm() {
 
 find_browser() {
   local name
-  for name in chromium google-chrome chromium-browser "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
+  # The headless shell opens a page in about half the time.
+  for name in chromium-headless-shell chromium google-chrome chromium-browser "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; do
     command -v "$name" && return
   done
   return 1
@@ -108,7 +109,7 @@ find_browser() {
 # Sets CHROMIUM, or leaves it unset for Playwright's own browser.
 need_browser() {
   [[ -n ${CHROMIUM:-} ]] && return
-  if find_browser >/dev/null || apt_install chromium; then
+  if find_browser >/dev/null || apt_install chromium-headless-shell || apt_install chromium; then
     CHROMIUM=$(find_browser) && export CHROMIUM
   else
     playwright install chromium || die "the tests need Chromium: install it and set CHROMIUM to its path"

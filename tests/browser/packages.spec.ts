@@ -90,22 +90,18 @@ test("the API and the element work in a browser, through a bundler", async ({ pa
   await expectState(playgroundIn(page.locator("irscope-playground")), "1003");
 });
 
-test("cargo install gives the CLI, from the crate's archive and from a git URL", async ({ folder }) => {
+test("cargo install gives the CLI from a git URL, and the crate's archive is complete", async ({ folder }) => {
   test.setTimeout(900_000);
-  // Unoptimized and with one build folder, the two installs take a minute where they would take ten.
-  const target = resolve("target/install");
-  const env = { ...process.env, CARGO_TARGET_DIR: target, CARGO_PROFILE_DEV_OPT_LEVEL: "0", CARGO_INCREMENTAL: "0" };
+  // Unoptimized, and with the dependencies of the native tests, this takes a minute where it would take ten.
+  const env = { ...process.env, CARGO_TARGET_DIR: resolve("target"), CARGO_INCREMENTAL: "0" };
+  const source = ["--git", pathToFileURL(".").href, "irscope"];
+  await run("cargo", ["install", "--quiet", "--locked", "--debug", "--root", folder, ...source], { cwd: folder, env });
+  await writeFiles(folder, { "module.ll": adding(4) });
+  const { stdout } = await run(join(folder, "bin/irscope"), ["opt", "-passes=sccp", "module.ll"], { cwd: folder });
+  expect(stdout).toContain("ret i32 1004");
+
   const [, version] = /^version = "(.*)"/m.exec(await readFile("Cargo.toml", "utf8"))!;
   await run("cargo", ["package", "--quiet", "--locked", "--no-verify", "--allow-dirty"], { env });
-  await run("tar", ["-xmf", `${target}/package/irscope-${version}.crate`], { cwd: folder });
-  await writeFiles(folder, { "module.ll": adding(4) });
-
-  const sources = { archive: ["--path", `irscope-${version}`], git: ["--git", pathToFileURL(".").href, "irscope"] };
-  for (const [root, source] of Object.entries(sources)) {
-    await run("cargo", ["install", "--quiet", "--locked", "--debug", "--root", root, ...source], { cwd: folder, env });
-    const { stdout } = await run(join(folder, root, "bin/irscope"), ["opt", "-passes=sccp", "module.ll"], {
-      cwd: folder,
-    });
-    expect(stdout).toContain("ret i32 1004");
-  }
+  await run("tar", ["-xmf", resolve(`target/package/irscope-${version}.crate`)], { cwd: folder });
+  await run("cargo", ["check", "--quiet", "--locked"], { cwd: join(folder, `irscope-${version}`), env });
 });
