@@ -183,7 +183,7 @@ test("opening, stepping and seeking", async ({ app }) => {
 async function timeKeystroke(app: Playground, digit: number): Promise<number> {
   await app.page.keyboard.press("Shift+ArrowLeft");
   const time = await timeToScreen(app.page, "keydown", ".note-last", () => app.page.keyboard.press(String(digit)));
-  await expect(app.note("%answer = add")).toHaveText(String(701 + digit));
+  await expect(app.note("%answer = add")).toHaveText(String(700 + digit));
   return time;
 }
 
@@ -195,7 +195,7 @@ test("a keystroke", async ({ app }) => {
     await app.source.focus();
     for (const key of ["ControlOrMeta+Home", "ArrowDown", "End"]) await app.page.keyboard.press(key);
     const times = [];
-    for (let key = 0; key < MOVES; key++) times.push(await timeKeystroke(app, 1 + (key % 8)));
+    for (let key = 0; key < MOVES; key++) times.push(await timeKeystroke(app, 2 + (key % 8)));
     rows.push([String(lines), ms(median(times))]);
   }
   table(["Lines", "From a keystroke to the new SCCP result"], rows);
