@@ -89,9 +89,9 @@ fn from_start(m: &mut Module, mut value: Value, ty: Type) -> Option<Value> {
         if let Some(uniform) = from_uniform(m, value, ty) {
             return Some(uniform);
         }
-        let op = match (m.types.is_ptr(from), m.types.is_ptr(ty)) {
-            (false, true) => CastOp::IntToPtr,
-            (true, false) => CastOp::PtrToInt,
+        let op = match (&m[from], &m[ty]) {
+            (TypeData::Int(_), TypeData::Ptr { .. }) => CastOp::IntToPtr,
+            (TypeData::Ptr { .. }, TypeData::Int(_)) => CastOp::PtrToInt,
             _ => CastOp::BitCast,
         };
         if have.bits == wanted.bits && is_integral(m, from) == is_integral(m, ty) && m.types.is_valid_cast(op, from, ty)

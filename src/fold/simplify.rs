@@ -301,8 +301,9 @@ impl Simplifier<'_> {
             _ => {}
         }
         let is_smaller = match (uniform_int(self.m, dividend), uniform_int(self.m, divisor)) {
+            (_, Some(divisor)) if !signed => top.max().ult(&divisor),
             _ if dividend.is_constant() && divisor.is_constant() && (signed || is_expr(self.m, divisor)) => false,
-            (_, Some(divisor)) => top.max().ult(&if signed { divisor.abs() } else { divisor }),
+            (_, Some(divisor)) => top.max().ult(&divisor.abs()),
             (Some(dividend), _) if !signed => dividend.ult(&bottom.ones),
             (Some(dividend), _) => !bottom.max().is_negative() && dividend.abs().ult(&bottom.ones),
             _ => false,

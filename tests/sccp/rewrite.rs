@@ -35,3 +35,26 @@ fn warns_of_optnone_and_of_specialization() {
     assert!(warnings("ipsccp").contains("may also specialize functions"));
     assert_eq!(warnings("ipsccp<no-func-spec>"), "");
 }
+
+#[test]
+fn an_address_is_folded_in_a_vector_too() {
+    let text = "@word = global i64 0
+@pointer = constant ptr @word
+@vector = constant <1 x ptr> <ptr @word>
+define <1 x ptr> @as_vector() {
+  %r = load <1 x ptr>, ptr @pointer
+  ret <1 x ptr> %r
+}
+define ptr @as_pointer() {
+  %r = load ptr, ptr @vector
+  ret ptr %r
+}
+define <vscale x 2 x i160> @below_the_divisor() {
+  %r = urem <vscale x 2 x i160> splat (i160 ptrtoint (ptr @word to i160)), splat (i160 -7)
+  ret <vscale x 2 x i160> %r
+}
+";
+    let [ours, theirs] = both_rewrites("sccp", text);
+    assert_eq!(ours, theirs);
+    assert!(!ours.contains("%r"), "{ours}");
+}
