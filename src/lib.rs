@@ -12,5 +12,6 @@ mod parallel;
 mod sccp;
 mod text;
 mod trace;
+mod upgrade;
 mod uselist;
 pub mod view;

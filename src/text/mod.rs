@@ -6,10 +6,10 @@ pub mod print;
 mod repair;
 mod stream;
 mod token;
-pub mod upgrade;
 
 use self::repair::Paste;
 use crate::ir::{Diagnostic, Dialect, Module, Span, limits, verify};
+use crate::upgrade;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LoadOptions {

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::{Reader, Result};
 use crate::bitcode::{Error, Tables};
 use crate::ir::{Diagnostic, Global, Module, Span, TypeData, Value, ValueMap, limits, verify};
-use crate::text::{print, upgrade};
+use crate::text::print;
+use crate::upgrade;
 
 pub struct Loaded {
     pub module: Module,
