@@ -1,15 +1,13 @@
 //! See how LLVM thinks. Everything public is in [`view`].
 
 mod bitcode;
-mod bool_to_int;
 mod enumerate;
-mod extract;
+mod explain;
 mod fold;
 mod ir;
-mod mem2reg;
 mod num;
 mod parallel;
-mod sccp;
+mod passes;
 mod text;
 mod trace;
 mod upgrade;

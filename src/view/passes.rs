@@ -2,9 +2,8 @@
 
 use super::{Document, Error, Report};
 use crate::{
-    bool_to_int,
     ir::{Diagnostic, Span},
-    mem2reg,
+    passes::{bool_to_int, mem2reg},
     text::Affects,
     trace::Silent,
 };

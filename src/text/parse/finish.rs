@@ -6,7 +6,8 @@ use super::Parser;
 use super::recover::MAX_ERRORS;
 use super::scope::Missing;
 use crate::ir::{Diagnostic, Global, Nesting, Node, NodeKind, Span, Type, Value, limits};
-use crate::text::{Loaded, upgrade};
+use crate::text::Loaded;
+use crate::upgrade;
 
 impl Parser<'_> {
     pub(super) fn finish(mut self) -> Result<Loaded, Vec<Diagnostic>> {

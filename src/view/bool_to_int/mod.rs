@@ -12,8 +12,8 @@ use super::{
     protocol::*,
 };
 use crate::{
-    bool_to_int::{self as pass, BoolUse, Event, Flaw, Verdict},
     ir::{Diagnostic, Global, Inst, Value},
+    passes::bool_to_int::{self as pass, BoolUse, Event, Flaw, Verdict},
     trace::{Log, Observer, Step},
 };
 use rustc_hash::FxHashMap;

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::recording::Recording;
 use crate::ir::{Block, Op, Type, Value};
-use crate::sccp::{Cell, Change, Rule, State, What};
+use crate::passes::sccp::{Cell, Change, Rule, State, What};
 use crate::trace::Step;
 use crate::view::Entity;
 

@@ -3,7 +3,7 @@
 use super::recording::Recording;
 use super::solved::integer;
 use crate::num::{Int, Range, Sign};
-use crate::sccp::{Cell, State};
+use crate::passes::sccp::{Cell, State};
 use crate::trace::Step;
 use crate::view::protocol::{Interval, LatticePath, LatticePoint};
 

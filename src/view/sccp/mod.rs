@@ -32,7 +32,7 @@ use super::protocol::*;
 use super::{Document, Entity};
 use crate::ir::Global;
 use crate::num::Sign;
-use crate::sccp::{Event, Rule, Scope, What};
+use crate::passes::sccp::{Event, Rule, Scope, What};
 use crate::trace::{Silent, Step};
 
 /// More phases than this would crowd the timeline.

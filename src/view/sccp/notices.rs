@@ -2,8 +2,8 @@
 
 use super::solved::Solved;
 use crate::ir::Global;
-use crate::mem2reg;
-use crate::sccp::{Scope, is_optnone};
+use crate::passes::mem2reg;
+use crate::passes::sccp::{Scope, is_optnone};
 use crate::text::Affects;
 use crate::view::compose::{code, counted, text};
 use crate::view::protocol::{Action, Export, Notice, Options, Severity};

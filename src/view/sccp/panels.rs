@@ -5,7 +5,7 @@ use super::listing::Listing;
 use super::solved::Solved;
 use super::{SccpView, sign};
 use crate::ir::Value;
-use crate::sccp::{Cell, Scope, What};
+use crate::passes::sccp::{Cell, Scope, What};
 use crate::view::Entity;
 use crate::view::analysis::At;
 use crate::view::compose::{code, listed, step_link, text};
@@ -194,7 +194,7 @@ impl SccpView<'_> {
         }
         let mut panel = self.rewrite().diff.panel(REWRITE, TITLE, at);
         if self.run.solved.scope == Scope::Function
-            && at.function.is_some_and(|function| crate::sccp::is_optnone(&self.run.solved.module, function))
+            && at.function.is_some_and(|function| crate::passes::sccp::is_optnone(&self.run.solved.module, function))
         {
             panel.caption = text!["The pass skips this function because of optnone."];
         } else if self.what_if.is_some() {

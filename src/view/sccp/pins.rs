@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use crate::ir::{Arg, Module, Type, TypeData};
 use crate::num::{Float, Int, Range};
-use crate::sccp::{Pin, Pinned};
+use crate::passes::sccp::{Pin, Pinned};
 use crate::view::Document;
 use crate::view::compose::{code, text};
 use crate::view::protocol::{Action, Notice, Options, Severity};

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::solved::Solved;
 use crate::ir::{Block, Global};
-use crate::sccp::{Cell, Change, Event, State, What, Worklists};
+use crate::passes::sccp::{Cell, Change, Event, State, What, Worklists};
 use crate::trace::{History, Log, Observer, Step};
 use crate::view::Document;
 use crate::view::protocol::{Notice, Options};

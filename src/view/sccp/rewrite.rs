@@ -7,7 +7,7 @@ use super::sentences::sentence;
 use super::solved::Solved;
 use crate::ir::{Diagnostic, Flags, Module, Span, Value};
 use crate::num::Sign;
-use crate::sccp::{Cell, Edit, EditKind, Scope, State, is_optnone, run_pass};
+use crate::passes::sccp::{Cell, Edit, EditKind, Scope, State, is_optnone, run_pass};
 use crate::trace::{Log, Silent, Step};
 use crate::view::compose::{code, step_link, text};
 use crate::view::diff::Diff;

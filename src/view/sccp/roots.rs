@@ -6,8 +6,8 @@ use super::causes::{Link, Question};
 use super::recording::Recording;
 use super::solved::Solved;
 use crate::ir::{Global, Inst, Keyword, Op, Value};
-use crate::sccp::tracking::{self, Obstacle};
-use crate::sccp::{Change, MAX_EXTENSIONS, Rule, Scope, What};
+use crate::passes::sccp::tracking::{self, Obstacle};
+use crate::passes::sccp::{Change, MAX_EXTENSIONS, Rule, Scope, What};
 use crate::view::compose::{code, line_link, text};
 use crate::view::protocol::Text;
 

@@ -4,7 +4,7 @@ use super::recording::Recording;
 use super::solved::Solved;
 use crate::ir::{Block, Flags, Global, Inst, Keyword, Op, Value};
 use crate::num::Sign;
-use crate::sccp::{Cell, Change, Event, MAX_PHI_OPERANDS, Rule, Scope, State, What, tracking};
+use crate::passes::sccp::{Cell, Change, Event, MAX_PHI_OPERANDS, Rule, Scope, State, What, tracking};
 use crate::trace::Step;
 use crate::view::compose::{code, counted, text};
 use crate::view::protocol::{Level, Role, Text};

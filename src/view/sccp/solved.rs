@@ -2,7 +2,7 @@
 
 use crate::ir::{Block, Global, Inst, Module, Type, Value};
 use crate::num::{Int, Range, Sign};
-use crate::sccp::{Cell, Event, Guard, Predicate, Scope, Solution, Solver, State, Worklists};
+use crate::passes::sccp::{Cell, Event, Guard, Predicate, Scope, Solution, Solver, State, Worklists};
 use crate::text::print::Snippets;
 use crate::trace::Observer;
 use crate::view::compose::{code, named, text};

@@ -4,7 +4,7 @@ use super::recording::Recording;
 use super::solved::Solved;
 use crate::ir::{Block, Inst, Value};
 use crate::num::Sign;
-use crate::sccp::{Cell, Event, Scope, State, What};
+use crate::passes::sccp::{Cell, Event, Scope, State, What};
 use crate::trace::Step;
 use crate::view::Entity;
 use crate::view::compose::listed;

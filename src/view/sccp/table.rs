@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::solved::Solved;
 use crate::ir::{Global, Type, Value, ValueMap};
-use crate::sccp::{Cell, State};
+use crate::passes::sccp::{Cell, State};
 use crate::text::print::Printer;
 use crate::trace::Silent;
 use crate::view::protocol::Options;

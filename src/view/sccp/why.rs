@@ -11,7 +11,7 @@ use super::sentences::{Narrator, sentence};
 use super::solved::Solved;
 use crate::ir::{Block, Global, Op, Value};
 use crate::num::Sign;
-use crate::sccp::{Cell, What};
+use crate::passes::sccp::{Cell, What};
 use crate::trace::Step;
 use crate::view::compose::{code, text};
 use crate::view::protocol::{Cause, Options, Text};

@@ -1,8 +1,10 @@
 //! The files and links that the page hands out.
 
 use super::{Input, NO_RUN, Session, tables};
+use crate::explain::extract::extract;
+use crate::ir::Dialect;
+use crate::passes::{bool_to_int::width_of_triple, mem2reg};
 use crate::view::{Link, analysis::At, protocol::*, timeline::Timeline};
-use crate::{bool_to_int::width_of_triple, extract::extract, ir::Dialect, mem2reg};
 use serde::ser::{Serialize, Serializer};
 
 pub(super) fn downloads(timeline: &Timeline) -> Vec<Download> {

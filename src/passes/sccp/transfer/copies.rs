@@ -3,7 +3,7 @@
 use super::{one, two};
 use crate::ir::{CastOp, Flags, Inst, IntPredicate, Module, Op, Value};
 use crate::num::Range;
-use crate::sccp::{Cell, Event, Guard, Predicate, Rule, Solver, State};
+use crate::passes::sccp::{Cell, Event, Guard, Predicate, Rule, Solver, State};
 use crate::trace::Observer;
 
 impl Predicate {

@@ -3,8 +3,8 @@
 use super::two;
 use crate::ir::{BinaryOp, Indices, Inst, Value};
 use crate::num::{Int, Range};
-use crate::sccp::callees::Intrinsic;
-use crate::sccp::{Cell, Event, Rule, Solver, State};
+use crate::passes::sccp::callees::Intrinsic;
+use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
 use crate::{fold, trace::Observer};
 
 impl<O: Observer<Event>> Solver<'_, O> {

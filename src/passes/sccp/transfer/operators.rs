@@ -4,8 +4,8 @@ use super::{one, two};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op};
 use crate::num::Int;
-use crate::sccp::lattice::Arithmetic;
-use crate::sccp::{Cell, Event, Rule, Solver, State};
+use crate::passes::sccp::lattice::Arithmetic;
+use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
 use crate::trace::Observer;
 
 impl<O: Observer<Event>> Solver<'_, O> {

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Global, Module, Str, Value};
-use crate::sccp::Solution;
+use crate::passes::sccp::Solution;
 
 /// LLVM cuts longer names of local values.
 const MAX_NAME: usize = 1024;

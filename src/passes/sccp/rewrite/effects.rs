@@ -2,7 +2,7 @@
 
 use crate::ir::attributes::{AttrKind, packed::Memory};
 use crate::ir::{AtomicOrdering, AttrSet, CastOp, Constant, Flags, Inst, Module, Op, Value};
-use crate::sccp::callees::Intrinsic;
+use crate::passes::sccp::callees::Intrinsic;
 
 /// The `alloc` bit of `allockind`.
 const ALLOCATES: u64 = 1;

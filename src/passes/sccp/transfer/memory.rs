@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{MAX_EXTENSIONS, one, two};
 use crate::fold;
 use crate::ir::{Constant, Flags, Inst, Value};
-use crate::sccp::{Cell, Event, Rule, Solver, State, promises};
+use crate::passes::sccp::{Cell, Event, Rule, Solver, State, promises};
 use crate::trace::Observer;
 
 impl<O: Observer<Event>> Solver<'_, O> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Edit, EditKind, Rewriter};
 use crate::ir::debug_info::expression::{CONSTU, STACK_VALUE};
 use crate::ir::{CastOp, Constant, DiKind, Global, Md, MdKind, Module, Node, NodeKind, Op, Value};
-use crate::sccp::Cell;
+use crate::passes::sccp::Cell;
 use crate::trace::Observer;
 
 /// Where a `DIGlobalVariableExpression` has its expression.

@@ -3,7 +3,7 @@
 use super::{Edit, EditKind, Rewriter};
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot, packed::Memory};
 use crate::ir::{AttrList, Block, CastOp, Global, Inst, Module, Op, TailKind, Value};
-use crate::sccp::{Cell, State, promises};
+use crate::passes::sccp::{Cell, State, promises};
 use crate::trace::Observer;
 
 /// With one of these on a result, returning poison would be undefined behaviour.

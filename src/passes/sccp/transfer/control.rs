@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Constant, Inst, Op, Value};
 use crate::num::Range;
-use crate::sccp::{Cell, Event, Rule, Solver, State};
+use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
 use crate::trace::Observer;
 
 /// A phi with more incoming values is overdefined unseen.

@@ -11,8 +11,8 @@ pub(crate) use promotable::Flaw;
 
 use crate::{
     ir::{CastOp, Constant, Diagnostic, Global, Inst, Module, Op, Span, Type, Value, attributes::AttrKind},
-    mem2reg::LocalNames,
     num::Int,
+    passes::mem2reg::LocalNames,
     trace::Observer,
 };
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -4,8 +4,8 @@ use super::{Edit, EditKind, Rewriter};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Value};
 use crate::num::{Int, Range};
-use crate::sccp::Cell;
-use crate::sccp::callees::Intrinsic;
+use crate::passes::sccp::Cell;
+use crate::passes::sccp::callees::Intrinsic;
 use crate::trace::Observer;
 
 impl<O: Observer<Edit>> Rewriter<'_, O> {

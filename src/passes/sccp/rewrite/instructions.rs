@@ -6,7 +6,7 @@ use super::{Edit, EditKind, Rewriter, effects};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, TailKind, Type, Value};
 use crate::num::Range;
-use crate::sccp::{Cell, State};
+use crate::passes::sccp::{Cell, State};
 use crate::trace::Observer;
 
 impl<O: Observer<Edit>> Rewriter<'_, O> {

@@ -7,8 +7,8 @@ use crate::fold;
 use crate::ir::attributes::{AttrKind, packed::Memory};
 use crate::ir::{Global, Inst, IntPredicate, Type, Value};
 use crate::num::{Int, Range};
-use crate::sccp::callees::Intrinsic;
-use crate::sccp::{Cell, Event, Inputs, Rule, Solver, State, promises};
+use crate::passes::sccp::callees::Intrinsic;
+use crate::passes::sccp::{Cell, Event, Inputs, Rule, Solver, State, promises};
 use crate::trace::Observer;
 
 impl<O: Observer<Event>> Solver<'_, O> {
