@@ -1,6 +1,8 @@
 //! See how LLVM thinks. Everything public is in [`view`].
 
+mod api;
 mod bitcode;
+mod document;
 mod enumerate;
 mod explain;
 mod fold;
@@ -8,8 +10,44 @@ mod ir;
 mod num;
 mod parallel;
 mod passes;
+mod protocol;
+mod render;
+mod session;
 mod text;
 mod trace;
 mod upgrade;
 mod uselist;
-pub mod view;
+mod views;
+
+/// The public face of the crate: plain data for the page, the command line and other programs.
+pub mod view {
+    pub use crate::api::ids::IdTable;
+    pub use crate::api::lattice::{LatticeRow, LatticeTable};
+    pub use crate::api::opt::Pass;
+    pub use crate::api::trace::{Step, Trace};
+    pub use crate::api::why::{Explanation, Reason};
+    pub use crate::document::{Diagnostic, Document, Error, Place, Report};
+    pub use crate::protocol::{Comparison, Options, Profile, Severity, View};
+    pub use crate::session::link::{Link, LinkError};
+    pub use crate::views::bitcode::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
+    pub use crate::views::sccp::Root;
+
+    #[doc(hidden)]
+    pub mod command {
+        pub use crate::api::command::{Command, Outcome};
+    }
+
+    #[doc(hidden)]
+    pub mod protocol {
+        pub use crate::protocol::*;
+    }
+
+    #[doc(hidden)]
+    pub mod session {
+        pub use crate::session::Session;
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/api.md")]
+struct Manual;

@@ -1,5 +1,7 @@
 //! Places in the input, and what is said about them.
 
+use super::Dialect;
+
 /// A range of bytes in the input text. What has no place in a text has the default span.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -37,11 +39,22 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// A change of the options that gets rid of an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    /// Do not keep to one function.
+    AllFunctions,
+    /// Drop the pin that is written so.
+    RemovePin(String),
+    ReadAs(Dialect),
 }
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Diagnostic { severity: Severity::Error, span, message: message.into(), help: None }
+        Diagnostic { severity: Severity::Error, span, message: message.into(), help: None, fix: None }
     }
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
@@ -50,6 +63,10 @@ impl Diagnostic {
 
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Diagnostic { help: Some(help.into()), ..self }
+    }
+
+    pub fn with_fix(self, fix: Fix) -> Self {
+        Diagnostic { fix: Some(fix), ..self }
     }
 
     pub fn is_error(&self) -> bool {

@@ -4,7 +4,7 @@
 //! crate draws whichever panels it is given. All state is in one [`session::Session`]. The editor, the worker's
 //! client and storage are TypeScript, reached through [`host`].
 
-#[path = "../../../src/view/protocol/mod.rs"]
+#[path = "../../../src/protocol/mod.rs"]
 pub mod protocol;
 
 mod controls;

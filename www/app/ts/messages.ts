@@ -1,4 +1,4 @@
-// What the page and its worker say to each other. Requests and responses are those of `src/view/protocol`.
+// What the page and its worker say to each other. Requests and responses are those of `src/protocol`.
 
 export interface Calls {
   /** Loads `input`, if there is one, and serves a request. */

@@ -1,0 +1,12 @@
+//! `as`: the module as bitcode.
+
+use crate::document::{Document, Error, Report};
+use crate::protocol::Options;
+use crate::text::Affects;
+
+impl Document {
+    /// The module as bitcode, record for record as `llvm-as` writes it. Of the options, `use_list_order` matters.
+    pub fn to_bitcode(&self, options: &Options) -> Result<Report<Vec<u8>>, Error> {
+        Ok(self.report(self.encode(options)?, Affects::BITCODE, []))
+    }
+}

@@ -1,0 +1,21 @@
+//! `link`: a permalink to one step.
+
+use crate::document::{Document, Error, Report};
+use crate::protocol::{Bookmark, Cursor, Options};
+use crate::session::link::Link;
+use crate::session::timeline::Timeline;
+
+impl Link {
+    /// A link to one step of a view: a number, `end`, or a [`Step::anchor`]. It runs the view, so that the link
+    /// holds the step by its meaning.
+    pub fn to_step(input: Vec<u8>, options: Options, anchor: &str) -> Result<Report<Link>, Error> {
+        let document = Document::load(input.clone(), &options)?;
+        let timeline = Timeline::run(&document, &options).map_err(|error| document.refusal(&error))?;
+        let Some(step) = Bookmark::from_anchor(anchor).and_then(|bookmark| timeline.exact_step(&bookmark)) else {
+            let (view, last) = (options.view.name(), timeline.analysis.steps());
+            return Err(Error::new(format!("the {view} view has no step `{anchor}`; its last is {last}")));
+        };
+        let bookmark = timeline.bookmark(Cursor { step, ..Cursor::default() });
+        Ok(Report { value: Link { input, options, bookmark }, warnings: document.warnings() })
+    }
+}

@@ -1,0 +1,11 @@
+//! One file for each command, with its public method of `Document`.
+
+mod assemble;
+pub mod command;
+mod diff;
+pub mod ids;
+pub mod lattice;
+mod link;
+pub mod opt;
+pub mod trace;
+pub mod why;

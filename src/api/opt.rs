@@ -1,0 +1,83 @@
+//! The passes that rewrite a module.
+
+use crate::document::{Document, Error, Report};
+use crate::ir::Module;
+use crate::ir::{Diagnostic, Span};
+use crate::passes::sccp::{Scope, is_optnone, run_pass};
+use crate::passes::{bool_to_int, mem2reg};
+use crate::text::Affects;
+use crate::trace::Silent;
+
+/// A pass that [`Document::optimize`] can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pass {
+    /// `sccp`
+    Sccp,
+    /// `ipsccp<no-func-spec>`
+    IpsccpNoFuncSpec,
+    /// `ipsccp`: the same, with a warning that LLVM may also specialize functions.
+    Ipsccp,
+    /// `ppc-bool-ret-to-int`
+    BoolToInt,
+    /// `mem2reg`, which here also drops `optnone`.
+    Mem2Reg,
+}
+
+impl Pass {
+    /// Every pass.
+    pub const ALL: &[Pass] = &[Pass::Sccp, Pass::IpsccpNoFuncSpec, Pass::Ipsccp, Pass::BoolToInt, Pass::Mem2Reg];
+
+    /// Its name in `opt -passes=`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Pass::Sccp => "sccp",
+            Pass::IpsccpNoFuncSpec => "ipsccp<no-func-spec>",
+            Pass::Ipsccp => "ipsccp",
+            Pass::BoolToInt => "ppc-bool-ret-to-int",
+            Pass::Mem2Reg => "mem2reg",
+        }
+    }
+}
+
+impl Document {
+    /// Rewrites the module, unless it was loaded with the 3.9 profile. Places in later diagnostics still refer to the input.
+    pub fn optimize(&mut self, pass: Pass) -> Result<Report<()>, Error> {
+        self.require_llvm22().map_err(|error| self.refusal(&error))?;
+        let functions = self.functions().to_vec();
+        let module = &mut self.module;
+        let diagnostics = match pass {
+            Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => run_sccp(module, pass),
+            Pass::BoolToInt => {
+                let width = bool_to_int::width_of_triple(module);
+                let mut warnings = bool_to_int::run(module, &functions, width.unwrap_or(64), &mut Silent);
+                let message = "the target is not PowerPC, so the pass ran as for 64-bit PowerPC";
+                warnings.extend(width.is_none().then(|| Diagnostic::warning(Span::NONE, message)));
+                warnings
+            }
+            Pass::Mem2Reg => {
+                let message = "dropped `optnone` to promote the slots; LLVM's mem2reg skips such functions";
+                Vec::from_iter(mem2reg::run(module).map(|first| Diagnostic::warning(module[first].span, message)))
+            }
+        };
+        self.forget_derived();
+        let solves = !matches!(pass, Pass::BoolToInt | Pass::Mem2Reg);
+        Ok(self.report((), if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics))
+    }
+}
+
+/// Runs `sccp` or `ipsccp` on a module, and gives the warnings.
+fn run_sccp(module: &mut Module, pass: Pass) -> Vec<Diagnostic> {
+    let scope = if pass == Pass::Sccp { Scope::Function } else { Scope::Module };
+    let skipped = module.definitions().find(|&function| scope == Scope::Function && is_optnone(module, function));
+    let skipped = skipped.map(|function| {
+        Diagnostic::warning(module[function].span, "`sccp` skips this function, and any other that is `optnone`")
+            .with_help("`-passes=mem2reg,sccp` drops the attribute and promotes the stack slots first")
+    });
+    let known = run_pass(module, scope, &mut Silent);
+    let specializes = (pass == Pass::Ipsccp).then(|| {
+        Diagnostic::warning(Span::NONE, "the result may differ from LLVM, whose `ipsccp` may also specialize functions")
+            .with_help("this is what `ipsccp<no-func-spec>` does")
+    });
+    skipped.into_iter().chain(specializes).chain(known.warnings(module)).collect()
+}

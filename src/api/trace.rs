@@ -1,0 +1,90 @@
+//! A run's steps as a list, for the command line and other programs.
+
+use crate::document::{Document, Entity, Error, Report};
+use crate::protocol::{Cursor, Meaning, Options};
+use crate::render::notices::as_warning;
+use crate::session::timeline::Timeline;
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+use std::fmt;
+
+/// The steps of one view. It displays as one line for each, with the number, anchor and sentence between tabs, and
+/// serializes as an array of [`Step`]s.
+pub struct Trace<'d>(Timeline<'d>);
+
+/// One thing that an algorithm did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// Its place on the timeline. Step 0 says what is about to happen.
+    pub step: u32,
+    /// Names it by meaning, like `change @f:%x 2`, for links, embeds and notes.
+    pub anchor: String,
+    /// The part of the algorithm that it belongs to.
+    pub phase: Option<String>,
+    /// The line of the input that it is about.
+    pub line: Option<u32>,
+    /// What happened, and why. The wording may change between releases.
+    pub sentence: String,
+    /// What a `;; at` comment in the input says here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+impl Document {
+    /// Runs [`Options::view`] and records its steps.
+    ///
+    /// ```
+    /// use irscope::view::{Document, Options, View};
+    ///
+    /// let mut options = Options::default();
+    /// options.view = View::BoolToInt;
+    /// let document = Document::load("define i1 @f(i1 %x) {\n  ret i1 %x\n}", &options)?;
+    /// let trace = document.trace(&options)?.value;
+    /// assert!(trace.steps().any(|step| step.line == Some(2) && step.sentence.contains("%x")));
+    /// # Ok::<(), irscope::view::Error>(())
+    /// ```
+    pub fn trace(&self, options: &Options) -> Result<Report<Trace<'_>>, Error> {
+        let timeline = Timeline::run(self, options).map_err(|error| self.refusal(&error))?;
+        let warnings = timeline.notices.iter().map(|notice| as_warning(self, notice)).collect();
+        Ok(Report { value: Trace(timeline), warnings })
+    }
+}
+
+impl Trace<'_> {
+    /// Every step, from 0 on. Sentences are made as they are asked for.
+    pub fn steps(&self) -> impl Iterator<Item = Step> {
+        let Trace(timeline @ Timeline { document, analysis, phases, .. }) = self;
+        let mut counts = FxHashMap::<(Entity, &str), u32>::default();
+        (0..=analysis.steps()).map(move |step| {
+            let subject = timeline.subject(step);
+            let meaning = subject.map(|entity| {
+                let kind = analysis.mark(step).kind;
+                let nth = counts.entry((entity, kind)).and_modify(|nth| *nth += 1).or_insert(1);
+                Meaning { subject: document.key(entity), kind: kind.to_owned(), nth: *nth }
+            });
+            Step {
+                step,
+                anchor: meaning.map_or_else(|| step.to_string(), |meaning| meaning.to_string()),
+                phase: timeline.phase(step).map(|phase| phases[phase].title.clone()),
+                line: document.line_at(timeline.span(step)),
+                sentence: analysis.sentence(timeline.at(Cursor { step, ..Cursor::default() })).to_string(),
+                note: timeline.note(step).map(|note| note.to_string()),
+            }
+        })
+    }
+}
+
+impl fmt::Display for Trace<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.steps().try_for_each(|Step { step, anchor, sentence, .. }| {
+            writeln!(f, "{step}\t{anchor}\t{}", sentence.replace(['\n', '\t'], " "))
+        })
+    }
+}
+
+impl Serialize for Trace<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.steps())
+    }
+}

@@ -1,0 +1,271 @@
+//! A loaded input: the module, and the text that its spans point into.
+
+use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
+use crate::protocol::{Extent, Options, Profile, Severity, View};
+use crate::text::print::{self, Snippets};
+use crate::text::{self, Affects, Dump, Gap, Load, LoadOptions};
+mod diagnostic;
+mod entity;
+mod lines;
+mod load;
+pub mod names;
+mod origin;
+mod outline;
+
+pub use self::diagnostic::{Diagnostic, Error, Place, Report};
+pub(crate) use self::entity::Entity;
+use self::lines::Lines;
+use rustc_hash::FxHashMap;
+use std::{cell::OnceCell, io};
+
+/// What LLVM calls an input that has no file.
+const UNNAMED: &str = "<stdin>";
+
+/// A module of LLVM IR, parsed and checked.
+pub struct Document {
+    pub(crate) module: Module,
+    /// The decoded input, or the disassembly of bitcode. It need not be UTF-8.
+    pub(crate) source: Vec<u8>,
+    /// The input, where that is not `source`.
+    original: Option<Vec<u8>>,
+    pub(crate) file_name: String,
+    pub(crate) snippets: Snippets,
+    pub(crate) diagnostics: Vec<ir::Diagnostic>,
+    gaps: Vec<Gap>,
+    /// Set if the input is bitcode.
+    pub(crate) reading: Option<load::Reading>,
+    pub(crate) dumps: Vec<Dump>,
+    /// The dialect that would read the input, if it has errors in this one.
+    pub(crate) other_dialect: Option<Dialect>,
+    // Each is built on first use, which most commands never make.
+    lines: OnceCell<Lines>,
+    functions: OnceCell<Vec<Global>>,
+    pub(crate) outline: OnceCell<Vec<Entity>>,
+    pub(crate) numbers: OnceCell<ValueMap<u32>>,
+    pub(crate) variables: OnceCell<FxHashMap<Value, Md>>,
+}
+
+impl Document {
+    /// The size of the largest input.
+    pub const MAX_INPUT_BYTES: usize = ir::limits::INPUT_BYTES;
+
+    /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump` and `profile` matter here.
+    ///
+    /// For the bitcode view, bitcode that is no module loads too, with the error among its [`warnings`](Self::warnings).
+    pub fn load(input: impl Into<Vec<u8>>, options: &Options) -> Result<Document, Error> {
+        let document = Document::read(input.into(), options);
+        if document.is_usable(options) { Ok(document) } else { Err(document.errors()) }
+    }
+
+    /// Records can be shown even of bitcode that is no module.
+    pub(crate) fn is_usable(&self, options: &Options) -> bool {
+        !self.has_errors() || (options.view == View::Bitcode && self.reading.is_some())
+    }
+
+    /// As [`load`](Self::load), but an input with errors gives a document too, with an empty module.
+    pub(crate) fn read(input: Vec<u8>, options: &Options) -> Document {
+        if let Some((load, reading)) = load::bitcode(&input, UNNAMED) {
+            return Document { reading: Some(reading), ..Document::new(input, load) };
+        }
+        let dump = options.dump.map(|dump| dump as usize);
+        let load = text::load(&input, LoadOptions { dialect: options.dialect(), strict: options.strict, dump });
+        Document::new(input, load)
+    }
+
+    fn new(input: Vec<u8>, load: Load) -> Document {
+        let Load { decoded, module, diagnostics, gaps, dumps, other_dialect } = load;
+        let (source, original) = match decoded {
+            Some(decoded) => (decoded, Some(input)),
+            None => (input, None),
+        };
+        Document {
+            module: module.unwrap_or_else(|| Module::new(Dialect::Llvm22)),
+            source,
+            original,
+            file_name: UNNAMED.to_owned(),
+            snippets: Snippets::default(),
+            diagnostics,
+            gaps,
+            reading: None,
+            dumps,
+            other_dialect,
+            lines: OnceCell::new(),
+            functions: OnceCell::new(),
+            outline: OnceCell::new(),
+            numbers: OnceCell::new(),
+            variables: OnceCell::new(),
+        }
+    }
+
+    /// To be called when the module has changed.
+    pub(crate) fn forget_derived(&mut self) {
+        self.snippets = Snippets::default();
+        self.functions.take();
+        self.outline.take();
+        self.numbers.take();
+        self.variables.take();
+    }
+
+    /// The same input, read with other options. Its spans point into the same text.
+    pub(crate) fn reload(&self, options: &Options) -> Result<Document, Error> {
+        Document::load(self.input(), options)
+    }
+
+    /// Warnings about the missing parts of a pasted text that could change a kind of result.
+    pub(crate) fn gaps(&self, result: Affects) -> impl Iterator<Item = ir::Diagnostic> {
+        self.gaps.iter().filter(move |gap| gap.affects.intersects(result)).map(Gap::warning)
+    }
+
+    /// A result with its warnings, and those of [`gaps`](Self::gaps).
+    pub(crate) fn report<T>(
+        &self,
+        value: T,
+        result: Affects,
+        warnings: impl IntoIterator<Item = ir::Diagnostic>,
+    ) -> Report<T> {
+        Report { value, warnings: self.gaps(result).chain(warnings).map(|warning| self.locate(&warning)).collect() }
+    }
+
+    /// Only the enumerator knows typed pointers and the rest of LLVM 3.9's IR.
+    pub(crate) fn require_llvm22(&self) -> Result<(), ir::Diagnostic> {
+        if self.module.dialect == Dialect::Llvm22 {
+            return Ok(());
+        }
+        let error = ir::Diagnostic::error(Span::NONE, "this is unsupported on a module that was read as LLVM 3.9's IR");
+        Err(error.with_help("load it with another profile"))
+    }
+
+    /// The function that the options keep to.
+    pub(crate) fn chosen_function(&self, options: &Options) -> Result<Option<Global>, ir::Diagnostic> {
+        let Some(name) = options.function.as_deref() else { return Ok(None) };
+        let missing = || {
+            let message = format!("the module defines no function @{}", name.strip_prefix('@').unwrap_or(name));
+            ir::Diagnostic::error(Span::NONE, message).with_fix(ir::Fix::AllFunctions)
+        };
+        self.function_named(name).map(Some).ok_or_else(missing)
+    }
+
+    /// The module as bitcode.
+    pub(crate) fn encode(&self, options: &Options) -> Result<Vec<u8>, Error> {
+        if self.has_errors() {
+            return Err(Error { diagnostics: self.warnings() });
+        }
+        if self.module.dialect != Dialect::Llvm22 {
+            return Err(self.error(Span::NONE, "writing the bitcode of LLVM 3.9 is unsupported"));
+        }
+        Ok(crate::bitcode::write(&self.module, &self.file_name, options.use_list_order))
+    }
+
+    pub(crate) fn input(&self) -> &[u8] {
+        self.original.as_ref().unwrap_or(&self.source)
+    }
+
+    /// The input, if it is bitcode, readable or not.
+    pub(crate) fn bitcode(&self) -> Option<&[u8]> {
+        self.original.as_deref().filter(|_| self.reading.is_some())
+    }
+
+    pub(crate) fn is_decoded(&self) -> bool {
+        self.original.is_some()
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(ir::Diagnostic::is_error)
+    }
+
+    /// The errors, with the choices for which the page has a picker or a button.
+    fn errors(&self) -> Error {
+        let dumps = self.dumps.iter().zip(1..).filter(|_| self.dumps.len() > 1);
+        let choices = dumps.map(|(dump, number)| {
+            let line = self.lines().line_of(dump.span.start);
+            Diagnostic::general(Severity::Note, format!("--dump {number}: {} (line {line})", dump.title))
+        });
+        let profile = self.other_dialect.map(|dialect| {
+            let advice = match dialect {
+                Dialect::Llvm39 => "this reads as LLVM 3.9's IR: try `irscope ids --profile llvm3.9`",
+                Dialect::Llvm22 => "this reads as LLVM 22's IR: try `--profile llvm22` or `--profile dxil`",
+            };
+            Diagnostic::general(Severity::Note, advice)
+        });
+        Error { diagnostics: self.warnings().into_iter().chain(choices).chain(profile).collect() }
+    }
+
+    /// What loading had to say, such as what it repaired.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.diagnostics.iter().map(|diagnostic| self.locate(diagnostic)).collect()
+    }
+
+    /// Writes the module as LLVM prints it.
+    pub fn print(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        print::write(&self.module, &self.file_name, out)
+    }
+
+    /// The text of this module, or of one that was made from it.
+    pub(crate) fn printed(&self, module: &Module) -> Vec<u8> {
+        print::module(module, &self.file_name)
+    }
+
+    /// Sets the input's file name, which LLVM prints, and writes to bitcode, where there is no `source_filename`.
+    pub fn set_file_name(&mut self, name: &str) {
+        name.clone_into(&mut self.file_name);
+    }
+
+    /// The functions that have a body.
+    pub(crate) fn functions(&self) -> &[Global] {
+        self.functions.get_or_init(|| self.module.definitions().collect())
+    }
+
+    pub(crate) fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(&self.source))
+    }
+
+    /// The line on which an entity is defined.
+    pub(crate) fn line(&self, entity: impl Into<Entity>) -> Option<u32> {
+        self.line_at(self.span(entity))
+    }
+
+    pub(crate) fn line_at(&self, span: Span) -> Option<u32> {
+        (!span.is_none()).then(|| self.lines().line_of(span.start))
+    }
+
+    pub(crate) fn extent(&self, span: Span) -> Option<Extent> {
+        let position = |offset| self.lines().position(&self.source, offset);
+        (!span.is_none()).then(|| Extent { start: position(span.start), end: position(span.end) })
+    }
+
+    pub(crate) fn span_of(&self, extent: Extent) -> Span {
+        let offset = |position| self.lines().offset(&self.source, position);
+        Span { start: offset(extent.start), end: offset(extent.end) }
+    }
+
+    pub(crate) fn diagnostic(&self, severity: Severity, span: Span, message: impl ToString) -> Diagnostic {
+        let place = (!span.is_none()).then(|| Place::new(&self.source, self.lines(), span.range()));
+        Diagnostic { place, ..Diagnostic::general(severity, message) }
+    }
+
+    /// The public form of what an algorithm reports.
+    pub(crate) fn locate(&self, diagnostic: &ir::Diagnostic) -> Diagnostic {
+        let located = self.diagnostic(severity(diagnostic), diagnostic.span, &diagnostic.message);
+        Diagnostic { help: diagnostic.help.clone(), ..located }
+    }
+
+    /// The public form of an error that keeps an algorithm from running.
+    pub(crate) fn refusal(&self, error: &ir::Diagnostic) -> Error {
+        Error { diagnostics: vec![self.locate(error)] }
+    }
+
+    pub(crate) fn error(&self, span: Span, message: impl ToString) -> Error {
+        Error { diagnostics: vec![self.diagnostic(Severity::Error, span, message)] }
+    }
+}
+
+impl Options {
+    /// Only the enumerator's views can work on the IR of LLVM 3.9.
+    pub(crate) fn dialect(&self) -> Dialect {
+        if self.profile == Profile::Llvm39 && self.view.has_profiles() { Dialect::Llvm39 } else { Dialect::Llvm22 }
+    }
+}
+
+pub(crate) fn severity(diagnostic: &ir::Diagnostic) -> Severity {
+    if diagnostic.is_error() { Severity::Error } else { Severity::Warning }
+}

@@ -1,0 +1,175 @@
+//! Serves the page's protocol: one input, parsed once, and the last run on it that had no errors.
+
+mod exports;
+mod frame;
+pub mod link;
+mod notes;
+mod tables;
+pub mod timeline;
+
+use self::timeline::Timeline;
+use crate::document::Document;
+use crate::ir::Dialect;
+use crate::protocol::*;
+use crate::render::compose::text;
+use crate::render::notices::refusal;
+use self_cell::self_cell;
+use std::rc::Rc;
+
+/// The largest input of the page, whose memory is that of 32-bit WebAssembly.
+const MAX_INPUT_MEGABYTES: usize = 64;
+
+const NO_RUN: &str = "There is no result to show: the input has not run without errors.";
+
+self_cell! {
+    struct Run {
+        owner: Rc<Document>,
+        #[not_covariant]
+        dependent: Timeline,
+    }
+}
+
+#[derive(Default)]
+pub struct Session {
+    input: Input,
+    /// What the last `Run` request asked for, whether it could be had or not.
+    asked: (Options, Bookmark),
+    run: Option<Run>,
+    search: tables::Search,
+}
+
+enum Input {
+    Loaded(Vec<u8>),
+    Parsed(Reading, Rc<Document>),
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Input::Loaded(Vec::new())
+    }
+}
+
+/// The options on which a parse depends.
+type Reading = (bool, Option<u32>, Dialect);
+
+impl Session {
+    /// Sets the input of the next [`Request::Run`].
+    pub fn load(&mut self, input: Vec<u8>) {
+        self.input = Input::Loaded(input);
+    }
+
+    pub fn request(&mut self, request: Request) -> Response {
+        match (request, &self.run) {
+            (Request::Run { options, bookmark }, _) => Response::Overview(Box::new(self.start(&options, &bookmark))),
+            (Request::Link { cursor, only_function }, _) => {
+                self.link(cursor, only_function).map_or_else(Response::Refused, Response::Link)
+            }
+            (request, Some(run)) => run.with_dependent(|_, timeline| answer(timeline, &mut self.search, request)),
+            (_, None) => Response::Refused(NO_RUN.to_owned()),
+        }
+    }
+
+    /// What a [`Request::Run`] of Value IDs, SCCP or IPSCCP does, without the trace. The benchmark compares the two.
+    pub fn run_untraced(&mut self, options: &Options) -> bool {
+        let document = self.parse(options);
+        match options.view {
+            _ if document.has_errors() => false,
+            View::Ids => crate::views::numbering::ids::run_untraced(&document, options).is_ok(),
+            View::Sccp | View::Ipsccp => crate::views::sccp::run_untraced(&document, options).is_ok(),
+            _ => false,
+        }
+    }
+
+    fn input(&self) -> &[u8] {
+        match &self.input {
+            Input::Loaded(input) => input,
+            Input::Parsed(_, document) => document.input(),
+        }
+    }
+
+    fn parse(&mut self, options: &Options) -> Rc<Document> {
+        let reading = (options.strict, options.dump, options.dialect());
+        let document = match std::mem::take(&mut self.input) {
+            Input::Parsed(parsed, document) if parsed == reading => document,
+            Input::Parsed(_, document) => Rc::new(Document::read(document.input().to_vec(), options)),
+            Input::Loaded(input) => Rc::new(Document::read(input, options)),
+        };
+        self.input = Input::Parsed(reading, document.clone());
+        document
+    }
+
+    fn start(&mut self, options: &Options, bookmark: &Bookmark) -> Overview {
+        self.asked = (options.clone(), bookmark.clone());
+        self.search = tables::Search::default();
+        if self.input().len() > MAX_INPUT_MEGABYTES << 20 {
+            let sentence = text!["The page takes up to ", MAX_INPUT_MEGABYTES, " MB. The command line takes more."];
+            self.run = None;
+            return Overview { notices: vec![Notice::new(Severity::Error, sentence)], ..Overview::default() };
+        }
+        let document = self.parse(options);
+        let usable = document.is_usable(options);
+        let mut overview = Overview {
+            stale: !usable,
+            decoded: document.is_decoded(),
+            bitcode: document.bitcode().is_some(),
+            notices: frame::load_notices(&document, options),
+            dumps: document.dumps.iter().map(|dump| dump.title.clone()).collect(),
+            ..Overview::default()
+        };
+        if usable {
+            // Free the old trace before making the new one.
+            self.run = None;
+            match run(document, options) {
+                Ok(run) => self.run = Some(run),
+                Err(refusal) => overview.notices.push(refusal),
+            }
+        } else if let Some(old) = self.run.take_if(|old| old.with_dependent(|_, old| old.options != *options)) {
+            // The view changed while the text is broken. Show that view of the last good text.
+            let good =
+                Some(old.into_owner()).filter(|old| !old.has_errors() && old.module.dialect == options.dialect());
+            self.run = good.and_then(|good| run(good, options).ok());
+        }
+        if let Some(run) = &self.run {
+            run.with_dependent(|_, timeline| frame::describe(timeline, bookmark, &mut overview));
+        }
+        overview
+    }
+}
+
+fn run(document: Rc<Document>, options: &Options) -> Result<Run, Notice> {
+    Run::try_new(document, |document| {
+        Timeline::run(document, options).map_err(|error| refusal(document, &error, options))
+    })
+}
+
+fn answer(timeline: &Timeline, search: &mut tables::Search, request: Request) -> Response {
+    let document = timeline.document;
+    match request {
+        Request::Frame { cursor } => {
+            let frame = frame::frame(timeline, cursor);
+            search.note_lengths(timeline.at(cursor), &frame.panels);
+            Response::Frame(Box::new(frame))
+        }
+        Request::Rows { cursor, panel, search: needle, start, count } => {
+            Response::Rows(search.rows(timeline, timeline.at(cursor), panel, &needle, start, count))
+        }
+        Request::Annotations { cursor, first, last } => {
+            Response::Annotations(frame::annotations(timeline, timeline.at(cursor), first, last))
+        }
+        Request::Graph { key } => match timeline.analysis.graph(key) {
+            Some(graph) => Response::Graph(graph),
+            None => Response::Refused("This run has no such graph.".to_owned()),
+        },
+        Request::SubjectAt { cursor, position } => {
+            let entity = document.entity_at(document.lines().offset(&document.source, position));
+            Response::Subject(entity.map(|entity| frame::selection(timeline, timeline.at(cursor), entity)))
+        }
+        Request::Touching { cursor, subject, forward } => {
+            let step = timeline.at(cursor).step;
+            Response::Step(document.entity(subject).and_then(|entity| timeline.touching(entity, step, forward)))
+        }
+        Request::RunToLine { cursor, line } => Response::Step(timeline.run_to_line(line, cursor.step)),
+        Request::Functions { search, start, count } => tables::functions(timeline, &search, start, count),
+        Request::Run { .. } | Request::Link { .. } => unreachable!("these need no run, and the session serves them"),
+    }
+}

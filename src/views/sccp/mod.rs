@@ -1,0 +1,190 @@
+//! The SCCP and IPSCCP views, and the answer to "why?".
+
+mod causes;
+mod graph;
+mod history;
+mod listing;
+mod notices;
+mod panels;
+mod pins;
+pub mod recording;
+mod rewrite;
+mod roots;
+mod sentences;
+pub mod solved;
+mod standing;
+mod what_if;
+mod why;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+pub use self::roots::Root;
+use self::{
+    causes::Link, listing::Listing, recording::Recording, rewrite::Rewrite, sentences::Narrator, what_if::WhatIf,
+};
+use crate::document::{Document, Entity};
+use crate::ir::{Diagnostic, Global};
+use crate::num::Sign;
+use crate::passes::sccp::{Event, Rule, Scope, What};
+use crate::protocol::*;
+use crate::render::analysis::{Analysis, At, Mark, Run};
+use crate::trace::{Silent, Step};
+
+/// More phases than this would crowd the timeline.
+const MAX_PHASES: usize = 24;
+
+struct SccpView<'d> {
+    run: Recording<'d>,
+    options: Options,
+    /// The functions whose results are tracked and the tracked variables, sorted.
+    globals: Vec<Global>,
+    what_if: Option<WhatIf<'d>>,
+    rewrite: OnceCell<Rewrite<'d>>,
+    // Stepping mostly stays in one function, with one selection.
+    last_listing: RefCell<Option<Rc<Listing>>>,
+    last_chain: RefCell<Option<(Entity, Rc<[Link]>)>>,
+}
+
+pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
+    let run = Recording::new(document, options)?;
+    Ok(Box::new(SccpView {
+        options: options.clone(),
+        globals: document.module.globals.keys().filter(|&global| run.solved.known.tracks(global)).collect(),
+        what_if: WhatIf::new(&run.solved, options),
+        rewrite: OnceCell::new(),
+        last_listing: RefCell::default(),
+        last_chain: RefCell::default(),
+        run,
+    }))
+}
+
+pub(crate) fn run_untraced(document: &Document, options: &Options) -> Result<(), Diagnostic> {
+    solved::Solved::new(document, options, &mut Silent).map(drop)
+}
+
+fn sign(at: At) -> Sign {
+    Sign::of(!at.unsigned)
+}
+
+impl<'d> SccpView<'d> {
+    fn rewrite(&self) -> &Rewrite<'d> {
+        self.rewrite.get_or_init(|| Rewrite::new(&self.run.solved))
+    }
+
+    fn listing(&self, function: Global) -> Rc<Listing> {
+        let mut last = self.last_listing.borrow_mut();
+        last.take_if(|listing| listing.function != function);
+        last.get_or_insert_with(|| Rc::new(Listing::new(&self.run.solved, function))).clone()
+    }
+
+    fn chain(&self, entity: Entity) -> Rc<[Link]> {
+        let is_traced = self.run.only.is_none() || self.run.solved.document.function_of(entity) == self.run.only;
+        let mut last = self.last_chain.borrow_mut();
+        last.take_if(|(asked, _)| *asked != entity);
+        last.get_or_insert_with(|| (entity, if is_traced { self.run.chain(entity).into() } else { Rc::default() }))
+            .1
+            .clone()
+    }
+
+    /// Starts a phase wherever `key` changes. `None` if that makes too many.
+    fn phases_by<K: PartialEq>(&self, key: impl Fn(&Event) -> K, title: impl Fn(K) -> String) -> Option<Vec<Phase>> {
+        let mut last = None;
+        let starts = self.run.log.iter().filter(|(_, event)| last.replace(key(event)) != Some(key(event)));
+        let phases: Vec<Phase> =
+            starts.take(MAX_PHASES + 1).map(|(start, event)| Phase { title: title(key(event)), start }).collect();
+        (phases.len() <= MAX_PHASES).then_some(phases)
+    }
+}
+
+fn stage(event: &Event) -> &'static str {
+    match event.what {
+        What::Change(change) if change.rule == Rule::ResolvedUndef => "Resolve undefs",
+        What::Change(_) | What::Enter(_) if event.at.is_none() => "Set up",
+        What::FixedPoint(_) => "Fixed point",
+        _ => "Propagate",
+    }
+}
+
+impl Analysis for SccpView<'_> {
+    fn steps(&self) -> Step {
+        self.run.log.steps()
+    }
+
+    fn is_cut(&self) -> bool {
+        self.run.log.is_cut()
+    }
+
+    fn mark(&self, step: Step) -> Mark {
+        let event = self.run.log.get(step);
+        let is_copy = |value| self.run.solved.predicate(value).is_some();
+        let kind = match event.map(|event| event.what) {
+            Some(What::Change(change)) if is_copy(change.cell.value) => "narrow",
+            Some(What::Change(_)) => "change",
+            Some(What::Enter(_)) => "enter",
+            Some(What::Edge { .. }) => "feasible",
+            Some(What::Visit(_)) => "visit",
+            Some(What::Revisit(inst)) if is_copy(inst.into()) => "recheck",
+            Some(What::Revisit(_)) => "revisit",
+            Some(What::FixedPoint(_)) | None => "solved",
+        };
+        Mark { kind, entity: self.run.entity(step), function: event.and_then(|event| event.function) }
+    }
+
+    fn sentence(&self, at: At) -> Text {
+        Narrator { run: &self.run, step: at.step, sign: sign(at) }.tell()
+    }
+
+    fn phases(&self) -> Vec<Phase> {
+        let document = self.run.solved.document;
+        let several =
+            self.run.solved.scope == Scope::Function && self.run.only.is_none() && document.functions().len() > 1;
+        let phases = match several {
+            true => self.phases_by(
+                |event| event.function,
+                |function| function.map(|function| document.label(function)).unwrap_or_default(),
+            ),
+            false => self.phases_by(stage, str::to_owned),
+        };
+        phases.unwrap_or_else(|| vec![Phase { title: "Propagate".to_owned(), start: 1 }])
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.run.solved.notices(self.run.only)
+    }
+
+    fn panels(&self, at: At) -> Vec<Panel> {
+        self.all_panels(at)
+    }
+
+    fn row(&self, at: At, panel: PanelId, index: u32) -> Row {
+        self.panel_row(at, panel, index).unwrap_or_default()
+    }
+
+    fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
+        self.run.standing(entity, at.step, sign(at))
+    }
+
+    fn offers(&self, entity: Entity) -> Vec<Offer> {
+        let document = self.run.solved.document;
+        let is_pinnable = |&arg: &_| pins::is_pinnable(&document.module, document.module.type_of(arg));
+        let Some(arg) = entity.value().and_then(|value| value.as_arg()).filter(is_pinnable) else { return Vec::new() };
+        let is_its_pin = |pin: &String| pins::split(document, pin).is_ok_and(|(pinned, _)| pinned == arg);
+        let unpin = self.options.pins.iter().any(is_its_pin).then(|| Offer {
+            label: "Unpin".to_owned(),
+            action: Action::change(&self.options, |options| options.pins.retain(|pin| !is_its_pin(pin))),
+        });
+        std::iter::once(Offer { label: "Pin to a value".to_owned(), action: Action::Pin(document.key(entity)) })
+            .chain(unpin)
+            .collect()
+    }
+
+    fn graph(&self, key: u32) -> Option<Graph> {
+        let document = self.run.solved.document;
+        Some(graph::draw(document, document.function_by_id(key)?))
+    }
+
+    fn rewritten(&self) -> Option<String> {
+        Some(self.rewrite().diff.text())
+    }
+}

@@ -1,0 +1,290 @@
+//! The tables and figures of the two views.
+
+use super::graph::MAX_DRAWN;
+use super::listing::Listing;
+use super::solved::Solved;
+use super::{SccpView, sign};
+use crate::document::Entity;
+use crate::document::names::code;
+use crate::ir::Value;
+use crate::passes::sccp::{Cell, Scope, What};
+use crate::protocol::*;
+use crate::render::analysis::At;
+use crate::render::compose::{listed, step_link, text};
+
+const GRAPH: PanelId = 0;
+const VALUES: PanelId = 1;
+const GLOBALS: PanelId = 2;
+const REWRITE: PanelId = 3;
+const PINS: PanelId = 4;
+const INST_WORKLIST: PanelId = 5;
+const BLOCK_WORKLIST: PanelId = 6;
+const WHY: PanelId = 7;
+const COPIES: PanelId = 8;
+/// The first of one for each field.
+const HISTORY: PanelId = 9;
+
+/// The most links of a chain on the page, copies of a value, and fields of a struct whose history is drawn.
+const MAX_LINKS: usize = 200;
+const MAX_COPIES: usize = 12;
+const MAX_HISTORIES: usize = 4;
+
+impl SccpView<'_> {
+    pub(super) fn all_panels(&self, at: At) -> Vec<Panel> {
+        let Some(function) = at.function else { return Vec::new() };
+        let listing = self.listing(function);
+        let mut panels = vec![self.graph_panel(at, &listing), self.values_panel(at, &listing)];
+        panels.extend(self.globals_panel(at));
+        panels.push(self.rewrite_panel(at));
+        panels.splice(..0, self.pins_panel());
+        // At the end they are empty, and the rewrite needs the room.
+        if !self.run.is_end(at.step) {
+            panels.extend(self.worklist_panels(at));
+        }
+        if let Some(selection) = at.selection {
+            panels.extend(self.why_panel(at, selection));
+            panels.extend(selection.value().into_iter().flat_map(|value| self.value_panels(at, value)));
+        }
+        panels
+    }
+
+    pub(super) fn panel_row(&self, at: At, panel: PanelId, index: u32) -> Option<Row> {
+        let solved @ Solved { document, module, .. } = &self.run.solved;
+        let (worklists, event) = (&self.run.worklists, self.run.log.get(at.step));
+        let elsewhere = |value: Value| {
+            let function = module.function_of(value).filter(|&function| Some(function) != at.function)?;
+            Some(text![" of ", document.name(function)])
+        };
+        Some(match panel {
+            VALUES => self.value_row(at, *self.listing(at.function?).rows.get(index as usize)?),
+            GLOBALS => self.value_row(at, (*self.globals.get(index as usize)?).into()),
+            INST_WORKLIST => {
+                let inst = *worklists.insts.versions.get(event?.insts, index)?;
+                let words = match solved.predicate(inst.into()) {
+                    Some(_) => solved.inst(inst),
+                    None => text![document.quote(inst)],
+                };
+                Row::new([text![words, elsewhere(inst.into())]]).about(solved.entity(inst))
+            }
+            BLOCK_WORKLIST => {
+                let block = *worklists.blocks.versions.get(event?.blocks, index)?;
+                Row::new([text![document.name(block), elsewhere(block.into())]]).about(Entity::from(block))
+            }
+            PINS => self.what_if.as_ref()?.row(solved, index as usize, sign(at)),
+            REWRITE => self.rewrite().diff.row(at, index, |entity| self.rewrite().explain(&self.run, entity, sign(at))),
+            _ => return None,
+        })
+    }
+
+    /// The value that a step is about, which may be a copy.
+    fn current(&self, at: At) -> Option<Value> {
+        match self.run.log.get(at.step)?.what {
+            What::Change(change) => Some(change.cell.value),
+            What::Revisit(inst) => Some(inst.into()),
+            What::Edge { to: block, .. } | What::Visit(block) => Some(block.into()),
+            What::Enter(_) => self.run.entity(at.step)?.value(),
+            What::FixedPoint(_) => None,
+        }
+    }
+
+    /// What tables and the graph keep in sight.
+    fn focus(&self, at: At) -> Option<Value> {
+        match at.focus() {
+            Some(Entity::Edge(_, to)) => Some(to.into()),
+            Some(entity) => entity.value(),
+            None => self.current(at),
+        }
+    }
+
+    fn graph_panel(&self, at: At, listing: &Listing) -> Panel {
+        const TITLE: &str = "Control flow";
+        let (run, solved) = (&self.run, &self.run.solved);
+        let blocks = &solved.module.function(listing.function).blocks;
+        if blocks.len().max(listing.edges.len()) > MAX_DRAWN {
+            let note = text![
+                "A function with more than ",
+                MAX_DRAWN,
+                " blocks or edges is not drawn. The table of values has all of it."
+            ];
+            return Panel::new(GRAPH, TITLE, Body::Prose(vec![note]));
+        }
+        let (here, subject) = (self.current(at).and_then(|value| solved.home(value)), run.entity(at.step));
+        let nodes = blocks
+            .iter()
+            .map(|&block| if Some(block) == here { Tone::Current } else { run.block_tone(block, at.step) });
+        let edges = listing.edges.iter().map(|&(from, to)| match subject == Some(Entity::Edge(from, to)) {
+            true => Tone::Current,
+            false => run.edge_tone(from, to, at.step),
+        });
+        let focus = self.focus(at).and_then(|value| solved.home(value));
+        let focus = blocks.iter().position(|&block| Some(block) == focus).map(|position| position as u32);
+        let state =
+            GraphState { key: listing.function.index() as u32, nodes: nodes.collect(), edges: edges.collect(), focus };
+        Panel::figure(GRAPH, TITLE, Figure::Graph(state))
+    }
+
+    fn values_panel(&self, at: At, listing: &Listing) -> Panel {
+        let focus = self.focus(at).and_then(|value| listing.row_of.get(&value)).copied();
+        Panel::table(VALUES, "Values", value_columns(self.has_origins()), listing.rows.len() as u32, focus)
+            .caption("Select a value, block or edge to see why it ends as it does.")
+    }
+
+    fn has_origins(&self) -> bool {
+        self.run.solved.module.find_named_metadata(b"llvm.dbg.cu").is_some()
+    }
+
+    fn value_row(&self, at: At, value: Value) -> Row {
+        let (run, solved) = (&self.run, &self.run.solved);
+        let (document, entity) = (solved.document, solved.entity(value));
+        let cell = solved.cell(value);
+        let is_live = solved.home(value).is_none_or(|block| run.is_executable(block, at.step));
+        let (state, tone) = match cell.filter(|_| is_live) {
+            Some(cell) => run.value_standing(cell, at.step, sign(at)),
+            None => run.standing(value.into(), at.step, sign(at)).unwrap_or_default(),
+        };
+        let definition = match solved.predicate(value) {
+            Some(predicate) => text!["a copy for where ", solved.guard(predicate)],
+            None => {
+                let (snippet, assignment) = (document.snippet(value), format!("{} = ", document.label(value)));
+                text![cell.map(|_| code(snippet.strip_prefix(&assignment).unwrap_or(&snippet)))]
+            }
+        };
+        let origin = self.has_origins().then(|| text![document.origin(entity)]);
+        let name = cell
+            .filter(|cell| !cell.contents)
+            .map_or_else(|| text![document.name(entity)], |cell| solved.whole_name(cell));
+        let tone = match tone {
+            _ if self.current(at) == Some(value) => Tone::Current,
+            Tone::Live => Tone::Heading,
+            tone => tone,
+        };
+        let made = cell
+            .and_then(|cell| cell.fields(&solved.module).filter_map(|cell| run.changes.latest(cell, at.step)).max());
+        let made = made.or_else(|| run.reached.get(&value.as_block()?).copied());
+        let cells = [name].into_iter().chain(origin).chain([text![code(state)], definition]);
+        Row { step: made, ..Row::new(cells).tone(tone).about(entity) }
+    }
+
+    fn globals_panel(&self, at: At) -> Option<Panel> {
+        let focus =
+            self.focus(at).and_then(Value::as_global).and_then(|global| self.globals.binary_search(&global).ok());
+        let panel = Panel::table(
+            GLOBALS,
+            "Results and globals",
+            value_columns(self.has_origins()),
+            self.globals.len() as u32,
+            focus.map(|row| row as u32),
+        );
+        (self.run.solved.scope == Scope::Module && !self.globals.is_empty())
+            .then(|| panel.caption("What carries values from one function to another, besides arguments."))
+    }
+
+    fn rewrite_panel(&self, at: At) -> Panel {
+        const TITLE: &str = "Rewrite";
+        if !self.run.is_end(at.step) {
+            let end = step_link("the last step", self.run.log.steps());
+            let note = text![
+                "Until the fixed point the states are only guesses. Go to ",
+                end,
+                " to see what the pass makes of them."
+            ];
+            return Panel::new(REWRITE, TITLE, Body::Prose(vec![note]));
+        }
+        if !at.shows(REWRITE) {
+            return Panel::new(REWRITE, TITLE, Body::Prose(vec![text!["Running the pass…"]]));
+        }
+        let mut panel = self.rewrite().diff.panel(REWRITE, TITLE, at);
+        if self.run.solved.scope == Scope::Function
+            && at.function.is_some_and(|function| crate::passes::sccp::is_optnone(&self.run.solved.module, function))
+        {
+            panel.caption = text!["The pass skips this function because of optnone."];
+        } else if self.what_if.is_some() {
+            panel.caption.push(" Pins do not apply to the rewrite.");
+        }
+        panel
+    }
+
+    fn pins_panel(&self) -> Option<Panel> {
+        let columns = [
+            ("Function", Width::Short),
+            ("Value", Width::Short),
+            ("Without pins", Width::Wide),
+            ("With pins", Width::Wide),
+        ];
+        let changed = self.what_if.as_ref()?.changed.len();
+        let verdict = if changed == 0 { "Nothing ends differently with " } else { "What ends differently with " };
+        let panel = Panel::table(PINS, "Changed by pins", &columns, changed as u32, None);
+        let panel = panel.caption(text![verdict, listed(self.options.pins.iter().map(code), 4), "."]);
+        Some(panel.offer("Remove all pins", Action::change(&self.options, |options| options.pins.clear())))
+    }
+
+    fn worklist_panels(&self, at: At) -> [Panel; 2] {
+        let (worklists, event) = (&self.run.worklists, self.run.log.get(at.step));
+        let insts = event.map_or(0, |event| worklists.insts.versions.len(event.insts));
+        let blocks = event.map_or(0, |event| worklists.blocks.versions.len(event.blocks));
+        [
+            (INST_WORKLIST, "Instruction worklist", "To visit again, next first", insts),
+            (BLOCK_WORKLIST, "Block worklist", "To visit, next first", blocks),
+        ]
+        .map(|(id, title, column, rows)| {
+            Panel::table(id, title, &[(column, Width::Wide)], rows, None)
+                .slot(Slot::Side)
+                .caption((rows == 0).then_some("Empty."))
+        })
+    }
+
+    fn why_panel(&self, at: At, selection: Entity) -> Option<Panel> {
+        let chain = self.chain(selection);
+        let (&last, before) = chain.split_last()?;
+        let (root, advice) = self.run.root(last);
+        let mut causes: Vec<Cause> =
+            before.iter().take(MAX_LINKS).map(|&link| self.run.cause(link, sign(at))).collect();
+        if before.len() > MAX_LINKS {
+            causes.push(Cause {
+                text: text![before.len() - MAX_LINKS, " more links, which ", code("irscope why"), " lists."],
+                ..Cause::default()
+            });
+        }
+        causes.push(Cause { advice, ..self.run.cause(last, sign(at)) });
+        let panel = Panel::figure(WHY, "Why", Figure::Causes(causes)).slot(Slot::Detail);
+        Some(panel.caption(text!["How it ends, and why. The root: ", root.describe(), "."]))
+    }
+
+    /// The history of a selected value, and what branches say about it.
+    fn value_panels(&self, at: At, value: Value) -> Vec<Panel> {
+        let solved = &self.run.solved;
+        let Some(cell) = solved.cell(value) else { return Vec::new() };
+        let is_struct = solved.module.types.is_struct(cell.whole_type(&solved.module));
+        let histories = cell.fields(&solved.module).take(MAX_HISTORIES).map(|cell| {
+            let title = if is_struct { format!("History of field {}", cell.field) } else { "History".to_owned() };
+            Panel::figure(HISTORY + cell.field, title, Figure::Lattice(self.run.path(cell, at.step, sign(at))))
+        });
+        histories.chain(self.copies_panel(at, value)).map(|panel| panel.slot(Slot::Detail)).collect()
+    }
+
+    fn copies_panel(&self, at: At, value: Value) -> Option<Panel> {
+        let solved = &self.run.solved;
+        let listing = self.listing(solved.module.function_of(value)?);
+        let copies = listing.copies.get(&value)?;
+        let lines = copies.iter().take(MAX_COPIES).filter_map(|&copy| {
+            let state = solved.state(self.run.state(Cell::of(copy), at.step), sign(at));
+            Some(text![
+                solved.name(Cell::of(copy)),
+                ", where ",
+                solved.guard(solved.predicate(copy)?),
+                ", is ",
+                state,
+                "."
+            ])
+        });
+        let rest =
+            copies.get(MAX_COPIES).map(|_| text!["The table of values has ", copies.len() - MAX_COPIES, " more."]);
+        Some(Panel::new(COPIES, "Behind branches", Body::Prose(lines.chain(rest).collect())))
+    }
+}
+
+fn value_columns(has_origins: bool) -> &'static [(&'static str, Width)] {
+    const COLUMNS: &[(&str, Width)] = &[("Value", Width::Short), ("State", Width::Wide), ("Definition", Width::Wide)];
+    const WITH_ORIGIN: &[(&str, Width)] = &[COLUMNS[0], ("In the source", Width::Wide), COLUMNS[1], COLUMNS[2]];
+    if has_origins { WITH_ORIGIN } else { COLUMNS }
+}

@@ -1,0 +1,103 @@
+//! Reading pins: `@f:%x=7`, `@f:%x=[0, 10)`, `@f:%p=null`.
+
+use num_bigint::BigInt;
+
+use crate::document::Document;
+use crate::ir::{Arg, Diagnostic, Fix, Module, Span, Type, TypeData};
+use crate::num::{Float, Int, Range};
+use crate::passes::sccp::{Pin, Pinned};
+use crate::protocol::Options;
+use crate::render::compose::text;
+
+/// The pins of `options`, with their constants in `module`. Of two for one argument, the later counts.
+pub(super) fn read(document: &Document, module: &mut Module, options: &Options) -> Result<Vec<Pin>, Diagnostic> {
+    let mut pins: Vec<Pin> = Vec::new();
+    for written in &options.pins {
+        let pin = parse(document, module, written).map_err(|problem| {
+            Diagnostic::error(Span::NONE, format!("cannot pin `{written}`: {problem}"))
+                .with_fix(Fix::RemovePin(written.clone()))
+        })?;
+        pins.retain(|earlier| earlier.arg != pin.arg);
+        pins.push(pin);
+    }
+    Ok(pins)
+}
+
+/// The argument that a pin names, and its value as written.
+pub(super) fn split<'a>(document: &Document, written: &'a str) -> Result<(Arg, &'a str), String> {
+    const FORM: &str = "a pin has the form @f:%x=7";
+    let (target, value) = written.rsplit_once('=').ok_or(FORM)?;
+    let mut readings = target.rmatch_indices(":%").map(|(end, _)| (target[..end].trim(), target[end + 1..].trim()));
+    let (name, _) = readings.clone().next().ok_or(FORM)?;
+    let (function, label) = readings
+        .find_map(|(function, label)| Some((document.function_named(function)?, label)))
+        .ok_or_else(|| format!("the module defines no function {name}"))?;
+    let args = &document.module.function(function).args;
+    let arg = args.iter().copied().find(|&arg| document.label(arg) == label).ok_or_else(|| {
+        let labels = args.iter().map(|&arg| document.label(arg));
+        let others = if args.is_empty() { text!["none"] } else { crate::render::compose::listed(labels, 8) };
+        format!("{label} is not an argument of {}, which has {others}", document.label(function))
+    })?;
+    Ok((arg, value.trim()))
+}
+
+pub(super) fn is_pinnable(module: &Module, ty: Type) -> bool {
+    matches!(module[ty], TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr { .. })
+}
+
+fn parse(document: &Document, module: &mut Module, written: &str) -> Result<Pin, String> {
+    let (arg, value) = split(document, written)?;
+    let ty = module[arg].ty;
+    let value = value.strip_prefix(&format!("{} ", document.label(ty))).unwrap_or(value).trim();
+    let constant = match module[ty] {
+        TypeData::Int(width) => {
+            let range = integers(value, width)?;
+            match range.single_element() {
+                Some(int) => module.const_int(int.clone()),
+                None => return Ok(Pin { arg, value: Pinned::Range(range) }),
+            }
+        }
+        TypeData::Float(kind) => {
+            let literal = if value.contains(['.', 'x']) { value.to_owned() } else { format!("{value}.0") };
+            module.const_float(Float::parse(kind, literal.as_bytes())?)
+        }
+        TypeData::Ptr { .. } if value == "null" => module.const_null(ty),
+        TypeData::Ptr { .. } => {
+            let global =
+                module.all_globals().find(|&global| module[global].ty == ty && document.label(global) == value);
+            global.ok_or("a pointer can be pinned to null or to a global of the module")?.into()
+        }
+        _ => return Err("only integers, floats and pointers can be pinned".to_owned()),
+    };
+    Ok(Pin { arg, value: Pinned::Constant(constant) })
+}
+
+/// `7`, `true`, `0x10`, `[0, 10)`, `[0, 9]` or `0..10`. A range whose end is below its start wraps.
+fn integers(written: &str, width: u32) -> Result<Range, String> {
+    let bracketed = |close| written.strip_prefix('[')?.strip_suffix(close)?.split_once(',');
+    let (first, last) = match (bracketed(')').or_else(|| written.split_once("..")), bracketed(']')) {
+        (Some((start, end)), _) if number(start)? == number(end)? => return Err("the range is empty".to_owned()),
+        (Some((start, end)), _) => (number(start)?, number(end)? - 1),
+        (_, Some((first, last))) => (number(first)?, number(last)?),
+        _ => (number(written)?, number(written)?),
+    };
+    let [first, last] = [first, last].map(|number| {
+        let negative = number < BigInt::ZERO;
+        let bits = if negative { (!&number).bits() + 1 } else { number.bits() };
+        let int = Int::from_digits(width, number.magnitude().to_string().as_bytes(), 10, negative);
+        if bits <= u64::from(width) { Ok(int) } else { Err(format!("{number} does not fit in i{width}")) }
+    });
+    Ok(Range::inclusive(first?, &last?))
+}
+
+fn number(written: &str) -> Result<BigInt, String> {
+    let number = match written.trim() {
+        "true" => Some(1.into()),
+        "false" => Some(0.into()),
+        digits => match digits.strip_prefix("0x") {
+            Some(hex) => BigInt::parse_bytes(hex.as_bytes(), 16),
+            None => digits.parse().ok(),
+        },
+    };
+    number.ok_or_else(|| "expected an integer such as 7, or a range such as [0, 10)".to_owned())
+}

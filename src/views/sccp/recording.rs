@@ -1,0 +1,104 @@
+//! A solve with its events, and the state of anything at any step.
+
+use rustc_hash::FxHashMap;
+
+use super::solved::Solved;
+use crate::document::Document;
+use crate::ir::{Block, Diagnostic, Global};
+use crate::passes::sccp::{Cell, Change, Event, State, What, Worklists};
+use crate::protocol::Options;
+use crate::trace::{History, Log, Observer, Step};
+
+pub(crate) struct Recording<'d> {
+    pub solved: Solved<'d>,
+    pub log: Log<Event>,
+    pub worklists: Worklists,
+    /// The one function that is traced, if not all are.
+    pub only: Option<Global>,
+    pub changes: History<Cell>,
+    elsewhere: FxHashMap<Cell, Vec<(Step, State)>>,
+    /// The step that made each block executable, and each edge feasible.
+    pub reached: FxHashMap<Block, Step>,
+    pub taken: FxHashMap<(Block, Block), Step>,
+}
+
+/// Keeps the events of the traced functions as steps. Of the others it keeps only the states, which steps refer to.
+struct Recorder {
+    log: Log<Event>,
+    only: Option<Global>,
+    elsewhere: FxHashMap<Cell, Vec<(Step, State)>>,
+}
+
+impl Observer<Event> for Recorder {
+    const ACTIVE: bool = true;
+
+    fn emit(&mut self, event: Event) -> Step {
+        if self.only.is_none() || event.function == self.only || matches!(event.what, What::FixedPoint(_)) {
+            return self.log.emit(event);
+        }
+        if let What::Change(change) = event.what {
+            self.elsewhere.entry(change.cell).or_default().push((self.log.steps(), change.new));
+        }
+        Step::MAX
+    }
+}
+
+impl<'d> Recording<'d> {
+    pub fn new(document: &'d Document, options: &Options) -> Result<Self, Diagnostic> {
+        let only = document.chosen_function(options)?;
+        let mut recorder = Recorder { log: Log::default(), only, elsewhere: FxHashMap::default() };
+        let (solved, worklists) = Solved::new(document, options, &mut recorder)?;
+        let Recorder { log, elsewhere, .. } = recorder;
+        let (mut reached, mut taken) = (FxHashMap::default(), FxHashMap::default());
+        let changes = log.iter().filter_map(|(step, event)| {
+            match event.what {
+                What::Change(change) => return Some((change.cell, step)),
+                What::Enter(function) => drop(reached.insert(solved.module.function(function).blocks[0], step)),
+                What::Edge { from, to, .. } => {
+                    taken.insert((from, to), step);
+                    reached.entry(to).or_insert(step);
+                }
+                What::Visit(_) | What::Revisit(_) | What::FixedPoint(_) => {}
+            }
+            None
+        });
+        Ok(Recording { changes: changes.collect(), solved, log, worklists, only, elsewhere, reached, taken })
+    }
+
+    pub fn change(&self, step: Step) -> Option<&Change> {
+        match &self.log.get(step)?.what {
+            What::Change(change) => Some(change),
+            _ => None,
+        }
+    }
+
+    /// The last step shows the result, even of a trace that was cut.
+    pub fn is_end(&self, step: Step) -> bool {
+        step >= self.log.steps()
+    }
+
+    /// The state of a cell that is not a constant operand, after `step`.
+    pub fn state(&self, cell: Cell, step: Step) -> State {
+        if self.is_end(step) {
+            return self.solved.known.state(cell);
+        }
+        let traced = self.changes.latest(cell, step).and_then(|at| Some((at, self.change(at)?.new)));
+        let others = self.elsewhere.get(&cell).map_or(&[][..], Vec::as_slice);
+        let untraced = others[..others.partition_point(|&(after, _)| after <= step)].last().copied();
+        traced.into_iter().chain(untraced).max_by_key(|&(at, _)| at).map_or(State::Unknown, |(_, state)| state)
+    }
+
+    pub fn is_executable(&self, block: Block, step: Step) -> bool {
+        match self.reached.get(&block) {
+            Some(&at) => at <= step,
+            None => self.is_end(step) && self.solved.known.is_executable(block),
+        }
+    }
+
+    pub fn is_feasible(&self, from: Block, to: Block, step: Step) -> bool {
+        match self.taken.get(&(from, to)) {
+            Some(&at) => at <= step,
+            None => self.is_end(step) && self.solved.known.is_feasible(from, to),
+        }
+    }
+}
