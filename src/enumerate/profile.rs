@@ -11,9 +11,6 @@ pub(crate) struct Profile {
     pub typed_globals: bool,
     /// Debug records count as the `llvm.dbg.*` calls that they stand for.
     pub debug_calls: bool,
-    /// The case values of a `switch` are numbered. They are no operands in LLVM 22, so an enumerator that is older
-    /// than that change passes over them.
-    pub case_values: bool,
     /// Constants are sorted unless use-list order is kept.
     pub may_sort: bool,
     /// A list's function attributes come after those of its parameters.
@@ -29,7 +26,6 @@ impl Profile {
         named_types: true,
         typed_globals: false,
         debug_calls: false,
-        case_values: true,
         may_sort: true,
         function_attributes_last: false,
         callee_before_targets: false,
@@ -47,7 +43,6 @@ impl Profile {
     pub(crate) const DXIL: Profile = Profile {
         typed_globals: true,
         debug_calls: true,
-        case_values: false,
         may_sort: false,
         reader: Reader::DXIL,
         ..Profile::LLVM_22

@@ -165,9 +165,7 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         for &block in &data.blocks {
             for inst in module.block_insts(block) {
                 self.visit(inst);
-                let operands = module.operands(inst);
-                let skips_cases = !self.profile.case_values && matches!(module[inst].op, Op::Switch);
-                self.add_constant_operands(if skips_cases { &operands[..1] } else { operands });
+                self.add_constant_operands(module.operands(inst));
                 if let Some(mask) = separate_mask(module, &module[inst].op) {
                     self.add_constant(mask, Cause::Operand);
                 }

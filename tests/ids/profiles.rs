@@ -41,9 +41,10 @@ fn dxil_leads_with_a_byte_pointer_and_adds_typed_ones() {
 }
 
 #[test]
-fn dxil_never_sorts_and_passes_over_case_values() {
+fn dxil_never_sorts_and_numbers_case_values() {
     let ids = Ids::new(BODIES, &["--profile", "dxil", "--no-use-list-order"]);
-    assert_eq!(ids.texts("@sum", "value")[2..7], ["float 5.000000e-01", "i32 40", "i32 0", "i32 7", "float %half"]);
+    let constants = ["float 5.000000e-01", "i32 40", "i32 0", "i32 7", "i32 21", "i32 35"];
+    assert_eq!(ids.texts("@sum", "value")[2..8], constants);
 }
 
 #[test]

@@ -186,7 +186,6 @@ fn a_comparison_names_the_rule_of_each_move() {
         (BODIES, ids, Profile::Llvm22, false, "float 5.000000e-01", "sorted by type"),
         (BODIES, ids, Profile::Dxil, true, "typedptr(i8, 0)", "leading i8*"),
         (BODIES, ids, Profile::Dxil, true, "ptr", "shifted by leading i8* (+2)"),
-        (BODIES, ids, Profile::Dxil, true, "i32 21", "case values"),
         (BODIES, lists, Profile::Llvm22, false, "i32 %n {", "no use-list order"),
         (METADATA, ids, Profile::Dxil, true, "ptr @llvm.dbg.value", "llvm.dbg calls"),
         (METADATA, metadata, Profile::Dxil, true, "!8 = ", "llvm.dbg calls"),

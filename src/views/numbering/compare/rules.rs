@@ -3,7 +3,7 @@
 use super::Entry;
 use crate::document::Entity;
 use crate::enumerate::{Cause, Event};
-use crate::ir::{DiKind, Dialect, Md, Module, NodeKind, Op, Type};
+use crate::ir::{DiKind, Dialect, Md, Module, NodeKind, Type};
 use crate::views::numbering::setup::Setup;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,6 @@ pub(crate) enum Rule {
     LeadingPointer,
     TypedGlobals,
     DebugCalls,
-    CaseValues,
     TypedPointers,
     DebugInfoLayout,
     Upgrade,
@@ -26,7 +25,7 @@ pub(crate) enum Rule {
 
 impl Rule {
     /// Each rule with its name and what it says.
-    pub(super) const ALL: [(Rule, &str, &str); 14] = [
+    pub(super) const ALL: [(Rule, &str, &str); 13] = [
         (
             Rule::SortByType,
             "sorted by type",
@@ -44,11 +43,6 @@ impl Rule {
             Rule::DebugCalls,
             "llvm.dbg calls",
             "DXIL and LLVM 3.9 call a declared intrinsic where LLVM 22 has a debug record. A call numbers the variable before the expression, and not its location.",
-        ),
-        (
-            Rule::CaseValues,
-            "case values",
-            "The DXIL profile gives no ID to a constant for being a case value of a switch.",
         ),
         (
             Rule::TypedPointers,
@@ -103,9 +97,7 @@ pub(super) fn explain(sides: [(&Setup, Option<&Entry>); 2]) -> Rule {
     {
         return rule;
     }
-    let on_cases = first.rules.case_values != second.rules.case_values;
-    let specific =
-        present.clone().find_map(|(setup, entry)| rule_behind(setup, entry.entity, entry.event.as_ref()?, on_cases));
+    let specific = present.clone().find_map(|(setup, entry)| rule_behind(setup, entry.entity, entry.event.as_ref()?));
     match specific {
         Some(rule) => rule,
         None if across_dialects => present.next().map_or(Rule::Upgrade, |(setup, entry)| by_dialect(setup, entry)),
@@ -115,21 +107,19 @@ pub(super) fn explain(sides: [(&Setup, Option<&Entry>); 2]) -> Rule {
 }
 
 /// The rule of one profile that brought the entity in.
-fn rule_behind(setup: &Setup, entity: Entity, event: &Event, sides_differ_on_cases: bool) -> Option<Rule> {
+fn rule_behind(setup: &Setup, entity: Entity, event: &Event) -> Option<Rule> {
     let module = setup.module();
     let callee = event.site.and_then(|site| site.as_inst().map_or(Some(site), |inst| module.callee(inst)));
     let is_debug_call = callee
         .and_then(|callee| callee.as_global())
         .is_some_and(|global| module.global_name(global).starts_with(b"llvm.dbg."));
     let is_direct = !matches!((entity, event.cause), (_, Cause::Metadata(_)));
-    let is_case = event.site.and_then(|site| site.as_inst()).is_some_and(|inst| module[inst].op == Op::Switch);
     match event.cause {
         Cause::LeadingPointer => Some(Rule::LeadingPointer),
         Cause::Subtype(_) if event.site.is_none() && setup.rules.typed_globals => Some(Rule::LeadingPointer),
         _ if is_debug_call && is_direct => Some(Rule::DebugCalls),
         Cause::Record(_) => Some(Rule::DebugCalls),
         Cause::TypedPointer => Some(Rule::TypedGlobals),
-        Cause::Operand if is_case && sides_differ_on_cases => Some(Rule::CaseValues),
         _ => None,
     }
 }

@@ -10,8 +10,8 @@ use self::tables::{Scope, Tables};
 use super::compare::{self, Entry, Rule, Section, Side};
 use crate::document::{Document, Entity};
 use crate::enumerate::{Action, Event};
-use crate::ir::{Diagnostic, Global, Op, Span};
-use crate::protocol::{Notice, Options, Panel, PanelId, Phase, Row, Severity, Text, Tone};
+use crate::ir::{Diagnostic, Global, Span};
+use crate::protocol::{Notice, Options, Panel, PanelId, Phase, Row, Text, Tone};
 use crate::render::analysis::{Analysis, At, Mark, Run};
 use crate::trace::{Silent, Step};
 
@@ -165,14 +165,7 @@ impl Analysis for ValueIds<'_> {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        let (document, module) = (&self.setup.document, self.setup.module());
-        let functions = document.functions().iter().filter(|_| !self.setup.rules.case_values);
-        let mut insts = functions.flat_map(|&function| module.function_insts(function));
-        let switch = insts.find(|&inst| module[inst].op == Op::Switch && module.cases(inst).next().is_some());
-        let words = "Case values get no IDs here: this is LLVM 21's DXIL enumerator, which looks for them among the \
-                     operands, on LLVM 22's IR, which keeps them apart.";
-        let note = switch.map(|inst| Notice::new(Severity::Note, words).at(document.extent(module[inst].span)));
-        self.setup.notices().into_iter().chain(note).collect()
+        self.setup.notices()
     }
 
     fn panels(&self, at: At) -> Vec<Panel> {
