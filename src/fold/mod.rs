@@ -113,7 +113,8 @@ pub fn cast(m: &mut Module, op: CastOp, operand: Value, ty: Type) -> Folded {
             let types = [m.type_of(operand), ty];
             !types.iter().any(|&ty| is_double_double(m, ty)) || !types.iter().any(|&ty| m.types.is_vector(ty))
         }
-        _ => true,
+        CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::FpTrunc | CastOp::FpExt => true,
+        CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::AddrSpaceCast => true,
     };
     Folded::new(m, value, (!is_sure).then_some(Doubt::DoubleDouble))
 }

@@ -48,7 +48,9 @@ impl Range {
             BinaryOp::And => self.and(other),
             BinaryOp::Or => self.or(other),
             BinaryOp::Xor => self.xor(other),
-            _ => Range::full(self.width()),
+            BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => {
+                Range::full(self.width())
+            }
         }
     }
 

@@ -182,8 +182,28 @@ impl Op {
     #[inline]
     pub fn is_terminator(&self) -> bool {
         use Op::*;
-        matches!(self, Ret | Br | Switch | IndirectBr | Invoke(_) | CallBr(_) | Resume | Unreachable)
-            || matches!(self, CleanupRet | CatchRet | CatchSwitch { .. })
+        match self {
+            Ret | Br | Switch | IndirectBr | Invoke(_) | CallBr(_) | Resume | Unreachable => true,
+            CleanupRet | CatchRet | CatchSwitch { .. } => true,
+            FNeg | Binary(_) | Cast(_) | ICmp(_) | FCmp(_) | Gep { .. } | Phi(_) | Select | Freeze => false,
+            Alloca { .. } | Load(_) | Store(_) | Fence { .. } | CmpXchg { .. } | AtomicRmw { .. } => false,
+            ExtractElement | InsertElement | ShuffleVector { .. } | ExtractValue(_) | InsertValue(_) => false,
+            Call(_) | VaArg | LandingPad | CleanupPad | CatchPad => false,
+        }
+    }
+
+    /// The type that it names besides those of its operands, its result and its callee.
+    #[inline]
+    pub fn named_type(&self) -> Option<Type> {
+        use Op::*;
+        match *self {
+            Alloca { ty, .. } | Gep { source: ty } => Some(ty),
+            Ret | Br | Switch | IndirectBr | Invoke(_) | CallBr(_) | Resume | Unreachable => None,
+            CleanupRet | CatchRet | CatchSwitch { .. } | LandingPad | CleanupPad | CatchPad => None,
+            FNeg | Binary(_) | Cast(_) | ICmp(_) | FCmp(_) | Phi(_) | Select | Freeze | Call(_) | VaArg => None,
+            Load(_) | Store(_) | Fence { .. } | CmpXchg { .. } | AtomicRmw { .. } => None,
+            ExtractElement | InsertElement | ShuffleVector { .. } | ExtractValue(_) | InsertValue(_) => None,
+        }
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use super::{Writer, code_of};
 use crate::bitcode::packing::*;
 use crate::bitcode::schema::function::*;
 use crate::bitcode::stream::UNABBREVIATED;
-use crate::ir::{Access, Call, Flags, Inst, Keyword, Op, TypeData, Value};
+use crate::ir::{Access, Align, AtomicOrdering, Call, CastOp, Flags, Inst, Keyword, Op, RmwOp, Type, TypeData, Value};
 
 /// A record's code, and the abbreviation that fits its operands if any does.
 type Form = (u32, Option<InstAbbrev>);
@@ -16,12 +16,45 @@ impl Writer<'_> {
         let operands = self.module.operands(inst);
         let flags = if data.flags.is_empty() { 0 } else { pack_flags(flag_bits(&data.op), data.flags) };
         let (code, abbrev) = match data.op {
-            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => (self.call(inst, call, flags), None),
-            Op::Alloca { .. } | Op::Load(_) | Op::Store(_) => self.memory(inst, operands),
-            Op::Fence { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => self.memory(inst, operands),
-            Op::LandingPad | Op::CleanupPad | Op::CatchPad => (self.pad(inst, operands), None),
-            op if op.is_terminator() => self.terminator(op, operands),
-            _ => self.computation(inst, operands, flags),
+            Op::Ret => self.ret(operands),
+            Op::Br => self.branch(operands),
+            Op::Switch => self.multiway(INST_SWITCH, operands),
+            Op::IndirectBr => self.multiway(INST_INDIRECTBR, operands),
+            Op::Invoke(call) => self.invoke(inst, call),
+            Op::CallBr(call) => self.call_br(inst, call),
+            Op::Resume => self.unary(INST_RESUME, operands[0]),
+            Op::Unreachable => (INST_UNREACHABLE, Some(Unreachable)),
+            Op::CleanupRet => self.value_and_targets(INST_CLEANUPRET, operands),
+            Op::CatchRet => self.value_and_targets(INST_CATCHRET, operands),
+            Op::CatchSwitch { has_unwind } => self.catch_switch(has_unwind, operands),
+            Op::FNeg => self.fneg(operands[0], flags),
+            Op::Binary(op) => (INST_BINOP, self.binary(op.code(), operands, flags, [Binary, BinaryFlags])),
+            Op::ICmp(predicate) => self.compare(predicate.code(), operands, flags),
+            Op::FCmp(predicate) => self.compare(predicate.code(), operands, flags),
+            Op::Cast(op) => self.cast(op, operands[0], data.ty, flags),
+            Op::Alloca { ty, align } => self.alloca(inst, ty, align),
+            Op::Load(access) => self.load(inst, access),
+            Op::Store(access) => self.store(inst, access),
+            Op::Fence { ordering, scope } => {
+                self.record.extend([ordering.code(), scope.index() as u64]);
+                (INST_FENCE, None)
+            }
+            Op::CmpXchg { access, failure } => self.cmpxchg(inst, access, failure),
+            Op::AtomicRmw { op, access } => self.atomic_rmw(inst, op, access),
+            Op::Gep { source } => self.gep(source, operands, flags),
+            Op::Phi(_) => self.phi(inst, flags),
+            Op::Select => self.select(operands, flags),
+            Op::Call(call) => self.call(inst, call, flags),
+            Op::VaArg => self.va_arg(operands[0], data.ty),
+            Op::ExtractElement => self.with_indices(INST_EXTRACTELT, operands, &[]),
+            Op::InsertElement => self.insert_element(operands),
+            Op::ShuffleVector { mask } => self.shuffle_vector(operands, mask),
+            Op::ExtractValue(path) => self.with_indices(INST_EXTRACTVAL, operands, &self.module[path]),
+            Op::InsertValue(path) => self.with_indices(INST_INSERTVAL, operands, &self.module[path]),
+            Op::LandingPad => self.landing_pad(inst),
+            Op::CleanupPad => self.funclet_pad(INST_CLEANUPPAD, operands),
+            Op::CatchPad => self.funclet_pad(INST_CATCHPAD, operands),
+            Op::Freeze => self.unary(INST_FREEZE, operands[0]),
         };
         self.emit(abbrev.map_or(UNABBREVIATED, InstAbbrev::id), code);
     }
@@ -51,251 +84,287 @@ impl Writer<'_> {
     }
 
     fn all_absolute(&mut self, values: &[Value]) {
-        values.iter().for_each(|&value| self.push_absolute(value));
+        for &value in values {
+            self.push_absolute(value);
+        }
     }
 
-    /// Ends a record with its flags if there are any, and picks the abbreviation with or without them.
-    fn flagged(&mut self, flags: u64, known: bool, without: InstAbbrev, with: InstAbbrev) -> Option<InstAbbrev> {
-        self.record.extend((flags != 0).then_some(flags));
+    /// Flags are left out where there are none.
+    fn optional_flags(&mut self, flags: u64) {
+        if flags != 0 {
+            self.push(flags);
+        }
+    }
+
+    /// Ends a record with its flags if there are any, and picks the abbreviation without or with them.
+    fn flagged(&mut self, flags: u64, known: bool, [without, with]: [InstAbbrev; 2]) -> Option<InstAbbrev> {
+        self.optional_flags(flags);
         known.then_some(if flags == 0 { without } else { with })
     }
 
-    fn computation(&mut self, inst: Inst, operands: &[Value], flags: u64) -> Form {
-        let m = self.module;
-        let code = match m[inst].op {
-            Op::Gep { source } => {
-                self.push(flags);
-                self.push_type(source);
-                self.all_typed(operands);
-                return (INST_GEP, Some(Gep));
-            }
-            Op::Phi(_) => {
-                self.push_type(m[inst].ty);
-                for (&value, &block) in operands.iter().zip(m.phi_blocks(inst)) {
-                    self.push(pack_signed(i64::from(self.next_value) - self.value_id(value) as i64));
-                    self.push_absolute(block.into());
-                }
-                INST_PHI
-            }
-            Op::Select => {
-                self.typed(operands[1]);
-                self.relative(operands[2]);
-                self.typed(operands[0]);
-                INST_VSELECT
-            }
-            Op::VaArg => {
-                self.push_type(m.type_of(operands[0]));
-                self.relative(operands[0]);
-                self.push_type(m[inst].ty);
-                INST_VAARG
-            }
-            _ => return self.operation(inst, operands, flags),
-        };
-        self.record.extend((flags != 0).then_some(flags));
+    fn ret(&mut self, operands: &[Value]) -> Form {
+        match operands.first() {
+            Some(&value) => (INST_RET, self.typed(value).then_some(RetValue)),
+            None => (INST_RET, Some(RetVoid)),
+        }
+    }
+
+    fn branch(&mut self, operands: &[Value]) -> Form {
+        if let &[condition, if_false, if_true] = operands {
+            self.all_absolute(&[if_true, if_false]);
+            self.relative(condition);
+            return (INST_BR, Some(Branch));
+        }
+        self.all_absolute(operands);
+        (INST_BR, Some(Jump))
+    }
+
+    fn multiway(&mut self, code: u32, operands: &[Value]) -> Form {
+        self.push_type(self.module.type_of(operands[0]));
+        self.value_and_targets(code, operands)
+    }
+
+    fn value_and_targets(&mut self, code: u32, operands: &[Value]) -> Form {
+        self.relative(operands[0]);
+        self.all_absolute(&operands[1..]);
         (code, None)
     }
 
-    /// The records that start with their first operand.
-    fn operation(&mut self, inst: Inst, operands: &[Value], flags: u64) -> Form {
-        let m = self.module;
+    fn catch_switch(&mut self, has_unwind: bool, operands: &[Value]) -> Form {
+        let (unwind, handlers) = operands[1..].split_at(has_unwind.into());
+        self.relative(operands[0]);
+        self.push(handlers.len() as u64);
+        self.all_absolute(handlers);
+        self.all_absolute(unwind);
+        (INST_CATCHSWITCH, None)
+    }
+
+    fn unary(&mut self, code: u32, operand: Value) -> Form {
+        self.typed(operand);
+        (code, None)
+    }
+
+    fn fneg(&mut self, operand: Value, flags: u64) -> Form {
+        let known = self.typed(operand);
+        self.push(0u8);
+        (INST_UNOP, self.flagged(flags, known, [Unary, UnaryFlags]))
+    }
+
+    fn binary(&mut self, opcode: u64, operands: &[Value], flags: u64, abbrevs: [InstAbbrev; 2]) -> Option<InstAbbrev> {
         let known = self.typed(operands[0]);
-        let mut binary = |code: u64, without, with| {
-            self.relative(operands[1]);
-            self.push(code);
-            self.flagged(flags, known, without, with)
-        };
-        match m[inst].op {
-            Op::Binary(op) => (INST_BINOP, binary(op.code(), Binary, BinaryFlags)),
-            Op::ICmp(predicate) => (INST_CMP2, binary(predicate.code(), Compare, CompareFlags)),
-            Op::FCmp(predicate) => (INST_CMP2, binary(predicate.code(), Compare, CompareFlags)),
-            Op::FNeg => {
-                self.push(0u8);
-                (INST_UNOP, self.flagged(flags, known, Unary, UnaryFlags))
-            }
-            Op::Cast(op) => {
-                self.push_type(m[inst].ty);
-                self.push(op.code());
-                (INST_CAST, self.flagged(flags, known, Cast, CastFlags))
-            }
-            Op::ExtractElement => {
-                self.typed(operands[1]);
-                (INST_EXTRACTELT, None)
-            }
-            Op::InsertElement => {
-                self.relative(operands[1]);
-                self.typed(operands[2]);
-                (INST_INSERTELT, None)
-            }
-            Op::ShuffleVector { mask } => {
-                self.relative(operands[1]);
-                self.relative(mask);
-                (INST_SHUFFLEVEC, None)
-            }
-            Op::ExtractValue(path) | Op::InsertValue(path) => {
-                self.all_typed(&operands[1..]);
-                m[path].iter().for_each(|&index| self.push(index));
-                (if operands.len() == 1 { INST_EXTRACTVAL } else { INST_INSERTVAL }, None)
-            }
-            _ => (INST_FREEZE, None),
-        }
+        self.relative(operands[1]);
+        self.push(opcode);
+        self.flagged(flags, known, abbrevs)
     }
 
-    fn terminator(&mut self, op: Op, operands: &[Value]) -> Form {
-        let code = match (op, operands) {
-            (Op::Ret, []) => return (INST_RET, Some(RetVoid)),
-            (Op::Ret, _) => return (INST_RET, self.typed(operands[0]).then_some(RetValue)),
-            (Op::Br, &[condition, if_false, if_true]) => {
-                self.all_absolute(&[if_true, if_false]);
-                self.relative(condition);
-                return (INST_BR, Some(Branch));
-            }
-            (Op::Br, _) => {
-                self.all_absolute(operands);
-                return (INST_BR, Some(Jump));
-            }
-            (Op::Resume, _) => {
-                self.all_typed(operands);
-                INST_RESUME
-            }
-            (Op::CatchSwitch { has_unwind }, &[parent, ref targets @ ..]) => {
-                let (unwind, handlers) = targets.split_at(has_unwind.into());
-                self.relative(parent);
-                self.push(handlers.len() as u64);
-                self.all_absolute(handlers);
-                self.all_absolute(unwind);
-                INST_CATCHSWITCH
-            }
-            (_, &[first, ref rest @ ..]) => {
-                if matches!(op, Op::Switch | Op::IndirectBr) {
-                    self.push_type(self.module.type_of(first));
-                }
-                self.relative(first);
-                self.all_absolute(rest);
-                match op {
-                    Op::Switch => INST_SWITCH,
-                    Op::IndirectBr => INST_INDIRECTBR,
-                    Op::CleanupRet => INST_CLEANUPRET,
-                    _ => INST_CATCHRET,
-                }
-            }
-            (_, []) => return (INST_UNREACHABLE, Some(Unreachable)),
-        };
+    fn compare(&mut self, predicate: u64, operands: &[Value], flags: u64) -> Form {
+        (INST_CMP2, self.binary(predicate, operands, flags, [Compare, CompareFlags]))
+    }
+
+    fn cast(&mut self, op: CastOp, operand: Value, ty: Type, flags: u64) -> Form {
+        let known = self.typed(operand);
+        self.push_type(ty);
+        self.push(op.code());
+        (INST_CAST, self.flagged(flags, known, [Cast, CastFlags]))
+    }
+
+    fn gep(&mut self, source: Type, operands: &[Value], flags: u64) -> Form {
+        self.push(flags);
+        self.push_type(source);
+        self.all_typed(operands);
+        (INST_GEP, Some(Gep))
+    }
+
+    fn phi(&mut self, inst: Inst, flags: u64) -> Form {
+        let m = self.module;
+        self.push_type(m[inst].ty);
+        for (&value, &block) in m.operands(inst).iter().zip(m.phi_blocks(inst)) {
+            self.push(pack_signed(i64::from(self.next_value) - self.value_id(value) as i64));
+            self.push_absolute(block.into());
+        }
+        self.optional_flags(flags);
+        (INST_PHI, None)
+    }
+
+    fn select(&mut self, operands: &[Value], flags: u64) -> Form {
+        self.typed(operands[1]);
+        self.relative(operands[2]);
+        self.typed(operands[0]);
+        self.optional_flags(flags);
+        (INST_VSELECT, None)
+    }
+
+    fn va_arg(&mut self, list: Value, ty: Type) -> Form {
+        self.push_type(self.module.type_of(list));
+        self.relative(list);
+        self.push_type(ty);
+        (INST_VAARG, None)
+    }
+
+    fn with_indices(&mut self, code: u32, operands: &[Value], indices: &[u32]) -> Form {
+        self.all_typed(operands);
+        for &index in indices {
+            self.push(index);
+        }
         (code, None)
     }
 
-    fn pad(&mut self, inst: Inst, operands: &[Value]) -> u32 {
+    fn insert_element(&mut self, operands: &[Value]) -> Form {
+        self.typed(operands[0]);
+        self.relative(operands[1]);
+        self.typed(operands[2]);
+        (INST_INSERTELT, None)
+    }
+
+    fn shuffle_vector(&mut self, operands: &[Value], mask: Value) -> Form {
+        self.typed(operands[0]);
+        self.relative(operands[1]);
+        self.relative(mask);
+        (INST_SHUFFLEVEC, None)
+    }
+
+    fn funclet_pad(&mut self, code: u32, operands: &[Value]) -> Form {
+        let (&parent, args) = operands.split_last().expect("a pad has a parent");
+        self.relative(parent);
+        self.push(args.len() as u64);
+        self.all_typed(args);
+        (code, None)
+    }
+
+    fn landing_pad(&mut self, inst: Inst) -> Form {
         let m = self.module;
-        if let (Op::CleanupPad | Op::CatchPad, [args @ .., parent]) = (m[inst].op, operands) {
-            self.relative(*parent);
-            self.push(args.len() as u64);
-            self.all_typed(args);
-            return if m[inst].op == Op::CatchPad { INST_CATCHPAD } else { INST_CLEANUPPAD };
-        }
         self.push_type(m[inst].ty);
         self.push(m[inst].flags.contains(Flags::CLEANUP));
-        self.push(operands.len() as u64);
-        for &clause in operands {
+        self.push(m.operands(inst).len() as u64);
+        for &clause in m.operands(inst) {
             self.push(matches!(m[m.type_of(clause)], TypeData::Array { .. }));
             self.typed(clause);
         }
-        INST_LANDINGPAD
+        (INST_LANDINGPAD, None)
     }
 
-    fn memory(&mut self, inst: Inst, operands: &[Value]) -> Form {
+    fn alloca(&mut self, inst: Inst, ty: Type, align: Option<Align>) -> Form {
         let m = self.module;
-        let data = &m[inst];
-        let volatile = u64::from(data.flags.contains(Flags::VOLATILE));
-        let atomic = |access: Access| [code_of(access.ordering), access.scope.index() as u64];
-        let code = match data.op {
-            Op::Load(access) | Op::Store(access) => {
-                let mut known = self.typed(operands[operands.len() - 1]);
-                let (plain, atomic_code, abbrev) = if let [value, _] = *operands {
-                    known &= self.typed(value);
-                    (INST_STORE, INST_STOREATOMIC, Store)
-                } else {
-                    self.push_type(data.ty);
-                    (INST_LOAD, INST_LOADATOMIC, Load)
-                };
-                self.record.extend([pack_align(access.align), volatile]);
-                if access.ordering.is_none() {
-                    return (plain, known.then_some(abbrev));
-                }
-                self.record.extend(atomic(access));
-                atomic_code
-            }
-            Op::Alloca { ty, align } => {
-                self.push_type(ty);
-                self.push_type(m.type_of(operands[0]));
-                self.push_absolute(operands[0]);
-                let align = pack_alloca_align(pack_align(align));
-                self.push(align | ALLOCA_EXPLICIT_TYPE | pack_flags(ALLOCA_FLAGS, data.flags));
-                let space = m.types.addr_space(data.ty).filter(|&space| space != m.layout.alloca_addr_space);
-                self.record.extend(space.map(u64::from));
-                INST_ALLOCA
-            }
-            Op::CmpXchg { access, failure } => {
-                self.all_typed(&operands[..2]);
-                self.relative(operands[2]);
-                self.push(volatile);
-                self.record.extend(atomic(access));
-                self.record.extend([failure.code(), data.flags.contains(Flags::WEAK).into(), pack_align(access.align)]);
-                INST_CMPXCHG
-            }
-            Op::AtomicRmw { op, access } => {
-                self.all_typed(operands);
-                self.record.extend([op.code(), volatile]);
-                self.record.extend(atomic(access));
-                self.push(pack_align(access.align));
-                INST_ATOMICRMW
-            }
-            Op::Fence { ordering, scope } => {
-                self.record.extend([ordering.code(), scope.index() as u64]);
-                INST_FENCE
-            }
-            _ => unreachable!("only memory operations come here"),
-        };
-        (code, None)
+        let count = m.operands(inst)[0];
+        self.push_type(ty);
+        self.push_type(m.type_of(count));
+        self.push_absolute(count);
+        let align = pack_alloca_align(pack_align(align));
+        self.push(align | ALLOCA_EXPLICIT_TYPE | pack_flags(ALLOCA_FLAGS, m[inst].flags));
+        if let Some(space) = m.types.addr_space(m[inst].ty)
+            && space != m.layout.alloca_addr_space
+        {
+            self.push(space);
+        }
+        (INST_ALLOCA, None)
     }
 
-    fn call(&mut self, inst: Inst, call: Call, flags: u64) -> u32 {
-        let m = self.module;
+    fn volatility(&mut self, inst: Inst) {
+        self.push(self.module[inst].flags.contains(Flags::VOLATILE));
+    }
+
+    fn atomicity(&mut self, access: Access) {
+        self.record.extend([code_of(access.ordering), access.scope.index() as u64]);
+    }
+
+    fn load(&mut self, inst: Inst, access: Access) -> Form {
+        let known = self.typed(self.module.operands(inst)[0]);
+        self.push_type(self.module[inst].ty);
+        self.push(pack_align(access.align));
+        self.volatility(inst);
+        if access.ordering.is_none() {
+            return (INST_LOAD, known.then_some(Load));
+        }
+        self.atomicity(access);
+        (INST_LOADATOMIC, None)
+    }
+
+    fn store(&mut self, inst: Inst, access: Access) -> Form {
+        let operands = self.module.operands(inst);
+        let pointer_known = self.typed(operands[1]);
+        let value_known = self.typed(operands[0]);
+        self.push(pack_align(access.align));
+        self.volatility(inst);
+        if access.ordering.is_none() {
+            return (INST_STORE, (pointer_known && value_known).then_some(Store));
+        }
+        self.atomicity(access);
+        (INST_STOREATOMIC, None)
+    }
+
+    fn cmpxchg(&mut self, inst: Inst, access: Access, failure: AtomicOrdering) -> Form {
+        let operands = self.module.operands(inst);
+        self.all_typed(&operands[..2]);
+        self.relative(operands[2]);
+        self.volatility(inst);
+        self.atomicity(access);
+        self.push(failure.code());
+        self.push(self.module[inst].flags.contains(Flags::WEAK));
+        self.push(pack_align(access.align));
+        (INST_CMPXCHG, None)
+    }
+
+    fn atomic_rmw(&mut self, inst: Inst, op: RmwOp, access: Access) -> Form {
+        self.all_typed(self.module.operands(inst));
+        self.push(op.code());
+        self.volatility(inst);
+        self.atomicity(access);
+        self.push(pack_align(access.align));
+        (INST_ATOMICRMW, None)
+    }
+
+    fn call(&mut self, inst: Inst, call: Call, flags: u64) -> Form {
+        self.begin_call(inst, call);
+        let has_flags = if flags == 0 { 0 } else { CALL_HAS_FLAGS };
+        self.push(u64::from(call.conv.0) << 1 | code_of(call.tail) | CALL_EXPLICIT_TYPE | has_flags);
+        self.optional_flags(flags);
+        self.callee_and_arguments(inst, call);
+        (INST_CALL, None)
+    }
+
+    fn invoke(&mut self, inst: Inst, call: Call) -> Form {
+        self.begin_call(inst, call);
+        self.push(u64::from(call.conv.0) | INVOKE_EXPLICIT_TYPE);
+        for target in self.module.successors(inst) {
+            self.push_absolute(target.into());
+        }
+        self.callee_and_arguments(inst, call);
+        (INST_INVOKE, None)
+    }
+
+    fn call_br(&mut self, inst: Inst, call: Call) -> Form {
+        self.begin_call(inst, call);
+        let targets: Vec<Value> = self.module.successors(inst).map(Value::from).collect();
+        self.push(u64::from(call.conv.0) << 1 | CALL_EXPLICIT_TYPE);
+        self.push_absolute(targets[0]);
+        self.push(targets.len() as u64 - 1);
+        self.all_absolute(&targets[1..]);
+        self.callee_and_arguments(inst, call);
+        (INST_CALLBR, None)
+    }
+
+    /// Operand bundles are records of their own, before that of the call.
+    fn begin_call(&mut self, inst: Inst, call: Call) {
         if call.bundles.is_some() {
             self.bundles(inst);
         }
         self.push(self.ids.attribute_list_id(call.attrs));
-        let convention = u64::from(call.conv.0);
-        let code = match m[inst].op {
-            Op::Invoke(_) => {
-                self.push(convention | INVOKE_EXPLICIT_TYPE);
-                m.successors(inst).for_each(|target| self.push_absolute(target.into()));
-                INST_INVOKE
-            }
-            Op::CallBr(_) => {
-                let targets: Vec<Value> = m.successors(inst).map(Value::from).collect();
-                let default = self.value_id(targets[0]);
-                self.record.extend([convention << 1 | CALL_EXPLICIT_TYPE, default, targets.len() as u64 - 1]);
-                self.all_absolute(&targets[1..]);
-                INST_CALLBR
-            }
-            _ => {
-                let has_flags = if flags == 0 { 0 } else { CALL_HAS_FLAGS };
-                self.push(convention << 1 | code_of(call.tail) | CALL_EXPLICIT_TYPE | has_flags);
-                self.record.extend((flags != 0).then_some(flags));
-                INST_CALL
-            }
-        };
+    }
+
+    fn callee_and_arguments(&mut self, inst: Inst, call: Call) {
+        let m = self.module;
         self.push_type(call.ty);
         self.all_typed(m.callee(inst).as_slice());
         let args = m.call_args(inst);
         let (fixed, variadic) = args.split_at(m.types.signature(call.ty).map_or(0, |(_, params, _)| params.len()));
         for &arg in fixed {
-            match arg.as_block() {
-                Some(_) => self.push_absolute(arg),
-                None => drop(self.relative(arg)),
+            if arg.as_block().is_some() {
+                self.push_absolute(arg);
+            } else {
+                self.relative(arg);
             }
         }
         self.all_typed(variadic);
-        code
     }
 
     fn bundles(&mut self, inst: Inst) {

@@ -94,7 +94,9 @@ impl Parser<'_> {
             RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
                 types.is_float(types.scalar(ty)) && types.lanes(ty).is_none_or(|(_, scalable)| !scalable)
             }
-            _ => types.is_int(ty),
+            RmwOp::Add | RmwOp::Sub | RmwOp::And | RmwOp::Nand | RmwOp::Or | RmwOp::Xor => types.is_int(ty),
+            RmwOp::Max | RmwOp::Min | RmwOp::UMax | RmwOp::UMin => types.is_int(ty),
+            RmwOp::UIncWrap | RmwOp::UDecWrap | RmwOp::USubCond | RmwOp::USubSat => types.is_int(ty),
         };
         ensure(fits, start, "the operation does not take a value of this type")?;
         let whole = types.primitive_bits(ty).is_none_or(|bits| bits.div_ceil(8).is_power_of_two());

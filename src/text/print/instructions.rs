@@ -126,7 +126,20 @@ impl Printer<'_> {
             Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { .. } | Op::CleanupPad | Op::CatchPad => {
                 self.funclet(&data.op, operands);
             }
-            _ => self.plain_operands(&data.op, data.ty, operands),
+            Op::Ret
+            | Op::Br
+            | Op::Resume
+            | Op::Unreachable
+            | Op::FNeg
+            | Op::Freeze
+            | Op::Cast(_)
+            | Op::Gep { .. }
+            | Op::Select
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::ShuffleVector { .. }
+            | Op::ExtractValue(_)
+            | Op::InsertValue(_) => self.plain_operands(&data.op, data.ty, operands),
         }
     }
 

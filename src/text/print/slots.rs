@@ -220,9 +220,11 @@ impl<'m> StructFinder<'m> {
         let module = self.module;
         self.ty(module[inst].ty);
         module.operands(inst).iter().for_each(|&operand| self.value(operand));
-        match &module[inst].op {
-            Op::Gep { source: ty } | Op::Alloca { ty, .. } => self.ty(*ty),
-            op => self.attributes(op.call().map(|call| call.attrs).unwrap_or_default()),
+        if let Some(ty) = module[inst].op.named_type() {
+            self.ty(ty);
+        }
+        if let Some(call) = module[inst].op.call() {
+            self.attributes(call.attrs);
         }
         module.attachments(inst).iter().for_each(|attachment| self.value(attachment.node.into()));
         for record in module.records(inst).filter(|&record| module[record].kind != RecordKind::Label) {
