@@ -2,8 +2,9 @@
 
 use crate::document::{Document, Error, Report};
 use crate::ir::Module;
+use crate::ir::attributes::AttrKind;
 use crate::ir::{Diagnostic, Span};
-use crate::passes::sccp::{Scope, is_optnone, run_pass};
+use crate::passes::sccp::{Scope, run_pass};
 use crate::passes::{bool_to_int, mem2reg};
 use crate::text::Affects;
 use crate::trace::Silent;
@@ -69,7 +70,9 @@ impl Document {
 /// Runs `sccp` or `ipsccp` on a module, and gives the warnings.
 fn run_sccp(module: &mut Module, pass: Pass) -> Vec<Diagnostic> {
     let scope = if pass == Pass::Sccp { Scope::Function } else { Scope::Module };
-    let skipped = module.definitions().find(|&function| scope == Scope::Function && is_optnone(module, function));
+    let skipped = module
+        .definitions()
+        .find(|&function| scope == Scope::Function && module.has_fn_attr(function, AttrKind::OptNone));
     let skipped = skipped.map(|function| {
         Diagnostic::warning(module[function].span, "`sccp` skips this function, and any other that is `optnone`")
             .with_help("`-passes=mem2reg,sccp` drops the attribute and promotes the stack slots first")

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::document::{Document, Entity, Error, Report};
-use crate::ir::{Global, Value};
+use crate::ir::Global;
 use crate::num::Sign;
 use crate::protocol::{Cause, Options};
 use crate::views::sccp::Root;
@@ -72,12 +72,10 @@ impl Document {
     }
 
     fn local_named(&self, function: Global, written: &str) -> Option<Entity> {
-        let (module, data) = (&self.module, self.module.function(function));
+        let module = &self.module;
         let find = |name: &str| {
             let label = format!("%{}", name.trim().trim_start_matches('%'));
-            let heads =
-                data.args.iter().map(|&arg| Value::from(arg)).chain(data.blocks.iter().map(|&block| block.into()));
-            heads.chain(module.function_insts(function).map(Value::from)).find(|&value| self.label(value) == label)
+            module.locals(function).find(|&value| self.label(value) == label)
         };
         let edge = || {
             let (from, to) = written.split_once("->")?;

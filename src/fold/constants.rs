@@ -141,8 +141,7 @@ pub(super) fn lane_of(m: &mut Module, vector: Value, lane: u32) -> Value {
 
 /// Whether address 0 is valid memory, in `function` or in general.
 pub fn null_is_defined(m: &Module, function: Option<Global>, addr_space: u32) -> bool {
-    let says_so =
-        |function| m.attributes.has(m.attributes.function(m.function(function).attrs), AttrKind::NullPointerIsValid);
+    let says_so = |function| m.has_fn_attr(function, AttrKind::NullPointerIsValid);
     addr_space != 0 || function.is_some_and(says_so)
 }
 

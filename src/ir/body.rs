@@ -49,6 +49,14 @@ impl Module {
         self.function(function).blocks.iter().flat_map(|&block| self.block_insts(block))
     }
 
+    /// A function's arguments, then its blocks, then its instructions.
+    pub fn locals(&self, function: Global) -> impl Iterator<Item = Value> + '_ {
+        let data = self.function(function);
+        let args = data.args.iter().map(|&arg| Value::from(arg));
+        let blocks = data.blocks.iter().map(|&block| Value::from(block));
+        args.chain(blocks).chain(self.function_insts(function).map(Value::from))
+    }
+
     /// The functions, in two parts that are about as much work.
     pub fn function_halves(&self) -> (&[Global], &[Global]) {
         crate::parallel::halves(&self.functions, |&function| self.function(function).blocks.len() + 1)

@@ -1,5 +1,6 @@
 //! Global values (variables, functions, aliases, ifuncs) and comdats.
 
+use super::attributes::AttrKind;
 use super::{
     Align, Arg, ArgData, Attachment, AttrList, AttrSet, Block, CallConv, Dialect, Module, Run, Span, Str, Type, Value,
 };
@@ -313,6 +314,11 @@ impl Module {
             GlobalKind::Function(function) => function,
             _ => unreachable!("the global is a function"),
         }
+    }
+
+    /// Whether a function has an attribute of its own, as opposed to one on its result or a parameter.
+    pub fn has_fn_attr(&self, function: Global, kind: AttrKind) -> bool {
+        self.attributes.has(self.attributes.function(self.function(function).attrs), kind)
     }
 
     pub fn return_type(&self, function: Global) -> Type {

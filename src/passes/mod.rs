@@ -2,4 +2,5 @@
 
 pub mod bool_to_int;
 pub mod mem2reg;
+#[rustfmt::skip] // It has a rustfmt.toml of its own; see `./x fmt`.
 pub mod sccp;

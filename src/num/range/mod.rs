@@ -2,8 +2,9 @@
 //!
 //! Picture the values of a width on a circle. A range is an arc of it, from `lower` up to but without `upper`,
 //! and may pass through zero. A set that is no arc is covered by one, and there is often a choice of covers.
-//! The solver's fixed point depends on that choice, so each operation here gives LLVM's `ConstantRange` result,
-//! ties included, even where a tighter one exists.
+//!
+//! The rules here are those of LLVM's `ConstantRange`. The solver's fixed point depends on the choice of cover, so each
+//! operation gives that class's result, ties included, even where a tighter one exists.
 
 mod arithmetic;
 mod bits;

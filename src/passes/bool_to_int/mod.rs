@@ -3,16 +3,17 @@
 //! An `i1` lives in a condition register, while calls and returns pass it in a general one. Where a boolean only
 //! travels between calls, phis and returns, the pass repeats that path in `i32` or `i64` and truncates at the last
 //! moment, which instruction selection then undoes for free. It works on a function in two parts: [`promotable`]
-//! finds the phis that may be widened, and [`Widener`] goes through the uses.
+//! finds the phis that may be widened, and [`BoolRetToInt`] goes through the uses.
 
 mod promotable;
 
-pub(crate) use promotable::Flaw;
+pub(crate) use promotable::NotPromotable;
 
 use crate::{
-    ir::{CastOp, Constant, Diagnostic, Global, Inst, Module, Op, Span, Type, Value, attributes::AttrKind},
+    ir::{
+        CastOp, Constant, Diagnostic, Global, Inst, Module, Op, Span, SymbolTable, Type, Value, attributes::AttrKind,
+    },
     num::Int,
-    passes::mem2reg::LocalNames,
     trace::Observer,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,7 +39,7 @@ pub(crate) enum Event {
     Strike {
         phi: Inst,
         round: u32,
-        flaw: Flaw,
+        reason: NotPromotable,
     },
     /// A round has struck out nothing.
     Settle {
@@ -90,20 +91,22 @@ pub(crate) fn run(
     let ty = module.types.int(width);
     let mut warnings = Vec::new();
     for &function in functions {
-        if module.attributes.has(module.attributes.function(module.function(function).attrs), AttrKind::OptNone) {
+        if module.has_fn_attr(function, AttrKind::OptNone) {
             observer.emit(Event::Skip(function));
             continue;
         }
         observer.emit(Event::Enter(function));
         let promotable = promotable::find(module, function, observer);
         let uses = bool_uses(module, function);
-        let names = LocalNames::new(function);
-        let mut widener =
-            Widener { module, function, ty, promotable, names, wide: FxHashMap::default(), unordered: None };
-        uses.into_iter().for_each(|at| widener.visit(at, observer));
+        let names = SymbolTable::new(function);
+        let mut pass =
+            BoolRetToInt { module, function, ty, promotable, names, wide: FxHashMap::default(), unordered: None };
+        for at in uses {
+            pass.visit(at, observer);
+        }
         let message =
             "the names and order of the new instructions may differ from LLVM, where they depend on addresses";
-        warnings.extend(widener.unordered.map(|span| Diagnostic::warning(span, message)));
+        warnings.extend(pass.unordered.map(|span| Diagnostic::warning(span, message)));
     }
     warnings
 }
@@ -141,19 +144,19 @@ pub(crate) fn as_phi(module: &Module, value: Value) -> Option<Inst> {
 }
 
 /// Widens the uses of one function.
-struct Widener<'m> {
+struct BoolRetToInt<'m> {
     module: &'m mut Module,
     function: Global,
     ty: Type,
     promotable: FxHashSet<Inst>,
-    names: LocalNames,
+    names: SymbolTable,
     /// The wide twin of each value that has one.
     wide: FxHashMap<Value, Value>,
     /// The first use at which LLVM's order of translation shows, and is left to chance.
     unordered: Option<Span>,
 }
 
-impl Widener<'_> {
+impl BoolRetToInt<'_> {
     fn visit(&mut self, at: BoolUse, observer: &mut impl Observer<Event>) {
         observer.emit(Event::Reach(at));
         let verdict = self.verdict(at.value);
@@ -170,10 +173,12 @@ impl Widener<'_> {
             self.wide.insert(narrow, wide);
             observer.emit(Event::Translate { narrow, wide, at });
         }
-        fresh.into_iter().for_each(|narrow| self.connect(narrow));
+        for narrow in fresh {
+            self.connect(narrow);
+        }
 
         let trunc = self.module.add_inst(Op::Cast(CastOp::Trunc), Type::I1, &[self.wide[&at.value]]);
-        self.module[trunc].name = Some(self.names.fresh(self.module, b"backToBool"));
+        self.module[trunc].name = Some(self.names.make_unique_name(self.module, b"backToBool"));
         self.module.insert_before(at.user, trunc);
         self.module.move_records(at.user, trunc);
         self.module.set_operand(at.user, at.operand as usize, trunc.into());
@@ -209,7 +214,7 @@ impl Widener<'_> {
             let (op, zero) = (module.phi_op(&blocks), module.const_null(ty));
             let wide = module.add_inst(op, ty, &vec![zero; blocks.len()]);
             let stem = module[phi].name.map(|name| module[name].to_vec());
-            module[wide].name = stem.map(|stem| self.names.fresh(module, &stem));
+            module[wide].name = stem.map(|stem| self.names.make_unique_name(module, &stem));
             module.insert_before(phi, wide);
             return wide.into();
         }

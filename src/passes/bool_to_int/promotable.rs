@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 
 /// Why a phi was struck out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub(crate) enum NotPromotable {
     /// An instruction that needs an `i1` uses it.
     User(Inst),
     /// An instruction that computes an `i1` feeds it.
@@ -34,7 +34,7 @@ pub(super) fn find(module: &Module, function: Global, observer: &mut impl Observ
         promotable.insert(phi);
         observer.emit(Event::Assume(phi));
     }
-    let mut suspects: Vec<_> = phis.iter().filter_map(|&phi| Some((phi, own_flaw(module, phi)?))).collect();
+    let mut suspects: Vec<_> = phis.iter().filter_map(|&phi| Some((phi, own_reason(module, phi)?))).collect();
     let mut round = 1;
     loop {
         suspects.retain(|(phi, _)| promotable.remove(phi));
@@ -42,20 +42,20 @@ pub(super) fn find(module: &Module, function: Global, observer: &mut impl Observ
             observer.emit(Event::Settle { function, promotable: promotable.len() as u32, rounds: round });
             return promotable;
         }
-        for (phi, flaw) in std::mem::take(&mut suspects) {
-            observer.emit(Event::Strike { phi, round, flaw });
+        for (phi, reason) in std::mem::take(&mut suspects) {
+            observer.emit(Event::Strike { phi, round, reason });
             let operands = module.operands(phi).iter().filter_map(|&operand| as_phi(module, operand));
-            suspects.extend(operands.map(|operand| (operand, Flaw::StruckUser(phi))));
+            suspects.extend(operands.map(|operand| (operand, NotPromotable::StruckUser(phi))));
             let users = module.users(phi).filter_map(|user| as_phi(module, user));
-            suspects.extend(users.map(|user| (user, Flaw::StruckOperand(phi))));
+            suspects.extend(users.map(|user| (user, NotPromotable::StruckOperand(phi))));
         }
         round += 1;
     }
 }
 
-fn own_flaw(module: &Module, phi: Inst) -> Option<Flaw> {
+fn own_reason(module: &Module, phi: Inst) -> Option<NotPromotable> {
     let is_other = |&inst: &Inst| !matches!(module[inst].op, Op::Ret | Op::Call(_) | Op::Phi(_));
     let user = module.users(phi).filter_map(Value::as_inst).find(is_other);
     let operand = || module.operands(phi).iter().copied().filter_map(Value::as_inst).find(is_other);
-    user.map(Flaw::User).or_else(|| operand().map(Flaw::Operand))
+    user.map(NotPromotable::User).or_else(|| operand().map(NotPromotable::Operand))
 }

@@ -4,30 +4,27 @@
 //! slot is still to be read. Phis that turn out to have one value are then folded. This leaves the phis and loads
 //! that LLVM's `mem2reg` leaves. Unlike that, it drops `optnone` instead of skipping such functions.
 
+mod alloca_info;
 mod debug;
-mod names;
 mod placement;
 mod poison;
 mod simplify;
-mod slot;
-
-pub(crate) use names::LocalNames;
 
 use crate::ir::{
-    Block, Global, Inst, Module, Type, Value,
+    Block, Global, Inst, Module, SymbolTable, Type, Value,
     attributes::{AttrKind, AttrSlot},
     dominators::Dominators,
 };
+use alloca_info::AllocaInfo;
 use debug::DebugRecords;
 use rustc_hash::FxHashMap;
-use slot::Slot;
 
 /// Promotes what can be in every function. Gives the first function that was `optnone`.
 pub(crate) fn run(module: &mut Module) -> Option<Global> {
     let mut first_optnone = None;
     for function in module.definitions().collect::<Vec<_>>() {
-        let attrs = module.function(function).attrs;
-        if module.attributes.has(module.attributes.function(attrs), AttrKind::OptNone) {
+        if module.has_fn_attr(function, AttrKind::OptNone) {
+            let attrs = module.function(function).attrs;
             module.function_mut(function).attrs =
                 module.attributes.list_without(attrs, AttrSlot::Function, &[AttrKind::OptNone]);
             first_optnone.get_or_insert(function);
@@ -42,13 +39,13 @@ pub(crate) fn count_promotable(module: &Module, function: Global) -> usize {
     slots(module, function).count()
 }
 
-fn slots(module: &Module, function: Global) -> impl Iterator<Item = Slot> {
+fn slots(module: &Module, function: Global) -> impl Iterator<Item = AllocaInfo> {
     let entry = module.function(function).blocks.first().into_iter().flat_map(|&entry| module.block_insts(entry));
-    entry.filter_map(|inst| Slot::new(module, inst))
+    entry.filter_map(|inst| AllocaInfo::new(module, inst))
 }
 
 fn promote_function(module: &mut Module, function: Global) {
-    let mut round: Vec<Slot> = slots(module, function).collect();
+    let mut round: Vec<AllocaInfo> = slots(module, function).collect();
     if round.is_empty() {
         return;
     }
@@ -57,14 +54,16 @@ fn promote_function(module: &mut Module, function: Global) {
         dominators: Dominators::new(module, function),
         positions: module.function_insts(function).zip(0..).collect(),
         debug: DebugRecords::new(module, function),
-        names: LocalNames::new(function),
+        names: SymbolTable::new(function),
         new_phis: Vec::new(),
         stored: Vec::new(),
         module,
     };
     // A slot whose address was only kept in a promoted slot can be promoted in its turn.
     while !round.is_empty() {
-        round.into_iter().for_each(|slot| promoter.promote(slot));
+        for slot in round {
+            promoter.promote(slot);
+        }
         let Promoter { module, dominators, new_phis, stored, .. } = &mut promoter;
         simplify::fold_phis(module, dominators, std::mem::take(new_phis));
         stored.sort_unstable();
@@ -72,7 +71,7 @@ fn promote_function(module: &mut Module, function: Global) {
         round = stored
             .drain(..)
             .filter(|&inst| module[inst].block == Some(entry))
-            .filter_map(|inst| Slot::new(module, inst))
+            .filter_map(|inst| AllocaInfo::new(module, inst))
             .collect();
     }
     promoter.debug.finish(module, function);
@@ -84,7 +83,7 @@ struct Promoter<'m> {
     /// The place of each of the input's instructions in the function.
     positions: FxHashMap<Inst, u32>,
     debug: DebugRecords,
-    names: LocalNames,
+    names: SymbolTable,
     /// The phis made in this round, and the instructions that were stored in its slots.
     new_phis: Vec<Inst>,
     stored: Vec<Inst>,
@@ -100,13 +99,13 @@ enum Definition {
 }
 
 impl Promoter<'_> {
-    fn promote(&mut self, mut slot: Slot) {
+    fn promote(&mut self, mut slot: AllocaInfo) {
         // With dominators first, a stored value is final before it replaces a load.
         slot.accesses.sort_by_key(|access| (self.dominators.position(access.block), self.positions[&access.inst]));
         // A variable that is never touched keeps its declaration, so that a debugger still lists it.
         let variables =
             if slot.accesses.is_empty() { Vec::new() } else { self.debug.take_variables(self.module, slot.alloca) };
-        self.forward_only_store(&mut slot);
+        self.rewrite_single_store_alloca(&mut slot);
         if !slot.is_local() {
             // As in LLVM, what cannot be reached stays, and is left with a poison address.
             slot.accesses.retain(|access| self.dominators.is_reachable(access.block));
@@ -126,7 +125,7 @@ impl Promoter<'_> {
 
     /// Gives a slot's single store to the loads that may take its value. One that comes too early reads `undef`,
     /// which any value but poison refines.
-    fn forward_only_store(&mut self, slot: &mut Slot) {
+    fn rewrite_single_store_alloca(&mut self, slot: &mut AllocaInfo) {
         let stores: Vec<_> = slot.accesses.iter().filter(|access| access.is_store).take(2).copied().collect();
         let [store] = stores[..] else { return };
         let value = self.module.operands(store.inst)[0];
@@ -147,15 +146,15 @@ impl Promoter<'_> {
     }
 
     /// Replaces the slot's loads, and gives the phis that this took.
-    fn rename(&mut self, slot: &Slot) -> Vec<Inst> {
+    fn rename(&mut self, slot: &AllocaInfo) -> Vec<Inst> {
         let mut live = placement::live_in(self.module, &self.dominators, slot);
-        let mut joins = placement::joins(self.module, &self.dominators, slot, &live);
-        joins.sort_by_key(|&block| self.module.last_inst(block).map(|last| self.positions[&last]));
+        let mut phi_blocks = placement::phi_blocks(self.module, &self.dominators, slot, &live);
+        phi_blocks.sort_by_key(|&block| self.module.last_inst(block).map(|last| self.positions[&last]));
         let phis: Vec<Inst> =
-            joins.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
+            phi_blocks.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
 
         let mut on_entry: FxHashMap<Block, Definition> =
-            joins.into_iter().zip(phis.iter().map(|&phi| Definition::Phi(phi))).collect();
+            phi_blocks.into_iter().zip(phis.iter().map(|&phi| Definition::Phi(phi))).collect();
         let stores = slot.accesses.iter().filter(|access| access.is_store);
         let last_stores: FxHashMap<_, _> = stores.map(|store| (store.block, Definition::Store(store.inst))).collect();
         let on_exit = |on_entry: &FxHashMap<_, _>, block| {
@@ -192,7 +191,7 @@ impl Promoter<'_> {
     }
 
     /// A phi that takes poison from everywhere, to begin with.
-    fn add_phi(&mut self, slot: &Slot, block: Block, version: usize) -> Inst {
+    fn add_phi(&mut self, slot: &AllocaInfo, block: Block, version: usize) -> Inst {
         let module = &mut *self.module;
         let mut sources: Vec<Block> = module.predecessors(block).collect();
         sources.sort_by_key(|&source| module.last_inst(source).map(|last| self.positions[&last]));
@@ -200,7 +199,7 @@ impl Promoter<'_> {
         let phi = module.add_inst(op, slot.ty, &vec![poison; sources.len()]);
         let stem = module[slot.alloca].name.map_or(&[][..], |name| &module[name]);
         let name = [stem, format!(".{version}").as_bytes()].concat();
-        module[phi].name = Some(self.names.fresh(module, &name));
+        module[phi].name = Some(self.names.make_unique_name(module, &name));
         if let Some(first) = module.first_inst(block) {
             module.insert_before(first, phi);
         }

@@ -1,16 +1,16 @@
 //! Where a slot needs phis.
 
-use super::slot::Slot;
+use super::alloca_info::AllocaInfo;
 use crate::ir::{Block, Module, dominators::Dominators};
 use rustc_hash::FxHashSet;
 use std::collections::BinaryHeap;
 
-fn storing_blocks(slot: &Slot) -> FxHashSet<Block> {
+fn storing_blocks(slot: &AllocaInfo) -> FxHashSet<Block> {
     slot.accesses.iter().filter(|access| access.is_store).map(|access| access.block).collect()
 }
 
 /// The blocks from whose start a load can be reached without passing a store. The accesses must be in order.
-pub(super) fn live_in(module: &Module, dominators: &Dominators, slot: &Slot) -> FxHashSet<Block> {
+pub(super) fn live_in(module: &Module, dominators: &Dominators, slot: &AllocaInfo) -> FxHashSet<Block> {
     let storing = storing_blocks(slot);
     let firsts = slot.accesses.chunk_by(|first, second| first.block == second.block).map(|accesses| &accesses[0]);
     let mut pending: Vec<Block> = firsts.filter(|first| !first.is_store).map(|load| load.block).collect();
@@ -25,8 +25,13 @@ pub(super) fn live_in(module: &Module, dominators: &Dominators, slot: &Slot) -> 
 
 /// The live part of the iterated dominance frontier of the stores, after Sreedhar and Gao: going from the deepest
 /// definition up, an edge out of its subtree that leads no deeper than it ends in its frontier.
-pub(super) fn joins(module: &Module, dominators: &Dominators, slot: &Slot, live: &FxHashSet<Block>) -> Vec<Block> {
-    let mut joins = FxHashSet::default();
+pub(super) fn phi_blocks(
+    module: &Module,
+    dominators: &Dominators,
+    slot: &AllocaInfo,
+    live: &FxHashSet<Block>,
+) -> Vec<Block> {
+    let mut phi_blocks = FxHashSet::default();
     let mut walked = FxHashSet::default();
     let mut roots: BinaryHeap<_> =
         storing_blocks(slot).into_iter().map(|block| (dominators.depth(block), block)).collect();
@@ -37,7 +42,7 @@ pub(super) fn joins(module: &Module, dominators: &Dominators, slot: &Slot, live:
                 continue;
             }
             for target in module.block_successors(block) {
-                if dominators.depth(target) <= depth && live.contains(&target) && joins.insert(target) {
+                if dominators.depth(target) <= depth && live.contains(&target) && phi_blocks.insert(target) {
                     roots.push((dominators.depth(target), target));
                 }
             }
@@ -45,5 +50,5 @@ pub(super) fn joins(module: &Module, dominators: &Dominators, slot: &Slot, live:
             pending.extend(dominators.children(block).filter(|child| live.contains(child)));
         }
     }
-    joins.into_iter().collect()
+    phi_blocks.into_iter().collect()
 }

@@ -78,9 +78,15 @@ impl Prover<'_> {
                     let amount = module.as_int(module.operands(inst)[1]);
                     amount.is_some_and(|amount| amount.limited(amount.width()) < amount.width())
                 }
-                Op::Cast(cast) => !matches!(cast, CastOp::FpToSi | CastOp::FpToUi),
+                Op::Cast(cast) => match cast {
+                    CastOp::FpToSi | CastOp::FpToUi => false,
+                    CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::BitCast => true,
+                    CastOp::UiToFp | CastOp::SiToFp | CastOp::FpTrunc | CastOp::FpExt => true,
+                    CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::AddrSpaceCast => true,
+                },
                 Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Select | Op::Gep { .. } => true,
-                op => matches!(op, Op::ExtractValue(_) | Op::InsertValue(_)),
+                Op::ExtractValue(_) | Op::InsertValue(_) => true,
+                _ => false,
             }
     }
 

@@ -37,7 +37,9 @@ impl Intrinsic {
         if !matches!(module[inst].op, Op::Call(_)) {
             return None;
         }
-        Self::named(intrinsics::Intrinsic::find(module.global_name(module.called_function(inst)?))?.name())
+        Self::named(
+            intrinsics::Intrinsic::find(module.global_name(module.called_function(inst)?))?.name(),
+        )
     }
 
     pub(super) fn only_states_a_fact(self) -> bool {
@@ -50,7 +52,9 @@ impl Intrinsic {
         Some(match name {
             "assume" => Assume,
             "lifetime.start" | "lifetime.end" => Lifetime,
-            "sideeffect" | "pseudoprobe" | "invariant.start" | "invariant.end" | "objectsize" => Annotation,
+            "sideeffect" | "pseudoprobe" | "invariant.start" | "invariant.end" | "objectsize" => {
+                Annotation
+            }
             "experimental.noalias.scope.decl" | "ptr.annotation" | "var.annotation" => Annotation,
             "vscale" => VScale,
             "experimental.get.vector.length" => VectorLength,
@@ -70,8 +74,13 @@ impl Intrinsic {
             "ctlz" => OnRanges(|args| args[0].ctlz(poison_flag(args))),
             "cttz" => OnRanges(|args| args[0].cttz(poison_flag(args))),
             "ctpop" => OnRanges(|args| args[0].ctpop()),
-            "stacksave" | "launder.invariant.group" | "allow.runtime.check" | "allow.ubsan.check" => Removable,
-            "wasm.trunc.signed" | "wasm.trunc.unsigned" | "ptrauth.auth" | "ptrauth.resign" => Removable,
+            "stacksave"
+            | "launder.invariant.group"
+            | "allow.runtime.check"
+            | "allow.ubsan.check" => Removable,
+            "wasm.trunc.signed" | "wasm.trunc.unsigned" | "ptrauth.auth" | "ptrauth.resign" => {
+                Removable
+            }
             _ if name.starts_with("experimental.constrained.") => Constrained,
             _ => return None,
         })

@@ -9,7 +9,8 @@ use crate::trace::Version;
 pub(crate) struct Cell {
     pub value: Value,
     pub field: u32,
-    /// It is not the global's address that is meant, but what the variable holds or what the function returns.
+    /// It is not the global's address that is meant, but what the variable holds or what the
+    /// function returns.
     pub contents: bool,
 }
 
@@ -103,7 +104,8 @@ pub(crate) struct Change {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum What {
     Change(Change),
-    /// A function's entry becomes executable: by the call being visited, or else because anyone may call it.
+    /// A function's entry becomes executable: by the call being visited, or else because anyone may
+    /// call it.
     Enter(Global),
     /// An edge becomes feasible. If it is the `first` into its target, that becomes executable.
     Edge {

@@ -1,4 +1,10 @@
 //! What can be known about a value, and how two pieces of knowledge combine.
+//!
+//! A state is a claim about all that a value can be at run time. `Unknown` claims that it is never
+//! computed, and `Overdefined` claims nothing; constants and ranges lie between. Merging gives a
+//! state that covers both inputs, so a value only ever moves towards overdefined, which is why the
+//! solver ends. A range could take 2^32 steps to get there, as a loop's counter would, so where a
+//! cycle may close it is widened: after a few extensions it jumps to overdefined.
 
 use std::hash::BuildHasher;
 
@@ -24,7 +30,8 @@ pub(crate) enum State {
     Range {
         id: RangeId,
         or_undef: bool,
-        /// How often it has grown, for widening. The count travels with the range into an unknown value.
+        /// How often it has grown, for widening. The count travels with the range into an unknown
+        /// value.
         extensions: u8,
     },
     Overdefined,
@@ -32,7 +39,7 @@ pub(crate) enum State {
 
 impl State {
     /// Whether instructions that read it wait for more.
-    pub(crate) fn is_pending(self) -> bool {
+    pub(crate) fn is_unknown_or_undef(self) -> bool {
         matches!(self, State::Unknown | State::Undef)
     }
 
@@ -81,12 +88,14 @@ impl Lattice {
 
     /// Whether the state allows several values, so that no constant can stand for it.
     pub(crate) fn varies(&self, state: State) -> bool {
-        !state.is_pending() && !self.is_constant(state)
+        !state.is_unknown_or_undef() && !self.is_constant(state)
     }
 
-    /// The range, unless an undef could escape it. One that stands beside a single element becomes that element.
+    /// The range, unless an undef could escape it. One that stands beside a single element becomes
+    /// that element.
     pub(super) fn strict_range(&self, state: State) -> Option<&Range> {
-        self.range(state).filter(|range| !state.is_range_or_undef() || range.single_element().is_some())
+        self.range(state)
+            .filter(|range| !state.is_range_or_undef() || range.single_element().is_some())
     }
 
     /// The integers that a value in this state can be.
@@ -104,15 +113,23 @@ impl Lattice {
     }
 
     pub(super) fn of_range(&mut self, range: Range, or_undef: bool) -> State {
-        match range {
-            _ if range.is_full() => State::Overdefined,
-            _ if range.is_empty() && or_undef => State::Undef,
-            _ if range.is_empty() => State::Unknown,
-            _ => State::Range { id: self.intern(range), or_undef, extensions: 0 },
+        if range.is_full() {
+            State::Overdefined
+        } else if !range.is_empty() {
+            State::Range { id: self.intern(range), or_undef, extensions: 0 }
+        } else if or_undef {
+            State::Undef
+        } else {
+            State::Unknown
         }
     }
 
-    pub(super) fn of_constant(&mut self, module: &Module, constant: Value, or_undef: bool) -> State {
+    pub(super) fn of_constant(
+        &mut self,
+        module: &Module,
+        constant: Value,
+        or_undef: bool,
+    ) -> State {
         match module.as_int(constant) {
             Some(int) => self.of_range(Range::single(int.clone()), or_undef),
             None if module.is_undef(constant) => State::Undef,
@@ -121,33 +138,39 @@ impl Lattice {
     }
 
     pub(super) fn compute(&mut self, module: &mut Module, question: Arithmetic) -> State {
-        if let Some(&known) = self.results.get(&question) {
-            return known;
+        if let Some(&result) = self.results.get(&question) {
+            return result;
         }
         let Arithmetic { op, flags, width, operands } = question;
         let [left, right] = operands.map(|state| self.to_range(module, state, width));
-        let result =
-            self.of_range(left.binary(op, &right, flags.contains(Flags::NUW), flags.contains(Flags::NSW)), false);
+        let result = self.of_range(
+            left.binary(op, &right, flags.contains(Flags::NUW), flags.contains(Flags::NSW)),
+            false,
+        );
         self.results.insert(question, result);
         result
     }
 
     /// The least state that covers both.
     #[inline]
-    pub(super) fn join(&mut self, module: &mut Module, old: State, other: State) -> State {
+    pub(super) fn merge_in(&mut self, module: &mut Module, old: State, other: State) -> State {
         match (old, other) {
             (_, State::Unknown) | (State::Constant(_), State::Undef) => old,
             (State::Unknown, _) | (State::Undef, State::Constant(_)) => other,
             (State::Overdefined, _) | (_, State::Overdefined) => State::Overdefined,
             _ if old == other => old,
-            _ => self.join_different(module, old, other),
+            _ => self.merge_in_different(module, old, other),
         }
     }
 
-    fn join_different(&mut self, module: &mut Module, old: State, other: State) -> State {
+    fn merge_in_different(&mut self, module: &mut Module, old: State, other: State) -> State {
         match (old, other) {
-            (State::Undef, State::Range { id, .. }) => State::Range { id, or_undef: true, extensions: 0 },
-            (State::Range { id, extensions, .. }, State::Undef) => State::Range { id, or_undef: true, extensions },
+            (State::Undef, State::Range { id, .. }) => {
+                State::Range { id, or_undef: true, extensions: 0 }
+            }
+            (State::Range { id, extensions, .. }, State::Undef) => {
+                State::Range { id, or_undef: true, extensions }
+            }
             (State::Range { id, or_undef, extensions }, _) => {
                 let range = &self.ranges[id.0 as usize];
                 let union = range.union(&self.to_loose_range(module, other, range.width()));
@@ -165,10 +188,18 @@ impl Lattice {
         }
     }
 
-    /// Like [`Self::join`], but a range may grow only `limit` times.
-    pub(super) fn widen(&mut self, module: &mut Module, old: State, other: State, limit: u8) -> Result<State, Widened> {
-        match (old, self.join(module, old, other)) {
-            (State::Range { id: before, .. }, State::Range { id, or_undef, extensions }) if id != before => {
+    /// Like [`Self::merge_in`], but a range may grow only `limit` times.
+    pub(super) fn widen(
+        &mut self,
+        module: &mut Module,
+        old: State,
+        other: State,
+        limit: u8,
+    ) -> Result<State, Widened> {
+        match (old, self.merge_in(module, old, other)) {
+            (State::Range { id: before, .. }, State::Range { id, or_undef, extensions })
+                if id != before =>
+            {
                 if extensions >= limit {
                     return Err(Widened);
                 }
@@ -178,7 +209,8 @@ impl Lattice {
         }
     }
 
-    /// What is known of a value of which both states hold. Where they cannot be combined, the first wins.
+    /// What is known of a value of which both states hold. Where they cannot be combined, the first
+    /// wins.
     pub(super) fn intersect(&mut self, first: State, second: State) -> State {
         match (first, second) {
             (State::Unknown, _) | (_, State::Unknown) => State::Unknown,
@@ -186,7 +218,10 @@ impl Lattice {
             _ if self.is_constant(first) => first,
             _ if self.is_constant(second) => second,
             _ => match self.range(first).zip(self.range(second)) {
-                Some((a, b)) => self.of_range(a.intersect(b), first.is_range_or_undef() || second.is_range_or_undef()),
+                Some((a, b)) => self.of_range(
+                    a.intersect(b),
+                    first.is_range_or_undef() || second.is_range_or_undef(),
+                ),
                 None => first,
             },
         }
@@ -195,7 +230,11 @@ impl Lattice {
     fn intern(&mut self, range: Range) -> RangeId {
         let Lattice { ranges, table, .. } = self;
         let hash = |range: &Range| FxBuildHasher.hash_one(range);
-        let entry = table.entry(hash(&range), |id| ranges[id.0 as usize] == range, |id| hash(&ranges[id.0 as usize]));
+        let entry = table.entry(
+            hash(&range),
+            |id| ranges[id.0 as usize] == range,
+            |id| hash(&ranges[id.0 as usize]),
+        );
         let entry = entry.or_insert_with(|| {
             ranges.push(range);
             RangeId(ranges.len() as u32 - 1)

@@ -1,9 +1,11 @@
-//! Branch predicates: a value gets a new name wherever a branch, a switch or an assume says something about it.
+//! Branch predicates: a value gets a new name wherever a branch, a switch or an assume says
+//! something about it.
 //!
-//! The solver keeps one state per value, so `x < 10` can only be known of a copy of `x` that stands for it on that
-//! side of the branch (Bodík, Gupta and Sarkar's extended SSA). A copy is a `bitcast` to the same type, made only if
-//! something uses it. For each value, its uses and the places where a fact starts to hold are sorted along the
-//! dominator tree, and a stack holds the facts in scope.
+//! The solver keeps one state per value, so `x < 10` can only be known of a copy of `x` that stands
+//! for it on that side of the branch (Bodík, Gupta and Sarkar's extended SSA). A copy is a
+//! `bitcast` to the same type, made only if something uses it. For each value, its uses and the
+//! places where a fact starts to hold are sorted along the dominator tree, and a stack holds the
+//! facts in scope.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -11,7 +13,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::callees::Intrinsic;
 use crate::ir::dominators::Dominators;
-use crate::ir::{BinaryOp, Block, CastOp, Flags, Global, Inst, Module, Op, Type, Use, Value, ValueMap};
+use crate::ir::{
+    BinaryOp, Block, CastOp, Flags, Global, Inst, Module, Op, Type, Use, Value, ValueMap,
+};
 
 /// How many parts of a condition made of `and`s or `or`s are looked at.
 const MAX_CONDITIONS: usize = 8;
@@ -32,7 +36,8 @@ pub(crate) struct Predicate {
     pub guard: Guard,
     /// The part of the guard's condition that speaks of the value.
     pub condition: Value,
-    /// The name by which the condition is expected to call the value: the original or an earlier copy.
+    /// The name by which the condition is expected to call the value: the original or an earlier
+    /// copy.
     pub(super) renamed: Value,
     /// The copy's operand.
     pub(super) source: Value,
@@ -77,6 +82,14 @@ enum Place {
     Edge(u32),
 }
 
+/// A point of the function, in the order of a walk through the dominator tree.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Point {
+    /// The block's position in the tree.
+    block: u32,
+    place: Place,
+}
+
 #[derive(Clone, Copy)]
 enum Item {
     Fact(Fact),
@@ -86,15 +99,14 @@ enum Item {
 #[derive(Clone, Copy)]
 struct Entry {
     block: Block,
-    /// The block's position in the dominator tree, and the place in it.
-    key: (u32, Place),
+    point: Point,
     item: Item,
 }
 
 /// A fact in scope, and its copy once it has one.
 struct Open {
     block: Block,
-    key: (u32, Place),
+    point: Point,
     fact: Fact,
     copy: Option<Value>,
 }
@@ -125,7 +137,10 @@ impl Renamer {
         let tree = Dominators::new(module, function);
         let mut facts = std::mem::take(&mut self.facts);
         facts.retain(|fact| {
-            fact.guard.inst(module).and_then(|inst| module[inst].block).is_some_and(|block| tree.is_reachable(block))
+            fact.guard
+                .inst(module)
+                .and_then(|inst| module[inst].block)
+                .is_some_and(|block| tree.is_reachable(block))
         });
         // Values are renamed in the order of their first facts.
         for (rank, fact) in (0..).zip(&facts) {
@@ -145,15 +160,30 @@ impl Renamer {
             let Some(last) = module.last_inst(from) else { continue };
             match (module[last].op, module.operands(last)) {
                 (Op::Br, &[condition, if_false, if_true]) if if_false != if_true => {
-                    for (to, taken) in module.successors(last).zip([true, false]).filter(|&(to, _)| to != from) {
-                        self.add_condition(module, Guard::Branch { from, to, taken }, condition);
+                    for (to, taken) in module.successors(last).zip([true, false]) {
+                        if to != from {
+                            self.add_condition(
+                                module,
+                                Guard::Branch { from, to, taken },
+                                condition,
+                            );
+                        }
                     }
                 }
                 (Op::Switch, &[value, ..]) if self.is_worth_a_copy(module, value) => {
                     let mut edges: FxHashMap<Block, u32> = FxHashMap::default();
-                    module.successors(last).for_each(|to| *edges.entry(to).or_default() += 1);
-                    for (case, to) in module.cases(last).filter(|(_, to)| edges[to] == 1) {
-                        self.facts.push(Fact { value, guard: Guard::Case { from, to, case }, condition: value });
+                    for to in module.successors(last) {
+                        *edges.entry(to).or_default() += 1;
+                    }
+                    for (case, to) in module.cases(last) {
+                        // A target of several edges cannot tell which case led to it.
+                        if edges[&to] == 1 {
+                            self.facts.push(Fact {
+                                value,
+                                guard: Guard::Case { from, to, case },
+                                condition: value,
+                            });
+                        }
                     }
                 }
                 _ => {}
@@ -175,22 +205,30 @@ impl Renamer {
     fn add_condition(&mut self, module: &Module, guard: Guard, whole: Value) {
         let mut pending: SmallVec<[Value; MAX_CONDITIONS]> = smallvec![whole];
         let mut seen: SmallVec<[Value; MAX_CONDITIONS]> = SmallVec::new();
-        while let Some(condition) = pending.pop().filter(|_| seen.len() < MAX_CONDITIONS) {
+        while seen.len() < MAX_CONDITIONS
+            && let Some(condition) = pending.pop()
+        {
             if seen.contains(&condition) {
                 continue;
             }
             seen.push(condition);
             let mut compared: &[Value] = &[];
             if let Some(inst) = condition.as_inst() {
-                let is = |value, truth| module.as_int(value).is_some_and(|int| int.is_one() == truth);
+                let is =
+                    |value, truth| module.as_int(value).is_some_and(|int| int.is_one() == truth);
                 match (module[inst].op, module.operands(inst), guard.holds()) {
-                    (Op::Binary(BinaryOp::And), &[a, b], true) | (Op::Binary(BinaryOp::Or), &[a, b], false) => {
+                    (Op::Binary(BinaryOp::And), &[a, b], true)
+                    | (Op::Binary(BinaryOp::Or), &[a, b], false) => {
                         pending.extend([b, a]);
                     }
-                    (Op::Select, &[a, b, otherwise], true) if is(otherwise, false) => pending.extend([b, a]),
+                    (Op::Select, &[a, b, otherwise], true) if is(otherwise, false) => {
+                        pending.extend([b, a])
+                    }
                     (Op::Select, &[a, then, b], false) if is(then, true) => pending.extend([b, a]),
                     (Op::ICmp(_) | Op::FCmp(_), both @ &[a, b], _) if a != b => compared = both,
-                    (Op::Cast(CastOp::Trunc), source, _) if module[inst].flags.contains(Flags::NUW) => {
+                    (Op::Cast(CastOp::Trunc), source, _)
+                        if module[inst].flags.contains(Flags::NUW) =>
+                    {
                         compared = source
                     }
                     _ => {}
@@ -209,17 +247,25 @@ impl Renamer {
         !value.is_constant() && module.uses(value).nth(1).is_some() && !self.fixed.contains(&value)
     }
 
-    /// Lists the facts about one value and its uses, in the order of a walk through the dominator tree.
+    /// Lists the facts about one value and its uses, in the order of a walk through the dominator
+    /// tree.
     fn sort_entries(&mut self, module: &Module, tree: &Dominators, facts: &[Fact]) {
-        let entry = |block, place, item| Some(Entry { block, key: (tree.position(block)?, place), item });
+        let entry = |block, place, item| {
+            let point = Point { block: tree.position(block)?, place };
+            Some(Entry { block, point, item })
+        };
         let of_fact = |&fact: &Fact| match fact.guard {
-            Guard::Assume(assume) => {
-                entry(module[assume].block?, Place::Before(self.positions[assume] + 1), Item::Fact(fact))
+            Guard::Assume(assume) => entry(
+                module[assume].block?,
+                Place::Before(self.positions[assume] + 1),
+                Item::Fact(fact),
+            ),
+            Guard::Branch { from, to, .. } | Guard::Case { from, to, .. } => {
+                match module.predecessors(to).nth(1) {
+                    None => entry(to, Place::Start, Item::Fact(fact)),
+                    Some(_) => entry(from, Place::Edge(tree.position(to)?), Item::Fact(fact)),
+                }
             }
-            Guard::Branch { from, to, .. } | Guard::Case { from, to, .. } => match module.predecessors(to).nth(1) {
-                None => entry(to, Place::Start, Item::Fact(fact)),
-                Some(_) => entry(from, Place::Edge(tree.position(to)?), Item::Fact(fact)),
-            },
         };
         let of_use = |slot| {
             let user = module.user(slot).as_inst()?;
@@ -229,25 +275,38 @@ impl Renamer {
                 return entry(from, Place::Edge(tree.position(block)?), Item::Use(slot));
             }
             // A lifetime marker must name its `alloca` directly.
-            let is_marker = matches!(Intrinsic::called_by(module, user), Some(Intrinsic::Lifetime));
-            entry(block, Place::Before(self.positions[user]), Item::Use(slot)).filter(|_| !is_marker)
+            if let Some(Intrinsic::Lifetime) = Intrinsic::called_by(module, user) {
+                return None;
+            }
+            entry(block, Place::Before(self.positions[user]), Item::Use(slot))
         };
         self.entries.clear();
-        self.entries.extend(facts.iter().filter_map(of_fact).chain(module.uses(facts[0].value).filter_map(of_use)));
-        self.entries.sort_by_key(|entry| entry.key);
+        self.entries.extend(
+            facts.iter().filter_map(of_fact).chain(module.uses(facts[0].value).filter_map(of_use)),
+        );
+        self.entries.sort_by_key(|entry| entry.point);
     }
 
-    fn rename(&mut self, module: &mut Module, tree: &Dominators, out: &mut FxHashMap<Inst, Predicate>) {
+    /// Points each use at the copy of the innermost fact in scope, and makes the copies that this
+    /// takes.
+    fn rename(
+        &mut self,
+        module: &mut Module,
+        tree: &Dominators,
+        out: &mut FxHashMap<Inst, Predicate>,
+    ) {
         self.stack.clear();
-        for &Entry { block, key, item } in &self.entries {
-            let in_scope = |open: &Open| match open.key.1 {
-                Place::Edge(_) => open.key == key,
-                _ => tree.dominates(open.block, block),
+        for &Entry { block, point, item } in &self.entries {
+            let in_scope = |open: &Open| match open.point.place {
+                Place::Edge(_) => open.point == point,
+                Place::Start | Place::Before(_) => tree.dominates(open.block, block),
             };
-            while self.stack.pop_if(|open| !in_scope(open)).is_some() {}
+            while self.stack.last().is_some_and(|open| !in_scope(open)) {
+                self.stack.pop();
+            }
             let slot = match item {
                 Item::Fact(fact) => {
-                    self.stack.push(Open { block, key, fact, copy: None });
+                    self.stack.push(Open { block, point, fact, copy: None });
                     continue;
                 }
                 Item::Use(_) if self.stack.is_empty() => continue,
@@ -260,7 +319,10 @@ impl Renamer {
             for open in &mut self.stack[made.map_or(0, |index| index + 1)..] {
                 let Fact { guard, condition, .. } = open.fact;
                 let copy = insert_copy(module, current, guard);
-                out.insert(copy, Predicate { original, guard, condition, renamed, source: current });
+                out.insert(
+                    copy,
+                    Predicate { original, guard, condition, renamed, source: current },
+                );
                 current = copy.into();
                 open.copy = Some(current);
             }
@@ -274,7 +336,7 @@ fn insert_copy(module: &mut Module, value: Value, guard: Guard) -> Inst {
     let copy = module.add_inst(Op::Cast(CastOp::BitCast), module.type_of(value), &[value]);
     let next = match guard {
         Guard::Assume(assume) => module.next_inst(assume),
-        _ => guard.inst(module),
+        Guard::Branch { .. } | Guard::Case { .. } => guard.inst(module),
     };
     if let Some(next) = next {
         module.insert_before(next, copy);

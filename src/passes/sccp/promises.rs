@@ -6,25 +6,37 @@ use crate::ir::attributes::AttrKind;
 use crate::ir::{Arg, AttrSet, Global, Inst, MdKind, Module, Type};
 use crate::num::{Int, Range};
 
-pub(super) fn of_argument(module: &mut Module, lattice: &mut Lattice, arg: Arg) -> State {
+/// LLVM's `getArgAttributeVL`.
+pub(super) fn arg_attribute_state(module: &mut Module, lattice: &mut Lattice, arg: Arg) -> State {
     let (ty, function) = (module[arg].ty, module[arg].function);
-    let attrs = module.attributes.param(module.function(function).attrs, module[arg].position as usize);
+    let attrs =
+        module.attributes.param(module.function(function).attrs, module[arg].position as usize);
     match range_attribute(module, attrs, ty) {
         Some(range) => lattice.of_range(range, false),
-        None if is_non_null(module, attrs, ty, function) => State::NotConstant(module.const_null(ty)),
+        None if is_non_null(module, attrs, ty, function) => {
+            State::NotConstant(module.const_null(ty))
+        }
         None => State::Overdefined,
     }
 }
 
 /// For a load or a call in `function`.
-pub(super) fn of_result(module: &mut Module, lattice: &mut Lattice, inst: Inst, function: Global) -> State {
+pub(super) fn result_attribute_state(
+    module: &mut Module,
+    lattice: &mut Lattice,
+    inst: Inst,
+    function: Global,
+) -> State {
     let ty = module[inst].ty;
     let on_call = module[inst].op.call().map(|call| call.attrs);
     let on_callee = module.called_function(inst).map(|callee| module.function(callee).attrs);
-    let sets = [on_call, on_callee].map(|list| list.map_or(AttrSet::default(), |list| module.attributes.ret(list)));
+    let sets = [on_call, on_callee]
+        .map(|list| list.map_or(AttrSet::default(), |list| module.attributes.ret(list)));
 
     let ranges = sets.iter().filter_map(|&attrs| range_attribute(module, attrs, ty));
-    if let Some(range) = ranges.reduce(|a, b| a.intersect(&b)).or_else(|| range_metadata(module, inst)) {
+    if let Some(range) =
+        ranges.reduce(|a, b| a.intersect(&b)).or_else(|| range_metadata(module, inst))
+    {
         return lattice.of_range(range, false);
     }
     let marked = module.types.is_ptr(ty) && module.attachment(inst, MdKind::NONNULL).is_some();
@@ -56,23 +68,29 @@ pub(super) fn range_attribute(module: &Module, attrs: AttrSet, ty: Type) -> Opti
 fn range_metadata(module: &Module, inst: Inst) -> Option<Range> {
     let bounds = module.metadata.operands(module.attachment(inst, MdKind::RANGE)?);
     let int = |bound: Option<_>| module.as_int(module.metadata.as_value(bound?)?);
-    let ranges =
-        bounds.chunks_exact(2).filter_map(|pair| bounded(module, int(pair[0])?, int(pair[1])?, module[inst].ty));
+    let ranges = bounds
+        .chunks_exact(2)
+        .filter_map(|pair| bounded(module, int(pair[0])?, int(pair[1])?, module[inst].ty));
     ranges.reduce(|a, b| a.union(&b))
 }
 
-/// Ignores bounds that do not suit the type, which only a module that breaks the verifier's rules has.
+/// Ignores bounds that do not suit the type, which only a module that breaks the verifier's rules
+/// has.
 fn bounded(module: &Module, lower: &Int, upper: &Int, ty: Type) -> Option<Range> {
     let width = module.types.int_width(module.types.scalar(ty))?;
-    (lower.width() == width && upper.width() == width).then(|| match lower == upper && lower.is_zero() {
-        true => Range::empty(width),
-        false => Range::non_empty(lower.clone(), upper.clone()),
-    })
+    if lower.width() != width || upper.width() != width {
+        None
+    } else if lower == upper && lower.is_zero() {
+        Some(Range::empty(width))
+    } else {
+        Some(Range::non_empty(lower.clone(), upper.clone()))
+    }
 }
 
 fn is_non_null(module: &Module, attrs: AttrSet, ty: Type, function: Global) -> bool {
     module.types.addr_space(ty).is_some_and(|space| {
-        let dereferenceable = module.attributes.int(attrs, AttrKind::Dereferenceable).is_some_and(|bytes| bytes > 0);
+        let dereferenceable =
+            module.attributes.int(attrs, AttrKind::Dereferenceable).is_some_and(|bytes| bytes > 0);
         module.attributes.has(attrs, AttrKind::NonNull)
             || dereferenceable && !fold::null_is_defined(module, Some(function), space)
     })

@@ -69,7 +69,10 @@ impl Solution {
 
     /// Returns whether the edge is new.
     pub(super) fn make_feasible(&mut self, from: Block, to: Block) -> bool {
-        match self.first_targets[from].iter_mut().find(|target| target.is_none_or(|target| target == to)) {
+        match self.first_targets[from]
+            .iter_mut()
+            .find(|target| target.is_none_or(|target| target == to))
+        {
             Some(target) => target.replace(to).is_none(),
             None => self.further_edges.insert((from, to)),
         }
@@ -94,9 +97,15 @@ impl Solution {
     }
 
     /// One warning for each doubt.
-    pub(crate) fn warnings<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = Diagnostic> + 'a {
+    pub(crate) fn warnings<'a>(
+        &'a self,
+        module: &'a Module,
+    ) -> impl Iterator<Item = Diagnostic> + 'a {
         self.doubts.iter().map(|(&inst, doubt)| {
-            Diagnostic::warning(module[inst].span, format!("this value may differ from LLVM: it rests on {doubt}"))
+            Diagnostic::warning(
+                module[inst].span,
+                format!("this value may differ from LLVM: it rests on {doubt}"),
+            )
         })
     }
 }
@@ -114,14 +123,23 @@ impl Cell {
 
     pub(crate) fn ty(self, module: &Module) -> Type {
         let whole = self.whole_type(module);
-        module.types.fields(whole).and_then(|fields| fields.get(self.field as usize)).copied().unwrap_or(whole)
+        module
+            .types
+            .fields(whole)
+            .and_then(|fields| fields.get(self.field as usize))
+            .copied()
+            .unwrap_or(whole)
     }
 
     /// The cells of the same value: one, unless it is a struct.
     #[inline]
     pub(crate) fn fields(self, module: &Module) -> impl Iterator<Item = Cell> + Clone + use<> {
         let ty = self.whole_type(module);
-        let count = if module.types.is_struct(ty) { module.types.fields(ty).map_or(0, <[Type]>::len) } else { 1 };
+        let count = if module.types.is_struct(ty) {
+            module.types.fields(ty).map_or(0, <[Type]>::len)
+        } else {
+            1
+        };
         (0..count as u32).map(move |field| self.field(field))
     }
 

@@ -1,11 +1,20 @@
-//! The solver's main loop, and the few ways in which its knowledge changes. The rules are in [`super::transfer`].
+//! The solver's main loop, and the few ways in which its knowledge changes.
+//!
+//! A block that becomes executable is walked once, from its first instruction to its last. Each
+//! visit applies a rule of [`super::transfer`], which may lower a value's state or make an edge
+//! feasible. That in turn puts the value's users, or the edge's target, on a worklist. So work
+//! follows the SSA edges, and only where something changed: this is what "sparse" means. When both
+//! lists are empty, the values that still wait for an undef are made overdefined, and the loop goes
+//! on until none is left.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::predicates::Renamer;
-use super::{Cell, Change, Event, Inputs, Rule, Scope, Solution, State, What, Worklists, promises, tracking};
+use super::{
+    Cell, Change, Event, Inputs, Rule, Scope, Solution, State, What, Worklists, promises, tracking,
+};
 use crate::fold::Folded;
 use crate::ir::{Arg, Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
 use crate::num::Range;
@@ -24,21 +33,24 @@ pub(crate) enum Pinned {
 
 pub(crate) struct Solver<'a, O> {
     pub(super) module: &'a mut Module,
-    pub(super) known: Solution,
+    pub(super) solution: Solution,
     observer: &'a mut O,
     worklists: Worklists,
     renamer: Renamer,
     /// The function being solved, if it is solved alone.
-    alone: Option<Global>,
+    single_function: Option<Global>,
     pub(super) pins: FxHashMap<Arg, State>,
     /// The states of constant operands that have been read.
     literals: ValueMap<Option<State>>,
-    /// Instructions that read a value without having it as an operand, in the order in which they first did.
-    readers: FxHashMap<Value, SmallVec<[Inst; 2]>>,
-    is_watched: ValueMap<bool>,
-    watchers: EntitySet<Inst>,
+    /// Instructions that read a value without having it as an operand, in the order in which they
+    /// first did.
+    additional_users: FxHashMap<Value, SmallVec<[Inst; 2]>>,
+    /// Spares most changes a look-up in `additional_users`.
+    has_additional_users: ValueMap<bool>,
+    /// The instructions that are in `additional_users` already.
+    registered_users: EntitySet<Inst>,
     /// The executable blocks that may hold an instruction which waits for an undef.
-    unswept: Vec<Block>,
+    blocks_with_undefs: Vec<Block>,
     /// Numbers the blocks in the order of the module.
     block_ranks: SecondaryMap<Block, u32>,
     ranked_blocks: u32,
@@ -54,62 +66,77 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         let mut solver = Solver {
             worklists: Worklists::new(O::ACTIVE, module.insts.len()),
             module,
-            known: Solution::default(),
+            solution: Solution::default(),
             observer,
             renamer: Renamer::default(),
-            alone: None,
+            single_function: None,
             pins: FxHashMap::default(),
             literals: ValueMap::default(),
-            readers: FxHashMap::default(),
-            is_watched: ValueMap::default(),
-            watchers: EntitySet::new(),
-            unswept: Vec::new(),
+            additional_users: FxHashMap::default(),
+            has_additional_users: ValueMap::default(),
+            registered_users: EntitySet::new(),
+            blocks_with_undefs: Vec::new(),
             block_ranks: SecondaryMap::new(),
             ranked_blocks: 0,
             resolved: FxHashSet::default(),
             visiting: None,
             eventful: false,
         };
-        pins.into_iter().for_each(|pin| solver.pin(pin));
+        for pin in pins {
+            solver.pin(pin);
+        }
         solver
     }
 
     /// Solves the module, or each function of it alone; in that case `only` picks one.
     pub(crate) fn solve(mut self, scope: Scope, only: Option<Global>) -> (Solution, Worklists) {
         match scope {
-            Scope::Module => drop(self.solve_module()),
+            Scope::Module => {
+                self.solve_module();
+            }
             Scope::Function => {
-                let functions = only.map_or_else(|| self.module.definitions().collect(), |only| vec![only]);
-                functions.into_iter().for_each(|function| self.solve_function(function));
+                let functions =
+                    only.map_or_else(|| self.module.definitions().collect(), |only| vec![only]);
+                for function in functions {
+                    self.solve_function(function);
+                }
             }
         }
-        (self.known, self.worklists)
+        (self.solution, self.worklists)
     }
 
     pub(super) fn solve_function(&mut self, function: Global) {
-        self.alone = Some(function);
+        self.single_function = Some(function);
         self.prepare(function);
         self.assume_called(function);
         self.run();
-        self.module.function_insts(function).for_each(|inst| self.worklists.retire(inst));
+        for inst in self.module.function_insts(function) {
+            self.worklists.retire(inst);
+        }
     }
 
     /// Gives the dead constants that it destroyed on the way.
     pub(super) fn solve_module(&mut self) -> Vec<Value> {
         for function in self.module.definitions().collect::<Vec<_>>() {
             self.prepare(function);
-            match tracking::arguments(self.module, function) {
-                Ok(()) => drop(self.known.tracked_arguments.insert(function)),
-                Err(_) => self.assume_called(function),
+            if tracking::can_track_arguments(self.module, function).is_ok() {
+                self.solution.tracked_arguments.insert(function);
+            } else {
+                self.assume_called(function);
             }
         }
         let destroyed = tracking::remove_dead_constants(self.module);
         for global in self.module.variables.clone() {
-            if let (Ok(()), Some(initializer)) =
-                (tracking::contents(self.module, global), self.module.initializer(global))
+            if tracking::can_track_global(self.module, global).is_ok()
+                && let Some(initializer) = self.module.initializer(global)
             {
-                self.known.tracked_contents.insert(global);
-                self.set_constant(Cell::contents(global), initializer, Rule::Initializer, [None; 2]);
+                self.solution.tracked_contents.insert(global);
+                self.mark_constant(
+                    Cell::contents(global),
+                    initializer,
+                    Rule::Initializer,
+                    [None; 2],
+                );
             }
         }
         self.run();
@@ -118,66 +145,80 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
 
     fn pin(&mut self, Pin { arg, value }: Pin) {
         let state = match value {
-            Pinned::Range(range) => self.known.lattice.of_range(range, false),
+            Pinned::Range(range) => self.solution.lattice.of_range(range, false),
             Pinned::Constant(constant) => {
                 self.renamer.fixed.push(arg.into());
-                // A global's uses decide what is called and what is tracked, so they have to be real.
+                // A global's uses decide what is called and what is tracked, so they have to be
+                // real.
                 if constant.as_global().is_some() {
                     self.module.replace_all_uses(arg.into(), constant);
                 }
-                self.known.lattice.of_constant(self.module, constant, false)
+                self.solution.lattice.of_constant(self.module, constant, false)
             }
         };
         self.pins.insert(arg, state);
     }
 
+    /// Inserts the copies that carry a function's predicates, and decides whether its result is
+    /// tracked.
     fn prepare(&mut self, function: Global) {
         for &block in &self.module.function(function).blocks {
             self.block_ranks[block] = self.ranked_blocks;
             self.ranked_blocks += 1;
         }
         let first_copy = self.module.insts.len();
-        self.renamer.insert_copies(self.module, function, &mut self.known.predicates);
-        self.known.copy_indices.insert(function, first_copy..self.module.insts.len());
-        if self.module.return_type(function) != Type::VOID && tracking::result(self.module, function).is_ok() {
-            self.known.tracked_contents.insert(function);
+        self.renamer.insert_copies(self.module, function, &mut self.solution.predicates);
+        self.solution.copy_indices.insert(function, first_copy..self.module.insts.len());
+        if self.module.return_type(function) != Type::VOID
+            && tracking::can_track_returns(self.module, function).is_ok()
+        {
+            self.solution.tracked_contents.insert(function);
         }
     }
 
+    /// For a function whose callers are not all seen: it runs, with any arguments that its
+    /// attributes allow.
     fn assume_called(&mut self, function: Global) {
-        self.enter(function);
+        self.mark_entry_executable(function);
         for position in 0..self.module.function(function).args.len() {
             let arg = self.module.function(function).args[position];
             if !self.pins.contains_key(&arg) {
-                let promised = promises::of_argument(self.module, &mut self.known.lattice, arg);
+                let promised =
+                    promises::arg_attribute_state(self.module, &mut self.solution.lattice, arg);
                 for cell in Cell::of(arg).fields(self.module) {
-                    self.merge(cell, promised, Rule::Parameter, [None; 2]);
+                    self.merge_in_value(cell, promised, Rule::Parameter, [None; 2]);
                 }
             }
         }
     }
 
+    /// Goes on to the fixed point.
     fn run(&mut self) {
         loop {
             self.drain_worklists();
-            let mut blocks = std::mem::take(&mut self.unswept);
+            let mut blocks = std::mem::take(&mut self.blocks_with_undefs);
             blocks.sort_unstable_by_key(|&block| self.block_ranks[block]);
-            // A struct gives up one field in each round, so a block stays until it has nothing to resolve.
-            blocks.retain(|&block| self.resolve_undefs(block));
-            if blocks.is_empty() {
+            for block in blocks {
+                // A struct gives up one field in each round, so a block stays until it has nothing
+                // to resolve.
+                if self.resolve_undefs(block) {
+                    self.blocks_with_undefs.push(block);
+                }
+            }
+            if self.blocks_with_undefs.is_empty() {
                 break;
             }
-            self.unswept = blocks;
         }
         self.visiting = None;
-        self.emit(What::FixedPoint(self.alone));
+        self.emit(What::FixedPoint(self.single_function));
     }
 
     /// Empties the list of instructions, then that of blocks, and so on in turns.
     fn drain_worklists(&mut self) {
         loop {
             while let Some(inst) = self.worklists.next_inst() {
-                (self.visiting, self.eventful) = (Some(inst), false);
+                self.visiting = Some(inst);
+                self.eventful = false;
                 self.visit(inst);
                 if !self.eventful {
                     self.emit(What::Revisit(inst));
@@ -202,23 +243,30 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         while let Some(inst) = self.visiting {
             self.worklists.begin_first_visit(self.module, inst);
             self.visit(inst);
-            self.worklists.admit(inst);
+            self.worklists.mark_visited(inst);
             let ty = self.module[inst].ty;
             may_wait |= ty != Type::VOID
-                && (self.known.state(Cell::of(inst)) == State::Unknown || self.module.types.is_struct(ty));
+                && (self.solution.state(Cell::of(inst)) == State::Unknown
+                    || self.module.types.is_struct(ty));
             self.visiting = self.module.next_inst(inst);
         }
-        self.unswept.extend(may_wait.then_some(block));
+        if may_wait {
+            self.blocks_with_undefs.push(block);
+        }
     }
 
-    /// An instruction with an undef operand waits, in case the undef becomes a constant. Now nothing more can come.
+    /// An instruction with an undef operand waits, in case the undef becomes a constant. Now
+    /// nothing more can come.
     fn resolve_undefs(&mut self, block: Block) -> bool {
         let mut resolved = false;
         self.visiting = self.module.first_inst(block);
         while let Some(inst) = self.visiting {
             if let Some(cell) = self.unresolved_cell(inst) {
-                let awaited = if O::ACTIVE { self.awaited_operand(inst) } else { None };
-                self.resolved.extend(O::ACTIVE.then_some(cell.value));
+                let mut awaited = None;
+                if O::ACTIVE {
+                    awaited = self.awaited_operand(inst);
+                    self.resolved.insert(cell.value);
+                }
                 self.set(cell, State::Overdefined, Rule::ResolvedUndef, [awaited, None]);
                 resolved = true;
             }
@@ -230,28 +278,34 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     fn awaited_operand(&self, inst: Inst) -> Option<Cell> {
         let is_awaited = |&value: &Value| match value.kind() {
             ValueKind::Inst(_) | ValueKind::Arg(_) => {
-                self.known.state(Cell::of(value)).is_pending() || self.resolved.contains(&value)
+                self.solution.state(Cell::of(value)).is_unknown_or_undef()
+                    || self.resolved.contains(&value)
             }
             _ => self.module.is_undef(value),
         };
         self.module.operands(inst).iter().copied().find(is_awaited).map(Cell::of)
     }
 
-    /// Loads, tracked calls and `insertvalue`s stay unknown: they are exactly as known as their sources.
+    /// Loads, tracked calls and `insertvalue`s stay unknown: they are exactly as known as their
+    /// sources.
     fn unresolved_cell(&self, inst: Inst) -> Option<Cell> {
         let data = &self.module[inst];
         if data.ty == Type::VOID {
             return None;
         }
-        let cell = Cell::of(inst).fields(self.module).find(|&cell| self.known.state(cell) == State::Unknown)?;
-        let follows_source = matches!(data.op, Op::Load(_) | Op::InsertValue(_)) || self.tracked_callee(inst).is_some();
+        let cell = Cell::of(inst)
+            .fields(self.module)
+            .find(|&cell| self.solution.state(cell) == State::Unknown)?;
+        let follows_source = matches!(data.op, Op::Load(_) | Op::InsertValue(_))
+            || self.tracked_callee(inst).is_some();
         (!follows_source).then_some(cell)
     }
 
     /// The function that a call takes its result from.
     pub(super) fn tracked_callee(&self, call: Inst) -> Option<Global> {
         let callee = self.module.called_function(call)?;
-        (self.known.tracks(callee) && self.alone.is_none_or(|alone| alone == callee)).then_some(callee)
+        let is_in_sight = self.single_function.is_none_or(|function| function == callee);
+        (is_in_sight && self.solution.tracks(callee)).then_some(callee)
     }
 
     /// The function of an instruction that is being visited.
@@ -262,65 +316,93 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     /// The state of any cell, also of a constant operand.
     #[inline]
     pub(super) fn read(&mut self, cell: Cell) -> State {
-        if cell.is_literal() { self.read_literal(cell) } else { self.known.state(cell) }
+        if cell.is_literal() { self.read_literal(cell) } else { self.solution.state(cell) }
     }
 
     fn read_literal(&mut self, Cell { value, field, .. }: Cell) -> State {
         if self.module.types.is_struct(self.module.type_of(value)) {
             let member = self.module.const_member(value, field.into());
-            return member
-                .map_or(State::Overdefined, |member| self.known.lattice.of_constant(self.module, member, false));
+            return member.map_or(State::Overdefined, |member| {
+                self.solution.lattice.of_constant(self.module, member, false)
+            });
         }
-        *self.literals[value].get_or_insert_with(|| self.known.lattice.of_constant(self.module, value, false))
+        *self.literals[value]
+            .get_or_insert_with(|| self.solution.lattice.of_constant(self.module, value, false))
     }
 
-    /// Has `reader` visited again whenever one of `values` changes. A reader always names the same ones.
-    pub(super) fn watch(&mut self, values: &[Value], reader: Inst) {
-        if self.watchers.insert(reader) {
-            for &value in values.iter().filter(|value| !value.is_constant()) {
-                self.is_watched[value] = true;
-                self.readers.entry(value).or_default().push(reader);
+    /// Has `user` visited again whenever one of `values` changes. A user always names the same
+    /// ones.
+    pub(super) fn add_additional_user(&mut self, values: &[Value], user: Inst) {
+        if !self.registered_users.insert(user) {
+            return;
+        }
+        for &value in values {
+            if !value.is_constant() {
+                self.has_additional_users[value] = true;
+                self.additional_users.entry(value).or_default().push(user);
             }
         }
     }
 
     /// Takes the result of a fold, and remembers what it leaves in doubt.
     pub(super) fn accept(&mut self, inst: Inst, folded: Folded) -> Option<Value> {
-        self.known.doubts.extend(folded.doubt.map(|doubt| (inst, doubt)));
+        if let Some(doubt) = folded.doubt {
+            self.solution.doubts.insert(inst, doubt);
+        }
         folded.value
     }
 
     #[inline]
     pub(super) fn set(&mut self, cell: Cell, new: State, rule: Rule, inputs: Inputs) {
-        self.apply(Change { cell, old: self.known.state(cell), new, rule, inputs, widened: false });
+        self.apply(Change {
+            cell,
+            old: self.solution.state(cell),
+            new,
+            rule,
+            inputs,
+            widened: false,
+        });
     }
 
     /// Sets the result of a rule that gives the same constant whenever it applies.
-    pub(super) fn set_constant(&mut self, cell: Cell, constant: Value, rule: Rule, inputs: Inputs) {
-        let new = self.known.lattice.of_constant(self.module, constant, false);
-        self.merge(cell, new, rule, inputs);
+    pub(super) fn mark_constant(
+        &mut self,
+        cell: Cell,
+        constant: Value,
+        rule: Rule,
+        inputs: Inputs,
+    ) {
+        let new = self.solution.lattice.of_constant(self.module, constant, false);
+        self.merge_in_value(cell, new, rule, inputs);
     }
 
-    pub(super) fn give_up(&mut self, value: impl Into<Value>, rule: Rule, inputs: Inputs) {
+    pub(super) fn mark_overdefined(&mut self, value: impl Into<Value>, rule: Rule, inputs: Inputs) {
         for cell in Cell::of(value).fields(self.module) {
             self.set(cell, State::Overdefined, rule, inputs);
         }
     }
 
-    pub(super) fn merge(&mut self, cell: Cell, other: State, rule: Rule, inputs: Inputs) {
-        let new = self.known.lattice.join(self.module, self.known.state(cell), other);
+    pub(super) fn merge_in_value(&mut self, cell: Cell, other: State, rule: Rule, inputs: Inputs) {
+        let new = self.solution.lattice.merge_in(self.module, self.solution.state(cell), other);
         self.set(cell, new, rule, inputs);
     }
 
     pub(super) fn merge_range(&mut self, inst: Inst, range: Range, rule: Rule, inputs: Inputs) {
-        let state = self.known.lattice.of_range(range, false);
-        self.merge(Cell::of(inst), state, rule, inputs);
+        let state = self.solution.lattice.of_range(range, false);
+        self.merge_in_value(Cell::of(inst), state, rule, inputs);
     }
 
     /// Merges where a cycle may close, so that a range must not grow more than `limit` times.
-    pub(super) fn merge_widening(&mut self, cell: Cell, other: State, limit: u8, rule: Rule, inputs: Inputs) {
-        let old = self.known.state(cell);
-        let merged = self.known.lattice.widen(self.module, old, other, limit);
+    pub(super) fn merge_widening(
+        &mut self,
+        cell: Cell,
+        other: State,
+        limit: u8,
+        rule: Rule,
+        inputs: Inputs,
+    ) {
+        let old = self.solution.state(cell);
+        let merged = self.solution.lattice.widen(self.module, old, other, limit);
         self.apply(Change {
             cell,
             old,
@@ -331,42 +413,50 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         });
     }
 
+    /// Every change of a state comes through here, so that no user misses it.
     #[inline]
     fn apply(&mut self, change: Change) {
         if change.new == change.old {
             return;
         }
         let value = change.cell.value;
-        self.known.set_state(change.cell, change.new);
-        self.worklists.queue_users(self.module, value);
-        if self.is_watched[value] {
-            self.readers[&value].iter().for_each(|&reader| self.worklists.queue(reader));
+        self.solution.set_state(change.cell, change.new);
+        self.worklists.push_users_to_worklist(self.module, value);
+        if self.has_additional_users[value] {
+            for &user in &self.additional_users[&value] {
+                self.worklists.push_to_worklist(user);
+            }
         }
         self.emit(What::Change(change));
     }
 
-    /// Makes a function's entry executable.
-    pub(super) fn enter(&mut self, function: Global) {
-        let data = self.module.function(function);
-        if !self.known.executable.insert(data.blocks[0]) {
+    pub(super) fn mark_entry_executable(&mut self, function: Global) {
+        let entry = self.module.function(function).blocks[0];
+        if !self.solution.executable.insert(entry) {
             return;
         }
-        self.worklists.blocks.push(data.blocks[0]);
-        let pinned = data.args.iter().filter_map(|&arg| Some((arg, *self.pins.get(&arg)?)));
-        let pinned: Vec<(Arg, State)> = pinned.collect();
+        self.worklists.blocks.push(entry);
         self.emit(What::Enter(function));
-        pinned.into_iter().for_each(|(arg, state)| self.set(Cell::of(arg), state, Rule::Pinned, [None; 2]));
+        for position in 0..self.module.function(function).args.len() {
+            let arg = self.module.function(function).args[position];
+            if let Some(&state) = self.pins.get(&arg) {
+                self.set(Cell::of(arg), state, Rule::Pinned, [None; 2]);
+            }
+        }
     }
 
-    pub(super) fn take_edge(&mut self, from: Block, to: Block) {
-        if !self.known.make_feasible(from, to) {
+    pub(super) fn mark_edge_executable(&mut self, from: Block, to: Block) {
+        if !self.solution.make_feasible(from, to) {
             return;
         }
-        let first = self.known.executable.insert(to);
+        let first = self.solution.executable.insert(to);
         if first {
             self.worklists.blocks.push(to);
         } else {
-            self.module.phis(to).for_each(|phi| self.worklists.queue(phi));
+            // The block has been reached before, so only its phis can tell the new edge.
+            for phi in self.module.phis(to) {
+                self.worklists.push_to_worklist(phi);
+            }
         }
         self.emit(What::Edge { from, to, first });
     }
@@ -387,11 +477,19 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             Some(global) => self.module[global].as_function().map(|_| global),
             None => self.module.function_of(value),
         };
-        let function = place.and_then(function_of).or_else(|| self.module.function_of(self.visiting?));
+        let function =
+            place.and_then(function_of).or_else(|| self.module.function_of(self.visiting?));
         let Worklists { insts, blocks, .. } = &mut self.worklists;
-        let event = Event { what, at: self.visiting, function, insts: insts.version, blocks: blocks.version };
+        let event = Event {
+            what,
+            at: self.visiting,
+            function,
+            insts: insts.version,
+            blocks: blocks.version,
+        };
         if self.observer.emit(event) == 0 {
-            (insts.recording, blocks.recording) = (false, false);
+            insts.recording = false;
+            blocks.recording = false;
         }
     }
 }

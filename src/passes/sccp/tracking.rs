@@ -1,4 +1,10 @@
-//! Which arguments, results and globals the solver can follow, and what stands in the way of the others.
+//! Which arguments, results and globals the solver can follow, and what stands in the way of the
+//! others.
+//!
+//! A state may cross a function's border only if the module shows all that can happen there. An
+//! argument is the merge of what the calls pass, so every call must be in sight. A call's result is
+//! the merge of the `ret`s, so this body must be the one that runs. A variable is the merge of its
+//! initializer and the stores to it, so its address must go nowhere else.
 
 use rustc_hash::FxHashMap;
 
@@ -11,7 +17,8 @@ use crate::ir::{CastOp, Const, Constant, Flags, Global, Linkage, Module, Op, Use
 pub(crate) enum Obstacle {
     /// Other modules can reach it.
     NotInternal,
-    /// This user does something else than call the function, or than plainly load or store the whole variable.
+    /// This user does something else than call the function, or than plainly load or store the
+    /// whole variable.
     Escapes(Value),
     Declaration,
     /// The linker may pick another definition.
@@ -26,7 +33,7 @@ pub(crate) enum Obstacle {
 }
 
 /// Whether the calls in the module are all the calls that there are.
-pub(crate) fn arguments(module: &Module, function: Global) -> Result<(), Obstacle> {
+pub(crate) fn can_track_arguments(module: &Module, function: Global) -> Result<(), Obstacle> {
     if !module[function].symbol.linkage.is_local() {
         return Err(Obstacle::NotInternal);
     }
@@ -35,36 +42,47 @@ pub(crate) fn arguments(module: &Module, function: Global) -> Result<(), Obstacl
         match user.as_inst() {
             Some(call) if module[call].op.call().is_some() => {
                 let is_callee = module.operand_number(slot) + 1 == module.operands(call).len();
-                !(is_callee && module.called_function(call).is_some() || only_states_a_fact(module, user))
+                !(is_callee && module.called_function(call).is_some()
+                    || only_states_a_fact(module, user))
             }
-            _ => !(is_pointer_cast(module, user) && module.users(user).all(|user| only_states_a_fact(module, user))),
+            _ => {
+                !(is_pointer_cast(module, user)
+                    && module.users(user).all(|user| only_states_a_fact(module, user)))
+            }
         }
     };
-    module.uses(function).find(takes_address).map_or(Ok(()), |slot| Err(Obstacle::Escapes(module.user(slot))))
+    module
+        .uses(function)
+        .find(takes_address)
+        .map_or(Ok(()), |slot| Err(Obstacle::Escapes(module.user(slot))))
 }
 
 /// Whether the body in the module is the one that runs.
-pub(crate) fn result(module: &Module, function: Global) -> Result<(), Obstacle> {
-    let attrs = module.attributes.function(module.function(function).attrs);
+pub(crate) fn can_track_returns(module: &Module, function: Global) -> Result<(), Obstacle> {
     let one_of_many = [Linkage::WeakOdr, Linkage::LinkOnceOdr, Linkage::AvailableExternally];
     if module[function].is_declaration() {
         Err(Obstacle::Declaration)
-    } else if one_of_many.contains(&module[function].symbol.linkage) || fold::is_interposable(module, function) {
+    } else if one_of_many.contains(&module[function].symbol.linkage)
+        || fold::is_interposable(module, function)
+    {
         Err(Obstacle::Replaceable)
     } else {
-        let forbidding =
-            [AttrKind::Naked, AttrKind::NoBuiltin].into_iter().find(|&kind| module.attributes.has(attrs, kind));
+        let forbidding = [AttrKind::Naked, AttrKind::NoBuiltin]
+            .into_iter()
+            .find(|&kind| module.has_fn_attr(function, kind));
         forbidding.map_or(Ok(()), |kind| Err(Obstacle::Attribute(kind)))
     }
 }
 
 /// Whether the module's stores are all that changes a variable. Dead constants must be gone first.
-pub(crate) fn contents(module: &Module, global: Global) -> Result<(), Obstacle> {
+pub(crate) fn can_track_global(module: &Module, global: Global) -> Result<(), Obstacle> {
     let data = &module[global];
     let is_plain_access = |user: Value| {
         user.as_inst().is_some_and(|inst| match (module[inst].op, module.operands(inst)) {
             _ if module[inst].flags.contains(Flags::VOLATILE) => false,
-            (Op::Store(_), &[value, _]) => value != global.into() && module.type_of(value) == data.value_type,
+            (Op::Store(_), &[value, _]) => {
+                value != global.into() && module.type_of(value) == data.value_type
+            }
             (Op::Load(_), _) => module[inst].ty == data.value_type,
             _ => false,
         })
@@ -82,13 +100,18 @@ pub(crate) fn contents(module: &Module, global: Global) -> Result<(), Obstacle> 
     }
 }
 
-/// Destroys the constants that are built on a variable and that nothing but metadata uses. Gives them.
+/// Destroys the constants that are built on a variable and that nothing but metadata uses. Gives
+/// them.
 pub(super) fn remove_dead_constants(module: &mut Module) -> Vec<Value> {
     let mut dead = Vec::new();
     let mut alive: FxHashMap<Const, bool> = FxHashMap::default();
-    let users_of = |module: &Module, value: Value| module.users(value).filter_map(Value::as_const).collect::<Vec<_>>();
-    let mut stack: Vec<Const> = module.variables.iter().flat_map(|&global| users_of(module, global.into())).collect();
-    // A constant is met twice: first to queue its users, then, once the dead among them are gone, to judge it.
+    let users_of = |module: &Module, value: Value| {
+        module.users(value).filter_map(Value::as_const).collect::<Vec<_>>()
+    };
+    let mut stack: Vec<Const> =
+        module.variables.iter().flat_map(|&global| users_of(module, global.into())).collect();
+    // A constant is met twice: first to queue its users, then, once the dead among them are gone,
+    // to judge it.
     while let Some(&constant) = stack.last() {
         match alive.get(&constant) {
             None => {
@@ -100,14 +123,18 @@ pub(super) fn remove_dead_constants(module: &mut Module) -> Vec<Value> {
                 module.destroy_constant(constant);
                 dead.push(constant.into());
             }
-            Some(_) => drop(stack.pop()),
+            Some(_) => {
+                stack.pop();
+            }
         }
     }
     dead
 }
 
 fn only_states_a_fact(module: &Module, user: Value) -> bool {
-    user.as_inst().and_then(|inst| Intrinsic::called_by(module, inst)).is_some_and(Intrinsic::only_states_a_fact)
+    user.as_inst()
+        .and_then(|inst| Intrinsic::called_by(module, inst))
+        .is_some_and(Intrinsic::only_states_a_fact)
 }
 
 fn is_pointer_cast(module: &Module, value: Value) -> bool {

@@ -1,4 +1,8 @@
-//! The solver's two worklists. Both are stacks.
+//! The solver's two worklists: the blocks to walk, and the instructions to visit again.
+//!
+//! Both are stacks. When a value changes, its users are pushed in use-list order, except those that
+//! are on the list already and those that the first walk has yet to reach. The rest of this file
+//! finds the same users in the same order with less work.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::FxHashMap;
@@ -16,7 +20,12 @@ pub(crate) struct Worklist<T> {
 
 impl<T: Copy> Worklist<T> {
     fn new(recording: bool) -> Self {
-        Worklist { items: Vec::new(), versions: Stack::default(), version: Version::default(), recording }
+        Worklist {
+            items: Vec::new(),
+            versions: Stack::default(),
+            version: Version::default(),
+            recording,
+        }
     }
 
     pub(super) fn push(&mut self, item: T) {
@@ -35,25 +44,26 @@ impl<T: Copy> Worklist<T> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum VisitState {
     /// The first walk through its block is still to come, so there is no need to queue it.
-    Ahead,
-    Idle,
+    Unvisited,
+    Visited,
     Queued,
 }
 
 /// A global's users are walked this often before an index of them pays.
 const PLAIN_WALKS: u32 = 16;
 
-/// Results and globals are not widened, so they may change as often as they have users. Walking all users each time
-/// would be quadratic; only those admitted since the last change can be idle.
+/// Results and globals are not widened, so they may change as often as they have users. Walking all
+/// users each time would be quadratic; only those visited since the last change can be off the
+/// worklist.
 #[derive(Default)]
-struct Audience {
+struct GlobalUsers {
     changes: u32,
     /// Each user's place in the use-list.
     ranks: FxHashMap<Inst, usize>,
-    /// How many admissions there had been at the last change.
-    admissions: usize,
+    /// How long the log of visits was at the last change.
+    log_len: usize,
 }
 
 pub(crate) struct Worklists {
@@ -61,89 +71,104 @@ pub(crate) struct Worklists {
     pub(crate) insts: Worklist<Inst>,
     /// Executable blocks that have not been walked.
     pub(crate) blocks: Worklist<Block>,
-    standings: SecondaryMap<Inst, Standing>,
-    admissions: Vec<Inst>,
-    audiences: FxHashMap<Global, Audience>,
+    visit_states: SecondaryMap<Inst, VisitState>,
+    visit_log: Vec<Inst>,
+    global_users: FxHashMap<Global, GlobalUsers>,
     /// The operands of the phis that have been visited.
     feeds_phi: EntitySet<Inst>,
-    /// The instruction that is being visited, if all its users are ahead.
-    unheard: Option<Value>,
+    /// The instruction that is being visited, if none of its users has been.
+    has_no_visited_users: Option<Value>,
 }
 
 impl Worklists {
     pub(super) fn new(recording: bool, insts: usize) -> Self {
-        let mut standings = SecondaryMap::with_default(Standing::Ahead);
-        standings.resize(insts);
+        let mut visit_states = SecondaryMap::with_default(VisitState::Unvisited);
+        visit_states.resize(insts);
         Worklists {
             insts: Worklist::new(recording),
             blocks: Worklist::new(recording),
-            standings,
-            admissions: Vec::new(),
-            audiences: FxHashMap::default(),
+            visit_states,
+            visit_log: Vec::new(),
+            global_users: FxHashMap::default(),
             feeds_phi: EntitySet::new(),
-            unheard: None,
+            has_no_visited_users: None,
         }
     }
 
     /// An instruction that is queued already keeps its place.
-    pub(super) fn queue(&mut self, inst: Inst) {
-        if *self.standings.get(inst).unwrap_or(&Standing::Ahead) == Standing::Idle {
-            self.standings[inst] = Standing::Queued;
+    pub(super) fn push_to_worklist(&mut self, inst: Inst) {
+        if self.visit_states[inst] == VisitState::Visited {
+            self.visit_states[inst] = VisitState::Queued;
             self.insts.push(inst);
         }
     }
 
-    /// A definition dominates its uses, so only a phi can have been visited before its operand. Knowing that spares
-    /// most instructions the walk over their users.
+    /// A definition dominates its uses, so only a phi can have been visited before its operand.
+    /// Knowing that spares most instructions the walk over their users.
     #[inline]
     pub(super) fn begin_first_visit(&mut self, module: &Module, inst: Inst) {
         if module[inst].op.is_phi() {
-            self.feeds_phi.extend(module.operands(inst).iter().filter_map(|operand| operand.as_inst()));
+            for operand in module.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
+                self.feeds_phi.insert(operand);
+            }
         }
-        self.unheard = (!self.feeds_phi.contains(inst)).then(|| inst.into());
+        self.has_no_visited_users = (!self.feeds_phi.contains(inst)).then(|| inst.into());
     }
 
     /// Queues the users of a value, in use-list order.
-    pub(super) fn queue_users(&mut self, module: &Module, value: Value) {
-        if self.unheard == Some(value) {
+    pub(super) fn push_users_to_worklist(&mut self, module: &Module, value: Value) {
+        if self.has_no_visited_users == Some(value) {
             return;
         }
-        match value.as_global().and_then(|global| self.recent_users(module, global)) {
-            Some(users) => users.into_iter().for_each(|user| self.queue(user)),
-            None => module.users(value).filter_map(Value::as_inst).for_each(|user| self.queue(user)),
+        if let Some(global) = value.as_global()
+            && let Some(users) = self.recent_users(module, global)
+        {
+            for user in users {
+                self.push_to_worklist(user);
+            }
+            return;
+        }
+        for user in module.users(value).filter_map(Value::as_inst) {
+            self.push_to_worklist(user);
         }
     }
 
-    /// The users that were admitted since a global last changed, if that is the quicker way to find them.
+    /// The users that were visited since a global last changed, if that is the quicker way to find
+    /// them.
     fn recent_users(&mut self, module: &Module, global: Global) -> Option<Vec<Inst>> {
-        let audience = self.audiences.entry(global).or_default();
-        let recent = &self.admissions[std::mem::replace(&mut audience.admissions, self.admissions.len())..];
-        audience.changes += 1;
-        if audience.changes == PLAIN_WALKS {
+        let index = self.global_users.entry(global).or_default();
+        let recent = &self.visit_log[index.log_len..];
+        index.log_len = self.visit_log.len();
+        index.changes += 1;
+        if index.changes == PLAIN_WALKS {
             for (rank, user) in module.users(global).filter_map(Value::as_inst).enumerate() {
-                audience.ranks.entry(user).or_insert(rank);
+                index.ranks.entry(user).or_insert(rank);
             }
         }
-        (recent.len() < audience.ranks.len()).then(|| {
-            let mut users: Vec<Inst> =
-                recent.iter().copied().filter(|inst| audience.ranks.contains_key(inst)).collect();
-            users.sort_by_key(|user| audience.ranks[user]);
-            users
-        })
+        if recent.len() >= index.ranks.len() {
+            return None;
+        }
+        let mut users = recent.to_vec();
+        users.retain(|inst| index.ranks.contains_key(inst));
+        users.sort_by_key(|user| index.ranks[user]);
+        Some(users)
     }
 
     pub(super) fn next_inst(&mut self) -> Option<Inst> {
-        self.insts.pop().inspect(|&inst| self.admit(inst))
+        let inst = self.insts.pop()?;
+        self.mark_visited(inst);
+        Some(inst)
     }
 
     /// From now on the instruction can be queued.
-    pub(super) fn admit(&mut self, inst: Inst) {
-        self.unheard = None;
-        self.standings[inst] = Standing::Idle;
-        self.admissions.push(inst);
+    pub(super) fn mark_visited(&mut self, inst: Inst) {
+        self.has_no_visited_users = None;
+        self.visit_states[inst] = VisitState::Visited;
+        self.visit_log.push(inst);
     }
 
+    /// Its function is solved, so no later change may queue it.
     pub(super) fn retire(&mut self, inst: Inst) {
-        self.standings[inst] = Standing::Ahead;
+        self.visit_states[inst] = VisitState::Unvisited;
     }
 }

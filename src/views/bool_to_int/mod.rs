@@ -7,7 +7,7 @@ mod web;
 use crate::document::names::code;
 use crate::document::{Document, Entity};
 use crate::ir::{Diagnostic, Global, Inst, Value};
-use crate::passes::bool_to_int::{self as pass, BoolUse, Event, Flaw, Verdict};
+use crate::passes::bool_to_int::{self as pass, BoolUse, Event, NotPromotable, Verdict};
 use crate::protocol::*;
 use crate::render::analysis::{Analysis, At, Mark, Run};
 use crate::render::compose::text;
@@ -79,7 +79,7 @@ struct Function {
 
 struct Phi {
     assumed: Step,
-    struck: Option<(Step, u32, Flaw)>,
+    struck: Option<(Step, u32, NotPromotable)>,
 }
 
 struct Use {
@@ -107,8 +107,8 @@ impl Observer<Event> for Record {
                 function.phis.push(phi);
                 self.phis.insert(phi, Phi { assumed: step, struck: None });
             }
-            Event::Strike { phi, round, flaw } => {
-                self.phis.entry(phi).and_modify(|phi| phi.struck = Some((step, round, flaw)));
+            Event::Strike { phi, round, reason } => {
+                self.phis.entry(phi).and_modify(|phi| phi.struck = Some((step, round, reason)));
             }
             Event::Settle { .. } => function.settled = step,
             Event::Decide(at, verdict) => {

@@ -35,8 +35,8 @@ impl BoolToInt<'_> {
                     ", so it counts as promotable until a round strikes it out."
                 ]
             }
-            Event::Strike { phi, round, flaw } => {
-                text!["Round ", round, " strikes out ", name(phi.into()), ": ", self.flaw(flaw), "."]
+            Event::Strike { phi, round, reason } => {
+                text!["Round ", round, " strikes out ", name(phi.into()), ": ", self.why_struck(reason), "."]
             }
             Event::Settle { function, promotable, rounds } => text![
                 "Round ",
@@ -92,14 +92,14 @@ impl BoolToInt<'_> {
         text!["the ", opcode, self.document.line(user).map(|line| text![" on ", line_link(line)])]
     }
 
-    pub(super) fn flaw(&self, flaw: Flaw) -> Text {
-        match flaw {
-            Flaw::User(user) => text![self.user(user), " uses it, and is no call, return or phi"],
-            Flaw::Operand(operand) => {
+    pub(super) fn why_struck(&self, reason: NotPromotable) -> Text {
+        match reason {
+            NotPromotable::User(user) => text![self.user(user), " uses it, and is no call, return or phi"],
+            NotPromotable::Operand(operand) => {
                 text!["its operand ", self.document.name(operand), " is computed by ", self.opcode(operand)]
             }
-            Flaw::StruckUser(user) => text!["it feeds ", self.document.name(user), ", which is struck out"],
-            Flaw::StruckOperand(operand) => {
+            NotPromotable::StruckUser(user) => text!["it feeds ", self.document.name(user), ", which is struck out"],
+            NotPromotable::StruckOperand(operand) => {
                 text!["it is fed by ", self.document.name(operand), ", which is struck out"]
             }
         }

@@ -20,10 +20,14 @@ impl BoolToInt<'_> {
         let Phi { assumed, struck } = self.record.phis[&phi];
         let struck = struck.filter(|&(step, ..)| step <= at.step);
         let (state, tone) = self.standing(phi.into(), at).unwrap_or_default();
-        Row::new([text![self.document.name(phi)], text![state], text![struck.map(|(.., flaw)| self.flaw(flaw))]])
-            .tone(self.tone(at, phi.into(), tone))
-            .about(phi)
-            .made_at(struck.map_or(assumed, |(step, ..)| step))
+        Row::new([
+            text![self.document.name(phi)],
+            text![state],
+            text![struck.map(|(.., reason)| self.why_struck(reason))],
+        ])
+        .tone(self.tone(at, phi.into(), tone))
+        .about(phi)
+        .made_at(struck.map_or(assumed, |(step, ..)| step))
     }
 
     pub(super) fn uses_panel(&self, at: At) -> Panel {

@@ -4,8 +4,9 @@ use super::solved::Solved;
 use crate::document::Report;
 use crate::document::names::code;
 use crate::ir::Global;
+use crate::ir::attributes::AttrKind;
 use crate::passes::mem2reg;
-use crate::passes::sccp::{Scope, is_optnone};
+use crate::passes::sccp::Scope;
 use crate::protocol::{Action, Export, Notice, Severity};
 use crate::render::compose::{counted, text};
 use crate::render::notices::{as_warning, notice};
@@ -30,8 +31,11 @@ impl Solved<'_> {
     fn unoptimized(&self, only: Option<Global>) -> Option<Notice> {
         let Solved { document, scope, .. } = *self;
         let functions = only.as_ref().map_or(document.functions(), std::slice::from_ref);
-        let skipped: Vec<Global> =
-            functions.iter().copied().filter(|&function| is_optnone(&document.module, function)).collect();
+        let skipped: Vec<Global> = functions
+            .iter()
+            .copied()
+            .filter(|&function| document.module.has_fn_attr(function, AttrKind::OptNone))
+            .collect();
         let slotted =
             functions.iter().copied().find(|&function| mem2reg::count_promotable(&document.module, function) > 0);
         let first = skipped.first().copied().or(slotted)?;

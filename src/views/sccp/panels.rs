@@ -7,6 +7,7 @@ use super::{SccpView, sign};
 use crate::document::Entity;
 use crate::document::names::code;
 use crate::ir::Value;
+use crate::ir::attributes::AttrKind;
 use crate::passes::sccp::{Cell, Scope, What};
 use crate::protocol::*;
 use crate::render::analysis::At;
@@ -195,7 +196,7 @@ impl SccpView<'_> {
         }
         let mut panel = self.rewrite().diff.panel(REWRITE, TITLE, at);
         if self.run.solved.scope == Scope::Function
-            && at.function.is_some_and(|function| crate::passes::sccp::is_optnone(&self.run.solved.module, function))
+            && at.function.is_some_and(|function| self.run.solved.module.has_fn_attr(function, AttrKind::OptNone))
         {
             panel.caption = text!["The pass skips this function because of optnone."];
         } else if self.what_if.is_some() {

@@ -136,7 +136,7 @@ impl Solved<'_> {
     fn about_argument(&self, arg: Value) -> Option<Text> {
         let function = self.module.function_of(arg)?;
         let name = self.document.name(function);
-        let cause = match tracking::arguments(&self.document.module, function) {
+        let cause = match tracking::can_track_arguments(&self.document.module, function) {
             Ok(()) => text!["SCCP sees one function at a time. IPSCCP would follow the calls of ", name],
             Err(Obstacle::Escapes(user)) => {
                 text![
@@ -171,7 +171,7 @@ impl Solved<'_> {
 
     fn about_callee(&self, callee: Global) -> Option<Text> {
         let name = self.document.name(callee);
-        Some(match tracking::result(&self.module, callee) {
+        Some(match tracking::can_track_returns(&self.module, callee) {
             Ok(()) => text!["SCCP sees one function at a time. IPSCCP would follow the result of ", name, "."],
             Err(Obstacle::Declaration) if self.module.global_name(callee).starts_with(b"llvm.") => return None,
             Err(Obstacle::Declaration) => {
@@ -219,7 +219,7 @@ impl Solved<'_> {
 
     fn about_variable(&self, global: Global) -> Option<Text> {
         let name = self.document.name(global);
-        Some(match tracking::contents(&self.module, global) {
+        Some(match tracking::can_track_global(&self.module, global) {
             Ok(()) if self.scope == Scope::Function => text!["SCCP tracks no globals. IPSCCP would track ", name, "."],
             Err(Obstacle::NotInternal) => {
                 text![name, " is not ", code("internal"), ", so other modules may write to it."]

@@ -103,13 +103,15 @@ impl Narrator<'_> {
     pub fn entry(self, function: Global, call: Option<Inst>) -> Text {
         let Solved { document, module, scope, .. } = &self.run.solved;
         let name = || document.name(function);
-        let why =
-            match (call.and_then(|call| module.function_of(call)), tracking::arguments(&document.module, function)) {
-                (Some(caller), _) => text!["an executable block of ", document.name(caller), " calls it"],
-                _ if *scope == Scope::Function => text!["SCCP assumes that the function is called"],
-                (_, Err(tracking::Obstacle::NotInternal)) => text!["other modules may call it"],
-                _ => text!["its address is taken, so it may be called from anywhere"],
-            };
+        let why = match (
+            call.and_then(|call| module.function_of(call)),
+            tracking::can_track_arguments(&document.module, function),
+        ) {
+            (Some(caller), _) => text!["an executable block of ", document.name(caller), " calls it"],
+            _ if *scope == Scope::Function => text!["SCCP assumes that the function is called"],
+            (_, Err(tracking::Obstacle::NotInternal)) => text!["other modules may call it"],
+            _ => text!["its address is taken, so it may be called from anywhere"],
+        };
         text!["the entry of ", name(), " becomes executable: ", why]
     }
 

@@ -30,7 +30,8 @@ impl PhiIndex {
         let position = if last < SHORT_PHI {
             blocks.iter().position(|&block| block == from)?
         } else {
-            let long = || LongPhi { entries: blocks.iter().copied().zip(0..).collect(), witness: 0 };
+            let long =
+                || LongPhi { entries: blocks.iter().copied().zip(0..).collect(), witness: 0 };
             let entries = &mut self.0.entry(phi).or_insert_with(long).entries;
             let &(_, position) = entries.range((from, 0)..=(from, last)).next()?;
             entries.remove(&(from, position));
@@ -53,8 +54,12 @@ impl PhiIndex {
         };
         let long = self.0.get_mut(&phi);
         let start = long.as_ref().map_or(0, |long| long.witness.min(values.len()));
-        let other = (start..values.len()).chain(0..start).find(|&at| values[at] != first && values[at] != phi.into());
-        if let Some((long, other)) = long.zip(other) {
+        let other = (start..values.len())
+            .chain(0..start)
+            .find(|&at| values[at] != first && values[at] != phi.into());
+        if let Some(long) = long
+            && let Some(other) = other
+        {
             long.witness = other;
         }
         other.is_none().then_some(first)
@@ -63,18 +68,28 @@ impl PhiIndex {
 
 impl<O: Observer<Edit>> Rewriter<'_, O> {
     pub(super) fn prune(&mut self, function: Global, blocks: &[Block]) {
-        let known = self.known;
+        let solution = self.solution;
         let (entry, rest) = blocks.split_at(1);
-        rest.iter().chain(entry).filter(|&&block| !known.is_executable(block)).for_each(|&block| self.gut(block));
+        for &block in rest.iter().chain(entry) {
+            if !solution.is_executable(block) {
+                self.change_to_unreachable(block);
+            }
+        }
 
         let mut trap = None;
-        blocks.iter().for_each(|&block| self.prune_terminator(block, &mut trap));
+        for &block in blocks {
+            self.remove_non_feasible_edges(block, &mut trap);
+        }
 
         let mut kept = Vec::with_capacity(blocks.len() + 1);
         for &block in blocks {
-            kept.extend(trap.filter(|trap| trap.before == block).map(|trap| trap.block));
+            if let Some(trap) = trap
+                && trap.before == block
+            {
+                kept.push(trap.block);
+            }
             let has_address = |module: &Module| module.users(block).any(Value::is_constant);
-            if block == entry[0] || known.is_executable(block) || has_address(self.module) {
+            if block == entry[0] || solution.is_executable(block) || has_address(self.module) {
                 kept.push(block);
                 continue;
             }
@@ -86,16 +101,23 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
     }
 
     /// Leaves of a dead block only its phis, its debug records and an `unreachable`.
-    fn gut(&mut self, block: Block) {
+    fn change_to_unreachable(&mut self, block: Block) {
         self.note(block, EditKind::DeadBlock, []);
         let successors: SmallVec<[Block; 2]> = self.module.block_successors(block).collect();
-        successors.into_iter().for_each(|to| self.remove_edge(block, to));
-        let doomed: Vec<Inst> =
-            self.module.block_insts(block).skip_while(|&inst| self.module[inst].op.is_phi()).collect();
+        for to in successors {
+            self.remove_edge(block, to);
+        }
+        let doomed: Vec<Inst> = self
+            .module
+            .block_insts(block)
+            .skip_while(|&inst| self.module[inst].op.is_phi())
+            .collect();
         let end = self.append_unreachable(block);
         self.note(end, EditKind::DeadBlock, []);
         self.module[end].debug_loc = doomed.first().and_then(|&first| self.module[first].debug_loc);
-        doomed.into_iter().for_each(|inst| self.erase(inst));
+        for inst in doomed {
+            self.erase(inst);
+        }
     }
 
     fn append_unreachable(&mut self, block: Block) -> Inst {
@@ -104,7 +126,8 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         end
     }
 
-    /// Takes one edge out of the phis of its target. A phi that is left with one value becomes that value.
+    /// Takes one edge out of the phis of its target. A phi that is left with one value becomes that
+    /// value.
     fn remove_edge(&mut self, from: Block, to: Block) {
         let phis: SmallVec<[Inst; 8]> = self.module.phis(to).collect();
         for phi in phis {
@@ -117,22 +140,23 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         }
     }
 
-    fn prune_terminator(&mut self, from: Block, trap: &mut Option<Trap>) {
-        let is_dead = |&to: &Block| !self.known.is_feasible(from, to);
-        let (Some(inst), Some(dead)) = (self.module.last_inst(from), self.module.block_successors(from).find(is_dead))
-        else {
-            return;
-        };
+    fn remove_non_feasible_edges(&mut self, from: Block, trap: &mut Option<Trap>) {
+        let is_dead = |&to: &Block| !self.solution.is_feasible(from, to);
+        let Some(inst) = self.module.last_inst(from) else { return };
+        let Some(dead) = self.module.successors(inst).find(is_dead) else { return };
         let mut successors: Vec<Block> = self.module.successors(inst).collect();
         let first_live = successors.iter().position(|to| !is_dead(to));
-        let branches =
-            first_live.is_some_and(|first| successors.iter().any(|to| *to != successors[first] && !is_dead(to)));
+        let branches = first_live.is_some_and(|first| {
+            successors.iter().any(|to| *to != successors[first] && !is_dead(to))
+        });
         self.note(inst, EditKind::DeadEdge(from, dead), []);
         if branches {
             return self.prune_switch(from, inst, trap);
         }
         let target = first_live.map(|first| successors.remove(first));
-        successors.into_iter().for_each(|to| self.remove_edge(from, to));
+        for to in successors {
+            self.remove_edge(from, to);
+        }
         match target {
             Some(target) => self.remake(inst, Op::Br, Flags::empty(), &[target.into()]),
             None => {
@@ -144,16 +168,21 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
 
     /// Drops the cases that cannot be taken. The last case fills each gap, as in LLVM.
     fn prune_switch(&mut self, from: Block, switch: Inst, trap: &mut Option<Trap>) {
-        let known = self.known;
-        if let Some(default) = self.module.operands(switch)[1].as_block().filter(|&to| !known.is_feasible(from, to)) {
+        let solution = self.solution;
+        if let Some(default) = self.module.operands(switch)[1].as_block()
+            && !solution.is_feasible(from, default)
+        {
             let trap = trap.get_or_insert_with(|| self.add_trap(from, default)).block;
             self.remove_edge(from, default);
             self.module.set_operand(switch, 1, trap.into());
         }
-        let mut cases: Vec<(usize, (Value, Block))> = self.module.cases(switch).enumerate().collect();
-        let (before, mut at) = (cases.len(), 0);
-        while let Some(&(_, (_, to))) = cases.get(at) {
-            if known.is_feasible(from, to) {
+        let cases = self.module.cases(switch).enumerate();
+        let mut cases: Vec<Case> =
+            cases.map(|(index, (value, to))| Case { index, value, to }).collect();
+        let before = cases.len();
+        let mut at = 0;
+        while let Some(&Case { to, .. }) = cases.get(at) {
+            if solution.is_feasible(from, to) {
                 at += 1;
             } else {
                 self.remove_edge(from, to);
@@ -161,21 +190,30 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
             }
         }
         if cases.len() < before {
-            let head = self.module.operands(switch)[..2].iter().copied();
-            let operands: Vec<Value> =
-                head.chain(cases.iter().flat_map(|&(_, (case, to))| [case, to.into()])).collect();
+            let mut operands = self.module.operands(switch)[..2].to_vec();
+            for case in &cases {
+                operands.extend([case.value, case.to.into()]);
+            }
             self.module.set_operands(switch, &operands);
-            self.keep_weights(switch, before, cases.iter().map(|&(index, _)| index));
+            self.keep_weights(switch, before, cases.iter().map(|case| case.index));
         }
     }
 
     /// Keeps the branch weights of the default and of some of the `count` cases that a switch had.
-    fn keep_weights(&mut self, switch: Inst, count: usize, kept: impl Iterator<Item = usize>) -> Option<()> {
+    fn keep_weights(
+        &mut self,
+        switch: Inst,
+        count: usize,
+        kept: impl Iterator<Item = usize>,
+    ) -> Option<()> {
         let old = self.module.metadata.operands(self.module.attachment(switch, MdKind::PROF)?);
         let name = self.module.metadata.as_string((*old.first()?)?)?;
-        let weights =
-            old.get(old.len().checked_sub(count + 1)?..).filter(|_| self.module[name] == *b"branch_weights")?;
-        let new: Vec<_> = [old[0], weights[0]].into_iter().chain(kept.map(|index| weights[index + 1])).collect();
+        if self.module[name] != *b"branch_weights" {
+            return None;
+        }
+        let weights = old.get(old.len().checked_sub(count + 1)?..)?;
+        let new: Vec<_> =
+            [old[0], weights[0]].into_iter().chain(kept.map(|index| weights[index + 1])).collect();
         let node = self.module.metadata.node(Node::tuple(&new));
         self.module.set_attachment(switch, MdKind::PROF, Some(node));
         Some(())
@@ -183,15 +221,21 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
 
     fn add_trap(&mut self, from: Block, default: Block) -> Trap {
         let function = self.module[from].function;
-        let name = self.names.unused(self.module, self.known, function, b"default.unreachable");
+        let name = self.make_unique_name(function, b"default.unreachable");
         let block = self.module.add_block(function);
         self.module[block].name = Some(name);
         let end = self.append_unreachable(block);
-        [block.into(), Value::from(end)]
-            .into_iter()
-            .for_each(|new| self.note(new, EditKind::DeadEdge(from, default), []));
+        self.note(block, EditKind::DeadEdge(from, default), []);
+        self.note(end, EditKind::DeadEdge(from, default), []);
         Trap { block, before: default }
     }
+}
+
+struct Case {
+    /// Its place among the cases before any was dropped, which is that of its weight.
+    index: usize,
+    value: Value,
+    to: Block,
 }
 
 /// The one block of a function to which all infeasible switch defaults go.

@@ -1,4 +1,5 @@
-//! Improving one instruction: a constant in its place, an unsigned operation for a signed one, or more flags.
+//! Improving one instruction: a constant in its place, an unsigned operation for a signed one, or
+//! more flags.
 
 use smallvec::SmallVec;
 
@@ -12,33 +13,50 @@ use crate::trace::Observer;
 impl<O: Observer<Edit>> Rewriter<'_, O> {
     /// Applies the first improvement that fits.
     pub(super) fn simplify(&mut self, inst: Inst) {
-        if self.module[inst].ty != Type::VOID && !self.fold(inst) && !self.make_unsigned(inst) && !self.add_flags(inst)
-        {
+        if self.module[inst].ty == Type::VOID {
+            return;
+        }
+        let is_improved = self.fold(inst) || self.make_unsigned(inst) || self.add_flags(inst);
+        if !is_improved {
             self.match_patterns(inst);
         }
     }
 
-    /// The constant that can stand for a value. What is still unknown may be anything, so it becomes undef.
+    /// The constant that can stand for a value. What is still unknown may be anything, so it
+    /// becomes undef.
     pub(super) fn constant(&mut self, value: Value) -> Option<Value> {
         let cells = Cell::of(value).fields(self.module);
-        if cells.clone().any(|cell| self.known.lattice.varies(self.known.state(cell))) {
+        if cells.clone().any(|cell| self.solution.lattice.varies(self.solution.state(cell))) {
             return None;
         }
         let members = cells.map(|cell| {
             let ty = cell.ty(self.module);
-            self.known.constant(self.module, self.known.state(cell), ty).unwrap_or_else(|| self.module.const_undef(ty))
+            self.solution
+                .constant(self.module, self.solution.state(cell), ty)
+                .unwrap_or_else(|| self.module.const_undef(ty))
         });
-        let (members, ty): (SmallVec<[Value; 4]>, _) = (members.collect(), self.module.type_of(value));
-        Some(if self.module.types.is_struct(ty) { self.module.const_aggregate(ty, &members) } else { members[0] })
+        let members: SmallVec<[Value; 4]> = members.collect();
+        let ty = self.module.type_of(value);
+        Some(if self.module.types.is_struct(ty) {
+            self.module.const_aggregate(ty, &members)
+        } else {
+            members[0]
+        })
     }
 
     /// What the solution says of an integer operand.
     pub(super) fn range(&mut self, value: Value) -> Range {
-        let width = self.module.types.int_width(self.module.types.scalar(self.module.type_of(value))).unwrap_or(1);
-        match value {
-            _ if value.is_constant() => fold::to_range(self.module, value),
-            _ if self.fresh.contains(&value) => Range::full(width),
-            _ => self.known.lattice.to_range(self.module, self.known.state(Cell::of(value)), width),
+        let width = self
+            .module
+            .types
+            .int_width(self.module.types.scalar(self.module.type_of(value)))
+            .unwrap_or(1);
+        if value.is_constant() {
+            fold::to_range(self.module, value)
+        } else if self.fresh.contains(&value) {
+            Range::full(width)
+        } else {
+            self.solution.lattice.to_range(self.module, self.solution.state(Cell::of(value)), width)
         }
     }
 
@@ -47,7 +65,7 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         match self.module.as_int(value) {
             Some(int) => !int.is_negative(),
             None => {
-                (value.is_constant() || self.known.state(Cell::of(value)) != State::Overdefined)
+                (value.is_constant() || self.solution.state(Cell::of(value)) != State::Overdefined)
                     && self.range(value).is_all_non_negative()
             }
         }
@@ -56,12 +74,16 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
     fn fold(&mut self, inst: Inst) -> bool {
         let Some(constant) = self.constant(inst.into()) else { return false };
         let removable = effects::is_removable(self.module, inst);
-        // A `ret` must return its `musttail` call, and an attached call reads the result without being a use.
-        let is_must_tail = self.module[inst].op.call().is_some_and(|call| call.tail == Some(TailKind::MustTail));
+        // A `ret` must return its `musttail` call, and an attached call reads the result without
+        // being a use.
+        let is_must_tail =
+            self.module[inst].op.call().is_some_and(|call| call.tail == Some(TailKind::MustTail));
         if is_must_tail && !removable
             || effects::bundle_names(self.module, inst).any(|tag| tag == b"clang.arc.attachedcall")
         {
-            self.needed_results.extend(self.module.called_function(inst));
+            if let Some(callee) = self.module.called_function(inst) {
+                self.needed_results.insert(callee);
+            }
             return false;
         }
         self.replace(inst.into(), constant, EditKind::ConstantOperand);
@@ -99,22 +121,34 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         if missing.is_empty() || is_address && !present.contains(Flags::NUSW) {
             return false;
         }
-        let operands = SmallVec::<[Value; 4]>::from_slice(&self.module.operands(inst)[is_address.into()..]);
+        let operands =
+            SmallVec::<[Value; 4]>::from_slice(&self.module.operands(inst)[is_address.into()..]);
         let proven: Flags = match op {
             Op::Binary(op) => {
                 let (left, right) = (self.range(operands[0]), self.range(operands[1]));
                 let holds = |&flag: &Flags| {
-                    Range::guaranteed_no_wrap_region(op, &right, flag == Flags::NSW).contains_range(&left)
+                    Range::guaranteed_no_wrap_region(op, &right, flag == Flags::NSW)
+                        .contains_range(&left)
                 };
                 missing.iter().filter(holds).collect()
             }
             Op::Cast(CastOp::Trunc) => {
                 let source = self.range(operands[0]);
-                let width = self.module.types.int_width(self.module.types.scalar(self.module[inst].ty)).unwrap_or(0);
-                let needed = |flag| if flag == Flags::NSW { source.min_signed_bits() } else { source.active_bits() };
+                let width = self
+                    .module
+                    .types
+                    .int_width(self.module.types.scalar(self.module[inst].ty))
+                    .unwrap_or(0);
+                let needed = |flag| {
+                    if flag == Flags::NSW { source.min_signed_bits() } else { source.active_bits() }
+                };
                 missing.iter().filter(|&flag| needed(flag) <= width).collect()
             }
-            _ if operands.iter().all(|&operand| self.is_non_negative(operand)) => missing,
+            Op::Cast(CastOp::ZExt | CastOp::UiToFp) | Op::Gep { .. }
+                if operands.iter().all(|&operand| self.is_non_negative(operand)) =>
+            {
+                missing
+            }
             _ => Flags::empty(),
         };
         if !proven.is_empty() {

@@ -7,14 +7,15 @@ use crate::passes::sccp::{Cell, State, promises};
 use crate::trace::Observer;
 
 /// With one of these on a result, returning poison would be undefined behaviour.
-const FORBID_POISON: [AttrKind; 3] = [AttrKind::NoUndef, AttrKind::Dereferenceable, AttrKind::DereferenceableOrNull];
+const FORBID_POISON: [AttrKind; 3] =
+    [AttrKind::NoUndef, AttrKind::Dereferenceable, AttrKind::DereferenceableOrNull];
 
 /// The locations of `memory` in which a global may lie: `errnomem` and the default.
 const GLOBAL_LOCATIONS: [usize; 2] = [2, Memory::OTHER];
 
 impl<O: Observer<Edit>> Rewriter<'_, O> {
     fn is_called(&self, function: Global) -> bool {
-        self.known.is_executable(self.module.function(function).blocks[0])
+        self.solution.is_executable(self.module.function(function).blocks[0])
     }
 
     pub(super) fn replace_arguments(&mut self, function: Global) {
@@ -25,40 +26,55 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
                 && let Some(constant) = self.constant(arg.into())
             {
                 self.replace(arg.into(), constant, EditKind::ConstantOperand);
-                pointer = pointer.or(self.module.types.is_ptr(self.module[arg].ty).then_some(arg));
+                if pointer.is_none() && self.module.types.is_ptr(self.module[arg].ty) {
+                    pointer = Some(arg);
+                }
             }
         }
         let Some(pointer) = pointer else { return };
         self.change_attributes(function, EditKind::Memory, Cell::of(pointer), |module, list| {
-            let Some(old) = module.attributes.int(module.attributes.function(list), AttrKind::Memory) else {
+            let Some(old) =
+                module.attributes.int(module.attributes.function(list), AttrKind::Memory)
+            else {
                 return list;
             };
             let access = Memory(old).access(Memory::ARGUMENT);
-            let new = GLOBAL_LOCATIONS.iter().fold(old, |new, &location| new | Memory::NONE.with(location, access).0);
-            module.attributes.list_with(list, AttrSlot::Function, Attr::Int(AttrKind::Memory, new), &module.strings)
+            let new = GLOBAL_LOCATIONS
+                .iter()
+                .fold(old, |new, &location| new | Memory::NONE.with(location, access).0);
+            module.attributes.list_with(
+                list,
+                AttrSlot::Function,
+                Attr::Int(AttrKind::Memory, new),
+                &module.strings,
+            )
         });
     }
 
     pub(super) fn infer_result_attribute(&mut self, function: Global) {
-        if self.known.tracks(function) {
+        if self.solution.tracks(function) {
             self.infer_attribute(function, AttrSlot::Return, Cell::contents(function));
         }
     }
 
     pub(super) fn infer_argument_attributes(&mut self, function: Global) {
-        if self.known.tracked_arguments.contains(function) && self.is_called(function) {
-            for (position, arg) in self.module.function(function).args.clone().into_iter().enumerate() {
+        if self.solution.tracked_arguments.contains(function) && self.is_called(function) {
+            for (position, arg) in
+                self.module.function(function).args.clone().into_iter().enumerate()
+            {
                 self.infer_attribute(function, AttrSlot::Param(position), Cell::of(arg));
             }
         }
     }
 
     fn infer_attribute(&mut self, function: Global, slot: AttrSlot, cell: Cell) {
-        let (module, state) = (&mut *self.module, self.known.state(cell));
+        let (module, state) = (&mut *self.module, self.solution.state(cell));
         let (ty, list) = (cell.whole_type(module), module.function(function).attrs);
-        let attr = match (state, self.known.lattice.range(state)) {
+        let attr = match (state, self.solution.lattice.range(state)) {
             _ if module.types.is_struct(ty) => return,
-            (State::Range { or_undef: false, .. }, Some(range)) if range.single_element().is_none() => {
+            (State::Range { or_undef: false, .. }, Some(range))
+                if range.single_element().is_none() =>
+            {
                 let old = promises::range_attribute(module, module.attributes.at(list, slot), ty);
                 let range = old.map_or_else(|| range.clone(), |old| range.intersect(&old));
                 Attr::Range(range.lower().clone(), range.upper().clone())
@@ -75,22 +91,37 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         }
     }
 
-    /// Has a function return poison, if all its calls were replaced by the constant that it returns.
+    /// Has a function return poison, if all its calls were replaced by the constant that it
+    /// returns.
     pub(super) fn drop_result(&mut self, function: Global) {
-        let (result, known) = (Cell::contents(function), self.known);
+        let (result, solution) = (Cell::contents(function), self.solution);
         let ty = result.whole_type(self.module);
-        let is_replaced = |cell| match self.module.types.is_struct(ty) {
-            true => known.lattice.is_constant(known.state(cell)),
-            false => !known.lattice.varies(known.state(cell)),
+        let is_replaced = |cell| {
+            let state = solution.state(cell);
+            if self.module.types.is_struct(ty) {
+                solution.lattice.is_constant(state)
+            } else {
+                !solution.lattice.varies(state)
+            }
         };
-        let is_private = known.tracks(function) && known.tracked_arguments.contains(function);
-        if !is_private || self.needed_results.contains(&function) || !result.fields(self.module).all(is_replaced) {
+        let is_private = solution.tracks(function) && solution.tracked_arguments.contains(function);
+        if !is_private
+            || self.needed_results.contains(&function)
+            || !result.fields(self.module).all(is_replaced)
+        {
             return;
         }
         let module = &*self.module;
-        let blocks = module.function(function).blocks.iter().take_while(|&&block| !ends_in_must_tail(module, block));
-        let returns = blocks.filter_map(|&block| module.last_inst(block)).filter(|&last| module[last].op == Op::Ret);
-        let returns: Vec<Inst> = returns.filter(|&ret| !module.is_undef(module.operands(ret)[0])).collect();
+        let blocks = module
+            .function(function)
+            .blocks
+            .iter()
+            .take_while(|&&block| !ends_in_must_tail(module, block));
+        let returns = blocks
+            .filter_map(|&block| module.last_inst(block))
+            .filter(|&last| module[last].op == Op::Ret);
+        let returns: Vec<Inst> =
+            returns.filter(|&ret| !module.is_undef(module.operands(ret)[0])).collect();
         if returns.is_empty() {
             return;
         }
@@ -99,12 +130,15 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
             self.module.set_operand(ret, 0, poison);
             self.note(ret, EditKind::UnusedResult, result.fields(self.module));
         }
-        self.change_attributes(function, EditKind::UnusedResult, result, |module, list| {
-            let slots: Vec<AttrSlot> = module.attributes.slots(list).map(|(slot, _)| slot).collect();
-            slots.into_iter().fold(list, |list, slot| {
-                let kinds: &[_] = if slot == AttrSlot::Return { &FORBID_POISON } else { &[AttrKind::Returned] };
-                module.attributes.list_without(list, slot, kinds)
-            })
+        self.change_attributes(function, EditKind::UnusedResult, result, |module, mut list| {
+            let slots: Vec<AttrSlot> =
+                module.attributes.slots(list).map(|(slot, _)| slot).collect();
+            for slot in slots {
+                let kinds: &[_] =
+                    if slot == AttrSlot::Return { &FORBID_POISON } else { &[AttrKind::Returned] };
+                list = module.attributes.list_without(list, slot, kinds);
+            }
+            list
         });
     }
 
@@ -121,7 +155,10 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
             self.note(function, kind, [fact]);
         }
         let users = self.module.users(function).filter_map(Value::as_inst);
-        for inst in users.filter(|&user| self.module.called_function(user) == Some(function)).collect::<Vec<_>>() {
+        for inst in users
+            .filter(|&user| self.module.called_function(user) == Some(function))
+            .collect::<Vec<_>>()
+        {
             let mut op = self.module[inst].op;
             if let Some(call) = op.call_mut() {
                 call.attrs = change(self.module, call.attrs);
@@ -134,7 +171,9 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
 }
 
 fn ends_in_must_tail(module: &Module, block: Block) -> bool {
-    let backwards = std::iter::successors(module.last_inst(block), |&inst| module.previous_inst(inst));
-    let before_return = backwards.skip(1).map(|inst| module[inst].op).find(|&op| op != Op::Cast(CastOp::BitCast));
+    let backwards =
+        std::iter::successors(module.last_inst(block), |&inst| module.previous_inst(inst));
+    let before_return =
+        backwards.skip(1).map(|inst| module[inst].op).find(|&op| op != Op::Cast(CastOp::BitCast));
     matches!(before_return, Some(Op::Call(call)) if call.tail == Some(TailKind::MustTail))
 }

@@ -1,7 +1,11 @@
 //! The rewrite: what `sccp` and `ipsccp` do with a solution.
 //!
-//! The predicate copies stay in place until a function is done. They hide patterns and count as uses, as in LLVM,
-//! and they let each use see the range that holds where it stands.
+//! A value whose state names one constant is replaced by it. A range can still make a signed
+//! operation unsigned, add a flag, or become an attribute. Then the blocks that never became
+//! executable go, with the edges that never became feasible.
+//!
+//! The predicate copies stay in place until a function is done. They hide patterns and count as
+//! uses, as in LLVM, and they let each use see the range that holds where it stands.
 
 mod edges;
 mod effects;
@@ -15,7 +19,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Cell, Scope, Solution, Solver, State};
 use crate::ir::attributes::AttrKind;
-use crate::ir::{Block, Flags, Global, Inst, Module, Op, Value};
+use crate::ir::{Block, Flags, Global, Inst, Module, Op, SymbolTable, Value};
 use crate::trace::{Observer, Silent};
 
 /// One change to the module, and the facts that allow it.
@@ -58,52 +62,52 @@ pub(crate) enum EditKind {
 }
 
 /// Runs `sccp` or `ipsccp<no-func-spec>`. Gives the solution that it went by.
-pub(crate) fn run_pass<O: Observer<Edit>>(module: &mut Module, scope: Scope, observer: &mut O) -> Solution {
+pub(crate) fn run_pass<O: Observer<Edit>>(
+    module: &mut Module,
+    scope: Scope,
+    observer: &mut O,
+) -> Solution {
     let functions: Vec<Global> = module.definitions().collect();
     let mut silent = Silent;
     let mut solver = Solver::new(module, Vec::new(), &mut silent);
     if scope == Scope::Module {
         let destroyed = solver.solve_module();
-        Rewriter::new(solver.module, &solver.known, observer).module(&functions, destroyed);
-        return solver.known;
+        Rewriter::new(solver.module, &solver.solution, observer).module(&functions, destroyed);
+        return solver.solution;
     }
     for function in functions {
-        if !is_optnone(solver.module, function) {
+        if !solver.module.has_fn_attr(function, AttrKind::OptNone) {
             solver.solve_function(function);
-            let mut rewriter = Rewriter::new(solver.module, &solver.known, observer);
+            let mut rewriter = Rewriter::new(solver.module, &solver.solution, observer);
             rewriter.body(function);
             rewriter.infer_result_attribute(function);
         }
     }
-    solver.known
-}
-
-/// Whether passes that work on one function skip it.
-pub(crate) fn is_optnone(module: &Module, function: Global) -> bool {
-    module.attributes.has(module.attributes.function(module.function(function).attrs), AttrKind::OptNone)
+    solver.solution
 }
 
 struct Rewriter<'a, O> {
     module: &'a mut Module,
-    known: &'a Solution,
+    solution: &'a Solution,
     observer: &'a mut O,
     /// Instructions that were made or replaced here. The solution says nothing about them.
     fresh: FxHashSet<Value>,
     /// Functions whose result is used in a way that no constant can replace.
     needed_results: FxHashSet<Global>,
-    names: names::Names,
+    /// The names of the function that last needed a new one.
+    symbols: Option<SymbolTable>,
     phi_index: edges::PhiIndex,
 }
 
 impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
-    fn new(module: &'a mut Module, known: &'a Solution, observer: &'a mut O) -> Self {
+    fn new(module: &'a mut Module, solution: &'a Solution, observer: &'a mut O) -> Self {
         Rewriter {
             module,
-            known,
+            solution,
             observer,
             fresh: FxHashSet::default(),
             needed_results: FxHashSet::default(),
-            names: names::Names::default(),
+            symbols: None,
             phi_index: edges::PhiIndex::default(),
         }
     }
@@ -123,7 +127,10 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
 
     fn body(&mut self, function: Global) {
         let blocks = self.module.function(function).blocks.clone();
-        for &block in blocks.iter().filter(|&&block| self.known.is_executable(block)) {
+        for &block in &blocks {
+            if !self.solution.is_executable(block) {
+                continue;
+            }
             let mut next = self.module.first_inst(block);
             while let Some(inst) = next {
                 next = self.module.next_inst(inst);
@@ -131,7 +138,7 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
             }
         }
         self.prune(function, &blocks);
-        for copy in self.known.copies(function) {
+        for copy in self.solution.copies(function) {
             if let Some(&source) = self.module.operands(copy).first() {
                 self.module.replace_all_uses(copy.into(), source);
                 self.module.erase_inst(copy);
@@ -140,10 +147,17 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
     }
 
     /// Records an edit, with the states of the cells behind it.
-    fn note(&mut self, target: impl Into<Value>, kind: EditKind, cells: impl IntoIterator<Item = Cell>) {
+    fn note(
+        &mut self,
+        target: impl Into<Value>,
+        kind: EditKind,
+        cells: impl IntoIterator<Item = Cell>,
+    ) {
         if O::ACTIVE {
-            let solved = cells.into_iter().filter(|cell| !cell.is_literal() && !self.fresh.contains(&cell.value));
-            let mut facts = solved.map(|cell| (cell, self.known.state(cell)));
+            let solved = cells
+                .into_iter()
+                .filter(|cell| !cell.is_literal() && !self.fresh.contains(&cell.value));
+            let mut facts = solved.map(|cell| (cell, self.solution.state(cell)));
             let facts = [facts.next(), facts.next()];
             self.observer.emit(Edit { target: target.into(), kind, facts });
         }
@@ -155,26 +169,31 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
             // Debug records are no users; they are explained by an edit of the value itself.
             let described = self.module.metadata.wrappers(old).next().map(|_| old);
             let users: Vec<Value> = self.module.users(old).chain(described).collect();
-            users.into_iter().for_each(|user| self.note(user, kind, Cell::of(old).fields(self.module)));
+            for user in users {
+                self.note(user, kind, Cell::of(old).fields(self.module));
+            }
         }
         self.module.replace_all_uses(old, new);
     }
 
     /// Removes an instruction. Whatever still refers to it, as debug records may, gets poison.
     fn erase(&mut self, inst: Inst) {
-        if self.module.is_used(inst) || self.module.metadata.wrappers(inst.into()).next().is_some() {
+        if self.module.is_used(inst) || self.module.metadata.wrappers(inst.into()).next().is_some()
+        {
             let poison = self.module.const_poison(self.module[inst].ty);
             self.module.replace_all_uses(inst.into(), poison);
         }
         self.module.erase_inst(inst);
     }
 
-    /// Makes an instruction into another, which keeps only its place, its name and its debug location.
+    /// Makes an instruction into another, which keeps only its place, its name and its debug
+    /// location.
     fn remake(&mut self, inst: Inst, op: Op, flags: Flags, operands: &[Value]) {
         while let Some(&attachment) = self.module.attachments(inst).last() {
             self.module.set_attachment(inst, attachment.kind, None);
         }
-        (self.module[inst].op, self.module[inst].flags) = (op, flags);
+        self.module[inst].op = op;
+        self.module[inst].flags = flags;
         self.module.set_operands(inst, operands);
         self.fresh.insert(inst.into());
     }

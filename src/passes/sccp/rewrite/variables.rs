@@ -14,10 +14,13 @@ const EXPRESSION_OPERAND: usize = 1;
 impl<O: Observer<Edit>> Rewriter<'_, O> {
     /// `destroyed` are the dead constants that the solver cleared away.
     pub(super) fn remove_constant_variables(&mut self, destroyed: &[Value]) {
-        let known = self.known;
-        let never_changes =
-            |&global: &Global| known.tracks(global) && !known.lattice.varies(known.state(Cell::contents(global)));
-        let globals: Vec<Global> = self.module.variables.iter().copied().filter(never_changes).collect();
+        let solution = self.solution;
+        let never_changes = |&global: &Global| {
+            solution.tracks(global)
+                && !solution.lattice.varies(solution.state(Cell::contents(global)))
+        };
+        let globals: Vec<Global> =
+            self.module.variables.iter().copied().filter(never_changes).collect();
         let mut nodes_changed = false;
         for &global in &globals {
             self.note(global, EditKind::ConstantGlobal, [Cell::contents(global)]);
@@ -27,7 +30,8 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
             }
             nodes_changed |= describe_as_constant(self.module, global).is_some();
         }
-        let gone: Vec<Value> = destroyed.iter().copied().chain(globals.iter().map(|&global| global.into())).collect();
+        let gone: Vec<Value> =
+            destroyed.iter().copied().chain(globals.iter().map(|&global| global.into())).collect();
         nodes_changed |= forget_in_metadata(self.module, &gone);
         self.module.remove_globals(&globals);
         if nodes_changed {
@@ -38,9 +42,16 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
 
 /// Gives the debugger the variable's value, in place of its address.
 fn describe_as_constant(module: &mut Module, global: Global) -> Option<()> {
-    let mut descriptions = module[global].attachments.iter().filter(|attachment| attachment.kind == MdKind::DBG);
-    let description = descriptions.next().filter(|_| descriptions.next().is_none())?.node;
-    module.metadata.as_node(description).filter(|node| node.kind == NodeKind::Di(DiKind::GlobalVariableExpression))?;
+    let mut descriptions =
+        module[global].attachments.iter().filter(|attachment| attachment.kind == MdKind::DBG);
+    let description = descriptions.next()?.node;
+    if descriptions.next().is_some() {
+        return None;
+    }
+    module
+        .metadata
+        .as_node(description)
+        .filter(|node| node.kind == NodeKind::Di(DiKind::GlobalVariableExpression))?;
     let initializer = module.initializer(global)?;
     let bits = match module.constant(initializer)? {
         Constant::Int(int) => int.to_i64()? as u64,
@@ -58,24 +69,35 @@ fn describe_as_constant(module: &mut Module, global: Global) -> Option<()> {
 
 /// Takes constants that no longer exist out of the metadata. Returns whether any was mentioned.
 ///
-/// A debug record gets poison, as does a debug-info node for a constant expression. Any other node gets null, and
-/// becomes distinct, since it no longer is what it was uniqued as.
+/// A debug record gets poison, as does a debug-info node for a constant expression. Any other node
+/// gets null, and becomes distinct, since it no longer is what it was uniqued as.
 fn forget_in_metadata(module: &mut Module, gone: &[Value]) -> bool {
-    let wrappers = gone.iter().flat_map(|&value| module.metadata.wrappers(value).map(move |md| (md, value)));
+    let wrappers =
+        gone.iter().flat_map(|&value| module.metadata.wrappers(value).map(move |md| (md, value)));
     let wrappers: FxHashMap<Md, Value> = wrappers.collect();
     if wrappers.is_empty() {
         return false;
     }
     for md in module.metadata.iter() {
-        let Some(node) = module.metadata.as_node(md).filter(|node| node.kind != NodeKind::ArgList) else { continue };
+        let Some(node) = module.metadata.as_node(md).filter(|node| node.kind != NodeKind::ArgList)
+        else {
+            continue;
+        };
         let is_lost = |operand: &Md| {
-            wrappers.get(operand).is_some_and(|value| node.kind == NodeKind::Tuple || value.as_global().is_some())
+            wrappers
+                .get(operand)
+                .is_some_and(|value| node.kind == NodeKind::Tuple || value.as_global().is_some())
         };
         if node.operands.iter().flatten().any(is_lost) {
-            let operands: Vec<_> =
-                node.operands.iter().map(|operand| operand.filter(|operand| !is_lost(operand))).collect();
+            let operands: Vec<_> = node
+                .operands
+                .iter()
+                .map(|operand| operand.filter(|operand| !is_lost(operand)))
+                .collect();
             let (kind, ints) = (node.kind, node.ints.to_vec());
-            module.metadata.define(md, Node { kind, distinct: true, operands: &operands, ints: &ints });
+            module
+                .metadata
+                .define(md, Node { kind, distinct: true, operands: &operands, ints: &ints });
         }
     }
     for &value in gone {

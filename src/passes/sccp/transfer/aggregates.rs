@@ -1,4 +1,5 @@
-//! Structs, which have a state for each field. Arrays, and structs within structs, are not followed.
+//! Structs, which have a state for each field. Arrays, and structs within structs, are not
+//! followed.
 
 use super::two;
 use crate::ir::{BinaryOp, Indices, Inst, Value};
@@ -11,12 +12,13 @@ impl<O: Observer<Event>> Solver<'_, O> {
     pub(super) fn visit_extract(&mut self, inst: Inst, indices: Indices) {
         let aggregate = self.module.operands(inst)[0];
         let Some(field) = self.direct_field(aggregate, indices) else {
-            return self.give_up(inst, Rule::Unhandled, [None; 2]);
+            return self.mark_overdefined(inst, Rule::Unhandled, [None; 2]);
         };
         if let Some(call) = aggregate.as_inst()
-            && let Some(Intrinsic::WithOverflow { op, signed }) = Intrinsic::called_by(self.module, call)
+            && let Some(Intrinsic::WithOverflow { op, signed }) =
+                Intrinsic::called_by(self.module, call)
         {
-            return self.visit_overflow(inst, call, op, (field == 1).then_some(signed));
+            return self.visit_overflow(inst, call, op, signed, field);
         }
         self.move_field(Cell::of(aggregate).field(field), Cell::of(inst));
     }
@@ -24,7 +26,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     pub(super) fn visit_insert(&mut self, inst: Inst, indices: Indices) {
         let (aggregate, member) = (self.module.operands(inst)[0], self.module.operands(inst)[1]);
         let Some(field) = self.direct_field(aggregate, indices) else {
-            return self.give_up(inst, Rule::Unhandled, [None; 2]);
+            return self.mark_overdefined(inst, Rule::Unhandled, [None; 2]);
         };
         for cell in Cell::of(inst).fields(self.module) {
             if cell.field != field {
@@ -46,25 +48,28 @@ impl<O: Observer<Event>> Solver<'_, O> {
 
     fn move_field(&mut self, from: Cell, to: Cell) {
         let state = self.read(from);
-        self.merge(to, state, Rule::Field, [Some(from), None]);
+        self.merge_in_value(to, state, Rule::Field, [Some(from), None]);
     }
 
-    /// A field of a checked operation comes straight from the call's arguments. `overflow` is set for the second
-    /// field, and says whether it reports signed overflow.
-    fn visit_overflow(&mut self, inst: Inst, call: Inst, op: BinaryOp, overflow: Option<bool>) {
-        let ((left, left_state), (right, right_state)) = (self.operand(call, 0), self.operand(call, 1));
-        self.watch(&[left, right], inst);
-        let Some(width) = self.width(left).filter(|_| !left_state.is_pending() && !right_state.is_pending()) else {
+    /// A field of a checked operation comes straight from the call's arguments. The first is the
+    /// result, and the second says whether it overflowed.
+    fn visit_overflow(&mut self, inst: Inst, call: Inst, op: BinaryOp, signed: bool, field: u32) {
+        let (left, left_state) = self.operand(call, 0);
+        let (right, right_state) = self.operand(call, 1);
+        self.add_additional_user(&[left, right], inst);
+        if left_state.is_unknown_or_undef() || right_state.is_unknown_or_undef() {
             return;
-        };
-        let (inputs, left, right) = (two(left, right), self.range(left_state, width), self.range(right_state, width));
-        match overflow {
-            None => self.merge_range(inst, left.binary(op, &right, false, false), Rule::Arithmetic, inputs),
-            Some(signed) if Range::guaranteed_no_wrap_region(op, &right, signed).contains_range(&left) => {
-                let never = fold::int_const(self.module, self.module[inst].ty, Int::from_bool(false));
-                self.set_constant(Cell::of(inst), never, Rule::Overflow, inputs);
-            }
-            Some(_) => self.give_up(inst, Rule::Overflow, inputs),
+        }
+        let Some(width) = self.width(left) else { return };
+        let inputs = two(left, right);
+        let (left, right) = (self.range(left_state, width), self.range(right_state, width));
+        if field != 1 {
+            self.merge_range(inst, left.binary(op, &right, false, false), Rule::Arithmetic, inputs);
+        } else if Range::guaranteed_no_wrap_region(op, &right, signed).contains_range(&left) {
+            let never = fold::int_const(self.module, self.module[inst].ty, Int::from_bool(false));
+            self.mark_constant(Cell::of(inst), never, Rule::Overflow, inputs);
+        } else {
+            self.mark_overdefined(inst, Rule::Overflow, inputs);
         }
     }
 }

@@ -1,4 +1,8 @@
 //! Calls and returns: into functions that are tracked, and through those that can be folded.
+//!
+//! A tracked function has one state for each argument and one for its result, which all its calls
+//! share. A call merges what it passes into the arguments, and a `ret` merges into the result,
+//! whose users are the calls. So two calls with different constants spoil each other's result.
 
 use smallvec::SmallVec;
 
@@ -14,10 +18,18 @@ use crate::trace::Observer;
 impl<O: Observer<Event>> Solver<'_, O> {
     pub(super) fn visit_return(&mut self, inst: Inst) {
         let function = self.function(inst);
-        let Some(&value) = self.module.operands(inst).first().filter(|_| self.known.tracks(function)) else { return };
+        if !self.solution.tracks(function) {
+            return;
+        }
+        let Some(&value) = self.module.operands(inst).first() else { return };
         for source in Cell::of(value).fields(self.module) {
             let state = self.read(source);
-            self.merge(Cell::contents(function).field(source.field), state, Rule::Returned, [Some(source), None]);
+            self.merge_in_value(
+                Cell::contents(function).field(source.field),
+                state,
+                Rule::Returned,
+                [Some(source), None],
+            );
         }
     }
 
@@ -25,10 +37,10 @@ impl<O: Observer<Event>> Solver<'_, O> {
         if self.module[call].ty != Type::VOID {
             self.visit_result(call);
         }
-        if let Some(callee) =
-            self.module.called_function(call).filter(|&callee| self.known.tracked_arguments.contains(callee))
+        if let Some(callee) = self.module.called_function(call)
+            && self.solution.tracked_arguments.contains(callee)
         {
-            self.enter(callee);
+            self.mark_entry_executable(callee);
             self.pass_arguments(call, callee);
         }
     }
@@ -39,7 +51,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 let source = Cell::contents(callee).field(cell.field);
                 self.merge_widening(
                     cell,
-                    self.known.state(source),
+                    self.solution.state(source),
                     MAX_EXTENSIONS,
                     Rule::CallResult,
                     [Some(source), None],
@@ -58,21 +70,37 @@ impl<O: Observer<Event>> Solver<'_, O> {
             }
             (Some(Intrinsic::VectorLength), Some(width)) => self.visit_vector_length(call, width),
             (Some(Intrinsic::OnRanges(operation)), Some(_)) => {
-                let ranges = (0..self.module.call_args(call).len()).map(|number| {
+                let mut ranges = SmallVec::<[Range; 2]>::new();
+                for number in 0..self.module.call_args(call).len() {
                     let (arg, state) = self.operand(call, number);
-                    self.width(arg).filter(|_| !state.is_pending()).map(|width| self.range(state, width))
-                });
-                if let Some(ranges) = ranges.collect::<Option<SmallVec<[Range; 2]>>>() {
-                    self.merge_range(call, operation(&ranges), Rule::Arithmetic, self.first_arguments(call));
+                    match self.width(arg) {
+                        Some(width) if !state.is_unknown_or_undef() => {
+                            ranges.push(self.range(state, width))
+                        }
+                        _ => return,
+                    }
                 }
+                self.merge_range(
+                    call,
+                    operation(&ranges),
+                    Rule::Arithmetic,
+                    self.first_arguments(call),
+                );
             }
             _ => self.visit_opaque_call(call),
         }
     }
 
-    /// `llvm.experimental.get.vector.length` is at most the count and the number of lanes, and the count if that fits.
+    /// `llvm.experimental.get.vector.length` is at most the count and the number of lanes, and the
+    /// count if that fits.
     fn visit_vector_length(&mut self, call: Inst, result_width: u32) {
-        let width = self.module.call_args(call).iter().filter_map(|&arg| self.width(arg)).max().unwrap_or(result_width);
+        let width = self
+            .module
+            .call_args(call)
+            .iter()
+            .filter_map(|&arg| self.width(arg))
+            .max()
+            .unwrap_or(result_width);
         let [count, mut lanes, scalable] = [0, 1, 2].map(|number| {
             let (arg, state) = self.operand(call, number);
             self.range(state, self.width(arg).unwrap_or(width)).zext(width)
@@ -80,28 +108,42 @@ impl<O: Observer<Event>> Solver<'_, O> {
         if scalable.single_element().is_some_and(Int::is_one) {
             lanes = lanes.mul(&promises::vscale(self.module, self.function(call), width));
         }
-        let length = match count.icmp(IntPredicate::Ule, &lanes) {
-            true => count,
-            false => Range::inclusive(Int::zero(width), &count.unsigned_max().umin(&lanes.unsigned_max())),
+        let length = if count.icmp(IntPredicate::Ule, &lanes) {
+            count
+        } else {
+            Range::inclusive(Int::zero(width), &count.unsigned_max().umin(&lanes.unsigned_max()))
         };
-        self.merge_range(call, length.truncate(result_width, false), Rule::Arithmetic, self.first_arguments(call));
+        self.merge_range(
+            call,
+            length.truncate(result_width, false),
+            Rule::Arithmetic,
+            self.first_arguments(call),
+        );
     }
 
     fn visit_opaque_call(&mut self, call: Inst) {
         if self.module.types.is_struct(self.module[call].ty) {
-            return self.give_up(call, Rule::OpaqueCall, [None; 2]);
+            return self.mark_overdefined(call, Rule::OpaqueCall, [None; 2]);
         }
-        let is_declared = self.module.called_function(call).is_some_and(|callee| self.module[callee].is_declaration());
+        let is_declared = self
+            .module
+            .called_function(call)
+            .is_some_and(|callee| self.module[callee].is_declaration());
         if is_declared && fold::can_fold_call(self.module, call) && self.try_to_fold(call) {
             return;
         }
         let function = self.function(call);
-        let promised = promises::of_result(self.module, &mut self.known.lattice, call, function);
-        self.merge(Cell::of(call), promised, Rule::OpaqueCall, [None; 2]);
+        let promised = promises::result_attribute_state(
+            self.module,
+            &mut self.solution.lattice,
+            call,
+            function,
+        );
+        self.merge_in_value(Cell::of(call), promised, Rule::OpaqueCall, [None; 2]);
     }
 
-    /// Returns whether that settles the call for now. An argument that varies makes it overdefined, whatever its
-    /// attributes promise.
+    /// Returns whether that settles the call for now. An argument that varies makes it overdefined,
+    /// whatever its attributes promise.
     fn try_to_fold(&mut self, call: Inst) -> bool {
         let mut constants = SmallVec::<[Value; 4]>::new();
         for number in 0..self.module.call_args(call).len() {
@@ -115,19 +157,19 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 constants.push(constant);
                 continue;
             }
-            if !state.is_pending() {
-                self.known.doubts.remove(&call);
-                self.give_up(call, Rule::NoFold, one(arg));
+            if !state.is_unknown_or_undef() {
+                self.solution.doubts.remove(&call);
+                self.mark_overdefined(call, Rule::NoFold, one(arg));
             }
             return true;
         }
-        if self.known.lattice.varies(self.known.state(Cell::of(call))) {
-            self.give_up(call, Rule::NoFold, self.first_arguments(call));
+        if self.solution.lattice.varies(self.solution.state(Cell::of(call))) {
+            self.mark_overdefined(call, Rule::NoFold, self.first_arguments(call));
             return true;
         }
         let folded = fold::call(self.module, call, &constants);
         let Some(result) = self.accept(call, folded) else { return false };
-        self.set_constant(Cell::of(call), result, Rule::Fold, self.first_arguments(call));
+        self.mark_constant(Cell::of(call), result, Rule::Fold, self.first_arguments(call));
         true
     }
 
@@ -138,22 +180,33 @@ impl<O: Observer<Event>> Solver<'_, O> {
 
     fn pass_arguments(&mut self, call: Inst, callee: Global) {
         for position in 0..self.module.function(callee).args.len() {
-            let (formal, actual) = (self.module.function(callee).args[position], self.module.call_args(call)[position]);
+            let (formal, actual) = (
+                self.module.function(callee).args[position],
+                self.module.call_args(call)[position],
+            );
             let is_struct = self.module.types.is_struct(self.module[formal].ty);
-            if self.pins.contains_key(&formal) || !is_struct && self.known.state(Cell::of(formal)) == State::Overdefined
+            if self.pins.contains_key(&formal)
+                || !is_struct && self.solution.state(Cell::of(formal)) == State::Overdefined
             {
                 continue;
             }
             if self.gets_a_copy(callee, position) {
-                self.give_up(formal, Rule::ByValue, [None; 2]);
+                self.mark_overdefined(formal, Rule::ByValue, [None; 2]);
                 continue;
             }
-            let promised = promises::of_argument(self.module, &mut self.known.lattice, formal);
+            let promised =
+                promises::arg_attribute_state(self.module, &mut self.solution.lattice, formal);
             for cell in Cell::of(formal).fields(self.module) {
                 let source = Cell::of(actual).field(cell.field);
                 let passed = self.read(source);
-                let passed = self.known.lattice.intersect(passed, promised);
-                self.merge_widening(cell, passed, MAX_EXTENSIONS, Rule::Passed, [Some(source), None]);
+                let passed = self.solution.lattice.intersect(passed, promised);
+                self.merge_widening(
+                    cell,
+                    passed,
+                    MAX_EXTENSIONS,
+                    Rule::Passed,
+                    [Some(source), None],
+                );
             }
         }
     }
@@ -161,7 +214,9 @@ impl<O: Observer<Event>> Solver<'_, O> {
     /// A callee that writes no memory cannot tell a `byval` copy from the original.
     fn gets_a_copy(&self, callee: Global, position: usize) -> bool {
         let (attributes, list) = (&self.module.attributes, self.module.function(callee).attrs);
-        let memory = || attributes.int(attributes.function(list), AttrKind::Memory).unwrap_or(Memory::ANY.0);
-        attributes.has(attributes.param(list, position), AttrKind::ByVal) && memory() & Memory::everywhere(2).0 != 0
+        let memory =
+            || attributes.int(attributes.function(list), AttrKind::Memory).unwrap_or(Memory::ANY.0);
+        attributes.has(attributes.param(list, position), AttrKind::ByVal)
+            && memory() & Memory::everywhere(2).0 != 0
     }
 }

@@ -6,15 +6,22 @@ use crate::num::Range;
 use crate::passes::sccp::{Cell, Event, Guard, Predicate, Rule, Solver, State};
 use crate::trace::Observer;
 
+/// What a condition says: the copy stands in `relation` to `other`.
+pub(crate) struct Constraint {
+    /// Absent for a comparison of floats, from which the solver learns nothing.
+    pub relation: Option<IntPredicate>,
+    pub other: Value,
+}
+
 impl Predicate {
-    /// The relation in which the copy stands to another value. A comparison of floats has the other value only.
-    pub(crate) fn constraint(&self, module: &mut Module) -> Option<(Option<IntPredicate>, Value)> {
+    pub(crate) fn constraint(&self, module: &mut Module) -> Option<Constraint> {
         let holds = self.guard.holds();
+        let equal_to = |other| Constraint { relation: Some(IntPredicate::Eq), other };
         if let Guard::Case { case, .. } = self.guard {
-            return (self.condition == self.renamed).then_some((Some(IntPredicate::Eq), case));
+            return (self.condition == self.renamed).then(|| equal_to(case));
         }
         if self.condition == self.renamed {
-            return Some((Some(IntPredicate::Eq), module.const_bool(holds)));
+            return Some(equal_to(module.const_bool(holds)));
         }
         let condition = self.condition.as_inst()?;
         let (relation, other) = match (module[condition].op, module.operands(condition)) {
@@ -24,19 +31,22 @@ impl Predicate {
                 (Some(IntPredicate::Ne), module.const_null(module.type_of(source)))
             }
             (Op::ICmp(relation), &[left, right]) if left == self.renamed => (Some(relation), right),
-            (Op::ICmp(relation), &[left, right]) if right == self.renamed => (Some(relation.swapped()), left),
+            (Op::ICmp(relation), &[left, right]) if right == self.renamed => {
+                (Some(relation.swapped()), left)
+            }
             (Op::FCmp(_), &[own, other] | &[other, own]) if own == self.renamed => (None, other),
             _ => return None,
         };
-        Some((relation.map(|relation| if holds { relation } else { relation.inverse() }), other))
+        let relation = if holds { relation } else { relation.map(IntPredicate::inverse) };
+        Some(Constraint { relation, other })
     }
 }
 
 impl<O: Observer<Event>> Solver<'_, O> {
     pub(super) fn visit_copy(&mut self, copy: Inst, predicate: Predicate) {
         let (source, state) = self.operand(copy, 0);
-        let Some((relation, other)) = predicate.constraint(self.module) else {
-            return self.merge(Cell::of(copy), state, Rule::Predicate, one(source));
+        let Some(Constraint { relation, other }) = predicate.constraint(self.module) else {
+            return self.merge_in_value(Cell::of(copy), state, Rule::Predicate, one(source));
         };
         let bound = self.read(Cell::of(other));
         let narrowed = match (relation, state, bound) {
@@ -44,24 +54,43 @@ impl<O: Observer<Event>> Solver<'_, O> {
             (Some(relation), State::Range { .. }, _) | (Some(relation), _, State::Range { .. }) => {
                 let range = self.narrowed_range(copy, state, relation, bound);
                 // A branch on undef is undefined behaviour, so the copy is no undef.
-                self.known.lattice.of_range(range, false)
+                self.solution.lattice.of_range(range, false)
             }
             (Some(IntPredicate::Eq), _, State::Constant(_) | State::NotConstant(_)) => bound,
             (Some(IntPredicate::Ne), _, State::Constant(constant)) => State::NotConstant(constant),
-            _ => return self.merge(Cell::of(copy), state, Rule::Predicate, two(source, other)),
+            _ => {
+                return self.merge_in_value(
+                    Cell::of(copy),
+                    state,
+                    Rule::Predicate,
+                    two(source, other),
+                );
+            }
         };
-        self.watch(&[other], copy);
-        self.merge(Cell::of(copy), narrowed, Rule::Predicate, two(source, other));
+        self.add_additional_user(&[other], copy);
+        self.merge_in_value(Cell::of(copy), narrowed, Rule::Predicate, two(source, other));
     }
 
-    fn narrowed_range(&mut self, copy: Inst, state: State, relation: IntPredicate, bound: State) -> Range {
+    fn narrowed_range(
+        &mut self,
+        copy: Inst,
+        state: State,
+        relation: IntPredicate,
+        bound: State,
+    ) -> Range {
         let width = self.width(copy).expect("only integers have ranges");
-        let lattice = &self.known.lattice;
-        let before = Some(lattice.to_loose_range(self.module, state, width)).filter(|range| !range.is_empty());
+        let lattice = &self.solution.lattice;
+        let before = Some(lattice.to_loose_range(self.module, state, width))
+            .filter(|range| !range.is_empty());
         let before = before.unwrap_or_else(|| Range::full(width));
         let Some(bound) = lattice.range(bound) else { return before };
         let narrowed = Range::allowed_icmp_region(relation, bound).intersect(&before);
-        // An intersection may be two pieces, and the range around them may take in the hole of a `!= c` again.
-        if before.single_missing_element().is_some() && !before.contains_range(&narrowed) { before } else { narrowed }
+        // An intersection may be two pieces, and the range around them may take in the hole of a
+        // `!= c` again.
+        if before.single_missing_element().is_some() && !before.contains_range(&narrowed) {
+            before
+        } else {
+            narrowed
+        }
     }
 }

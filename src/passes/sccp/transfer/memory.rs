@@ -10,7 +10,11 @@ use crate::trace::Observer;
 
 impl<O: Observer<Event>> Solver<'_, O> {
     pub(super) fn visit_alloca(&mut self, inst: Inst) {
-        let state = if self.null_is_defined(inst, inst.into()) { State::Overdefined } else { self.not_null(inst) };
+        let state = if self.null_is_defined(inst, inst.into()) {
+            State::Overdefined
+        } else {
+            self.not_null(inst)
+        };
         self.set(Cell::of(inst), state, Rule::StackSlot, [None; 2]);
     }
 
@@ -18,7 +22,9 @@ impl<O: Observer<Event>> Solver<'_, O> {
         let (base, state) = self.operand(inst, 0);
         if matches!(state, State::NotConstant(constant) if self.module.is_null(constant)) {
             let flags = self.module[inst].flags;
-            if flags.contains(Flags::NUW) || flags.contains(Flags::INBOUNDS) && !self.null_is_defined(inst, base) {
+            if flags.contains(Flags::NUW)
+                || flags.contains(Flags::INBOUNDS) && !self.null_is_defined(inst, base)
+            {
                 let state = self.not_null(inst);
                 return self.set(Cell::of(inst), state, Rule::NonNullOffset, one(base));
             }
@@ -29,8 +35,8 @@ impl<O: Observer<Event>> Solver<'_, O> {
             let (operand, state) = self.operand(inst, number);
             match self.constant(operand, state) {
                 Some(constant) => constants.push(constant),
-                None if state.is_pending() => return,
-                None => return self.give_up(inst, Rule::NoFold, one(operand)),
+                None if state.is_unknown_or_undef() => return,
+                None => return self.mark_overdefined(inst, Rule::NoFold, one(operand)),
             }
             if number > 0 && !operand.is_constant() {
                 inputs = two(base, operand);
@@ -38,15 +44,15 @@ impl<O: Observer<Event>> Solver<'_, O> {
         }
         let folded = fold::gep(self.module, inst, &constants);
         match self.accept(inst, folded) {
-            Some(address) => self.set_constant(Cell::of(inst), address, Rule::Fold, inputs),
-            None => self.give_up(inst, Rule::NoFold, inputs),
+            Some(address) => self.mark_constant(Cell::of(inst), address, Rule::Fold, inputs),
+            None => self.mark_overdefined(inst, Rule::NoFold, inputs),
         }
     }
 
     pub(super) fn visit_store(&mut self, inst: Inst) {
         if let Some(contents) = self.tracked_contents(self.module.operands(inst)[1]) {
             let (value, state) = self.operand(inst, 0);
-            self.merge(contents, state, Rule::Stored, one(value));
+            self.merge_in_value(contents, state, Rule::Stored, one(value));
         }
     }
 
@@ -54,44 +60,60 @@ impl<O: Observer<Event>> Solver<'_, O> {
         let (cell, (pointer, state)) = (Cell::of(inst), self.operand(inst, 0));
         match state {
             _ if self.module[inst].flags.contains(Flags::VOLATILE) => {
-                return self.give_up(inst, Rule::LoadUntracked, [None; 2]);
+                return self.mark_overdefined(inst, Rule::LoadUntracked, [None; 2]);
             }
             State::Unknown | State::Undef => return,
             State::Constant(address) if self.module.constant(address) == Some(&Constant::Null) => {
                 if self.null_is_defined(inst, pointer) {
-                    self.give_up(inst, Rule::LoadUntracked, one(pointer));
+                    self.mark_overdefined(inst, Rule::LoadUntracked, one(pointer));
                 }
                 return;
             }
             State::Constant(address) => {
                 if let Some(contents) = self.tracked_contents(address) {
-                    let state = self.known.state(contents);
-                    return self.merge_widening(cell, state, MAX_EXTENSIONS, Rule::LoadTracked, [Some(contents), None]);
+                    let state = self.solution.state(contents);
+                    return self.merge_widening(
+                        cell,
+                        state,
+                        MAX_EXTENSIONS,
+                        Rule::LoadTracked,
+                        [Some(contents), None],
+                    );
                 }
                 let folded = fold::load(self.module, address, self.module[inst].ty);
                 if let Some(value) = self.accept(inst, folded) {
-                    return self.set_constant(cell, value, Rule::LoadConstant, one(pointer));
+                    return self.mark_constant(cell, value, Rule::LoadConstant, one(pointer));
                 }
             }
             _ => {}
         }
         let function = self.function(inst);
-        let promised = promises::of_result(self.module, &mut self.known.lattice, inst, function);
+        let promised = promises::result_attribute_state(
+            self.module,
+            &mut self.solution.lattice,
+            inst,
+            function,
+        );
         match self.variable(pointer) {
-            Some(contents) => self.merge(cell, promised, Rule::LoadTracked, [Some(contents), None]),
-            None => self.merge(cell, promised, Rule::LoadUntracked, one(pointer)),
+            Some(contents) => {
+                self.merge_in_value(cell, promised, Rule::LoadTracked, [Some(contents), None])
+            }
+            None => self.merge_in_value(cell, promised, Rule::LoadUntracked, one(pointer)),
         }
     }
 
     /// The cell of the variable at `address`, if it was tracked at the start.
     fn variable(&self, address: Value) -> Option<Cell> {
         let global = address.as_global()?;
-        (self.known.tracks(global) && self.module[global].as_variable().is_some()).then(|| Cell::contents(global))
+        (self.solution.tracks(global) && self.module[global].as_variable().is_some())
+            .then(|| Cell::contents(global))
     }
 
-    /// A variable that has become overdefined is dropped, which lets the metadata of its loads count.
+    /// A variable that has become overdefined is dropped, which lets the metadata of its loads
+    /// count.
     fn tracked_contents(&self, address: Value) -> Option<Cell> {
-        self.variable(address).filter(|&contents| self.known.state(contents) != State::Overdefined)
+        self.variable(address)
+            .filter(|&contents| self.solution.state(contents) != State::Overdefined)
     }
 
     fn not_null(&mut self, inst: Inst) -> State {
@@ -99,7 +121,8 @@ impl<O: Observer<Event>> Solver<'_, O> {
     }
 
     fn null_is_defined(&self, at: Inst, pointer: Value) -> bool {
-        let space = self.module.types.addr_space(self.module.types.scalar(self.module.type_of(pointer)));
+        let space =
+            self.module.types.addr_space(self.module.types.scalar(self.module.type_of(pointer)));
         fold::null_is_defined(self.module, Some(self.function(at)), space.unwrap_or(0))
     }
 }

@@ -1,4 +1,9 @@
 //! The transfer functions: what each instruction makes of the states of its operands.
+//!
+//! Most rules have one shape. While an operand is unknown or undef, do nothing, since it may yet
+//! become any constant. If the operands are constants, fold. If they are ranges, compute the range
+//! of the result. Otherwise the result is overdefined. A rule merges into the old state and never
+//! replaces it, so it may run any number of times.
 
 mod aggregates;
 mod calls;
@@ -34,25 +39,39 @@ impl<O: Observer<Event>> Solver<'_, O> {
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.visit_call(inst),
             Op::Phi(_) => self.visit_phi(inst),
             Op::InsertValue(indices) => self.visit_insert(inst, indices),
-            _ if ty == Type::VOID => {}
+            Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => {}
+            Op::CleanupRet | Op::CatchRet | Op::Fence { .. } => {}
+            // The rules below are for results that have one state, and something left to lose.
             _ if self.module.types.is_struct(ty) => {
-                self.give_up(
-                    inst,
-                    if matches!(op, Op::Load(_)) { Rule::LoadUntracked } else { Rule::Unhandled },
-                    [None; 2],
-                );
+                let is_load = matches!(op, Op::Load(_));
+                let rule = if is_load { Rule::LoadUntracked } else { Rule::Unhandled };
+                self.mark_overdefined(inst, rule, [None; 2]);
             }
-            _ if self.known.state(Cell::of(inst)) == State::Overdefined => {}
+            _ if self.solution.state(Cell::of(inst)) == State::Overdefined => {}
             Op::Cast(op) => self.visit_cast(inst, op),
             Op::Binary(op) => self.visit_binary(inst, op),
             Op::ICmp(_) | Op::FCmp(_) => self.visit_compare(inst),
-            Op::FNeg | Op::Freeze => self.visit_unary(inst),
+            Op::FNeg => self.visit_fneg(inst),
+            Op::Freeze => self.visit_freeze(inst),
             Op::Select => self.visit_select(inst),
             Op::ExtractValue(indices) => self.visit_extract(inst, indices),
             Op::Gep { .. } => self.visit_address(inst),
             Op::Alloca { .. } => self.visit_alloca(inst),
             Op::Load(_) => self.visit_load(inst),
-            _ => self.give_up(inst, Rule::Unhandled, [None; 2]),
+            Op::CatchSwitch { .. }
+            | Op::LandingPad
+            | Op::CleanupPad
+            | Op::CatchPad
+            | Op::CmpXchg { .. }
+            | Op::AtomicRmw { .. }
+            | Op::VaArg
+            | Op::ExtractElement
+            | Op::InsertElement
+            | Op::ShuffleVector { .. } => {
+                if ty != Type::VOID {
+                    self.mark_overdefined(inst, Rule::Unhandled, [None; 2]);
+                }
+            }
         }
         if op.is_terminator() {
             self.visit_terminator(inst);
@@ -69,7 +88,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     /// The constant that `value` is, given its state.
     fn constant(&mut self, value: Value, state: State) -> Option<Value> {
         let ty = self.module.type_of(value);
-        self.known.constant(self.module, state, ty)
+        self.solution.constant(self.module, state, ty)
     }
 
     /// The width of an integer, or of the lanes of a vector of integers.
@@ -78,6 +97,6 @@ impl<O: Observer<Event>> Solver<'_, O> {
     }
 
     fn range(&mut self, state: State, width: u32) -> Range {
-        self.known.lattice.to_range(self.module, state, width)
+        self.solution.lattice.to_range(self.module, state, width)
     }
 }

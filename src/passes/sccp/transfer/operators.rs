@@ -2,7 +2,7 @@
 
 use super::{one, two};
 use crate::fold;
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op};
+use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Value};
 use crate::num::Int;
 use crate::passes::sccp::lattice::Arithmetic;
 use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
@@ -11,18 +11,18 @@ use crate::trace::Observer;
 impl<O: Observer<Event>> Solver<'_, O> {
     pub(super) fn visit_cast(&mut self, inst: Inst, op: CastOp) {
         if op == CastOp::BitCast
-            && let Some(&predicate) = self.known.predicates.get(&inst)
+            && let Some(&predicate) = self.solution.predicates.get(&inst)
         {
             return self.visit_copy(inst, predicate);
         }
         let (source, state) = self.operand(inst, 0);
-        if state.is_pending() {
+        if state.is_unknown_or_undef() {
             return;
         }
         if let Some(constant) = self.constant(source, state) {
             let folded = fold::cast(self.module, op, constant, self.module[inst].ty);
             if let Some(result) = self.accept(inst, folded) {
-                return self.set_constant(Cell::of(inst), result, Rule::Fold, one(source));
+                return self.mark_constant(Cell::of(inst), result, Rule::Fold, one(source));
             }
         }
         let range = match (op, self.width(source), self.width(inst)) {
@@ -31,97 +31,133 @@ impl<O: Observer<Event>> Solver<'_, O> {
             (CastOp::Trunc, Some(from), Some(to)) => {
                 self.range(state, from).truncate(to, self.module[inst].flags.contains(Flags::NUW))
             }
-            _ => return self.give_up(inst, Rule::NoFold, one(source)),
+            _ => return self.mark_overdefined(inst, Rule::NoFold, one(source)),
         };
         self.merge_range(inst, range, Rule::Arithmetic, one(source));
     }
 
-    /// `fneg` and `freeze`.
-    pub(super) fn visit_unary(&mut self, inst: Inst) {
+    pub(super) fn visit_fneg(&mut self, inst: Inst) {
+        self.visit_unary(inst, |solver, constant| {
+            let folded = fold::fneg(solver.module, constant);
+            solver.accept(inst, folded)
+        });
+    }
+
+    pub(super) fn visit_freeze(&mut self, inst: Inst) {
+        self.visit_unary(inst, |solver, constant| {
+            fold::is_guaranteed_not_undef_or_poison(solver.module, constant).then_some(constant)
+        });
+    }
+
+    fn visit_unary(&mut self, inst: Inst, fold: impl FnOnce(&mut Self, Value) -> Option<Value>) {
         let (source, state) = self.operand(inst, 0);
-        if state.is_pending() {
+        if state.is_unknown_or_undef() {
             return;
         }
-        let result = self.constant(source, state).and_then(|constant| match self.module[inst].op {
-            Op::Freeze => fold::is_guaranteed_not_undef_or_poison(self.module, constant).then_some(constant),
-            _ => {
-                let folded = fold::fneg(self.module, constant);
-                self.accept(inst, folded)
-            }
-        });
-        match result {
-            Some(result) => self.set_constant(Cell::of(inst), result, Rule::Fold, one(source)),
-            None => self.give_up(inst, Rule::NoFold, one(source)),
+        if let Some(constant) = self.constant(source, state)
+            && let Some(result) = fold(self, constant)
+        {
+            self.mark_constant(Cell::of(inst), result, Rule::Fold, one(source));
+        } else {
+            self.mark_overdefined(inst, Rule::NoFold, one(source));
         }
     }
 
     pub(super) fn visit_binary(&mut self, inst: Inst, op: BinaryOp) {
-        let ((left, left_state), (right, right_state)) = (self.operand(inst, 0), self.operand(inst, 1));
+        let ((left, left_state), (right, right_state)) =
+            (self.operand(inst, 0), self.operand(inst, 1));
         let inputs = two(left, right);
         match (left_state, right_state) {
-            _ if left_state.is_pending() || right_state.is_pending() => return,
-            (State::Overdefined, State::Overdefined) => return self.give_up(inst, Rule::Arithmetic, inputs),
+            _ if left_state.is_unknown_or_undef() || right_state.is_unknown_or_undef() => return,
+            (State::Overdefined, State::Overdefined) => {
+                return self.mark_overdefined(inst, Rule::Arithmetic, inputs);
+            }
             (State::Constant(_), _) | (_, State::Constant(_)) => {
                 let left = self.constant(left, left_state).unwrap_or(left);
                 let right = self.constant(right, right_state).unwrap_or(right);
                 let folded = fold::simplify_binary(self.module, inst, left, right);
                 if let Some(result) = self.accept(inst, folded) {
                     // The simplification may have chosen a value for an undef.
-                    let state = self.known.lattice.of_constant(self.module, result, true);
-                    return self.merge(Cell::of(inst), state, Rule::Fold, inputs);
+                    let state = self.solution.lattice.of_constant(self.module, result, true);
+                    return self.merge_in_value(Cell::of(inst), state, Rule::Fold, inputs);
                 }
             }
             _ => {}
         }
-        let Some(width) = self.width(inst) else { return self.give_up(inst, Rule::NoFold, inputs) };
-        let question = Arithmetic { op, flags: self.module[inst].flags, width, operands: [left_state, right_state] };
-        let state = self.known.lattice.compute(self.module, question);
-        self.merge(Cell::of(inst), state, Rule::Arithmetic, inputs);
+        let Some(width) = self.width(inst) else {
+            return self.mark_overdefined(inst, Rule::NoFold, inputs);
+        };
+        let question = Arithmetic {
+            op,
+            flags: self.module[inst].flags,
+            width,
+            operands: [left_state, right_state],
+        };
+        let state = self.solution.lattice.compute(self.module, question);
+        self.merge_in_value(Cell::of(inst), state, Rule::Arithmetic, inputs);
     }
 
     pub(super) fn visit_compare(&mut self, inst: Inst) {
-        let ((left, left_state), (right, right_state)) = (self.operand(inst, 0), self.operand(inst, 1));
+        let ((left, left_state), (right, right_state)) =
+            (self.operand(inst, 0), self.operand(inst, 1));
         let (cell, op) = (Cell::of(inst), self.module[inst].op);
-        let result = if let (State::Constant(left), State::Constant(right)) = (left_state, right_state) {
-            let folded = fold::compare(self.module, op, left, right);
-            self.accept(inst, folded)
-        } else {
-            let truth = self.decide(op, left_state, right_state);
-            truth.map(|truth| fold::int_const(self.module, self.module[inst].ty, Int::from_bool(truth)))
-        };
-        let waits = left_state.is_pending() || right_state.is_pending();
+        let result =
+            if let (State::Constant(left), State::Constant(right)) = (left_state, right_state) {
+                let folded = fold::compare(self.module, op, left, right);
+                self.accept(inst, folded)
+            } else {
+                let truth = self.decide(op, left_state, right_state);
+                truth.map(|truth| {
+                    fold::int_const(self.module, self.module[inst].ty, Int::from_bool(truth))
+                })
+            };
+        let waits = left_state.is_unknown_or_undef() || right_state.is_unknown_or_undef();
         match result {
-            Some(result) => self.set_constant(cell, result, Rule::Compare, two(left, right)),
-            None if waits && !self.known.lattice.is_constant(self.known.state(cell)) => {}
-            None => self.give_up(inst, Rule::Compare, two(left, right)),
+            Some(result) => self.mark_constant(cell, result, Rule::Compare, two(left, right)),
+            None if waits && !self.solution.lattice.is_constant(self.solution.state(cell)) => {}
+            None => self.mark_overdefined(inst, Rule::Compare, two(left, right)),
         }
     }
 
     /// The outcome of a comparison, if it is the same for all values that the states allow.
     fn decide(&self, op: Op, left: State, right: State) -> Option<bool> {
         let Op::ICmp(predicate) = op else { return None };
-        if let (State::Constant(a), State::NotConstant(b)) | (State::NotConstant(a), State::Constant(b)) = (left, right)
+        if let (State::Constant(a), State::NotConstant(b))
+        | (State::NotConstant(a), State::Constant(b)) = (left, right)
         {
             let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
             return (is_equality && a == b).then_some(predicate == IntPredicate::Ne);
         }
-        let (left, right) = self.known.lattice.range(left).zip(self.known.lattice.range(right))?;
-        if left.icmp(predicate, right) { Some(true) } else { left.icmp(predicate.inverse(), right).then_some(false) }
+        let (left, right) =
+            self.solution.lattice.range(left).zip(self.solution.lattice.range(right))?;
+        if left.icmp(predicate, right) {
+            Some(true)
+        } else {
+            left.icmp(predicate.inverse(), right).then_some(false)
+        }
     }
 
     pub(super) fn visit_select(&mut self, inst: Inst) {
         let (condition, state) = self.operand(inst, 0);
-        if state.is_pending() {
+        if state.is_unknown_or_undef() {
             return;
         }
         let is_scalar = !self.module.types.is_vector(self.module.type_of(condition));
-        if let Some(truth) = self.known.lattice.integer(state).filter(|_| is_scalar) {
+        if is_scalar && let Some(truth) = self.solution.lattice.integer(state) {
             let (chosen, state) = self.operand(inst, if truth.is_zero() { 2 } else { 1 });
-            return self.merge(Cell::of(inst), state, Rule::SelectOne, two(chosen, condition));
+            return self.merge_in_value(
+                Cell::of(inst),
+                state,
+                Rule::SelectOne,
+                two(chosen, condition),
+            );
         }
-        let ((first, first_state), (second, second_state)) = (self.operand(inst, 1), self.operand(inst, 2));
-        let states = [first_state, second_state].into_iter();
-        let new = states.fold(self.known.state(Cell::of(inst)), |a, b| self.known.lattice.join(self.module, a, b));
+        let ((first, first_state), (second, second_state)) =
+            (self.operand(inst, 1), self.operand(inst, 2));
+        let mut new = self.solution.state(Cell::of(inst));
+        for state in [first_state, second_state] {
+            new = self.solution.lattice.merge_in(self.module, new, state);
+        }
         self.set(Cell::of(inst), new, Rule::SelectEither, two(first, second));
     }
 }

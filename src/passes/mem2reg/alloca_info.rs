@@ -3,7 +3,7 @@
 use crate::ir::{Block, CastOp, Flags, Inst, Module, Op, Type, Value};
 
 /// An alloca that is only ever loaded and stored whole.
-pub(super) struct Slot {
+pub(super) struct AllocaInfo {
     pub alloca: Inst,
     pub ty: Type,
     pub accesses: Vec<Access>,
@@ -18,10 +18,10 @@ pub(super) struct Access {
     pub is_store: bool,
 }
 
-impl Slot {
-    pub fn new(module: &Module, alloca: Inst) -> Option<Slot> {
+impl AllocaInfo {
+    pub fn new(module: &Module, alloca: Inst) -> Option<AllocaInfo> {
         let Op::Alloca { ty, .. } = module[alloca].op else { return None };
-        let mut slot = Slot { alloca, ty, accesses: Vec::new(), markers: Vec::new() };
+        let mut slot = AllocaInfo { alloca, ty, accesses: Vec::new(), markers: Vec::new() };
         for user in module.users(alloca) {
             let inst = user.as_inst()?;
             let (data, operands) = (&module[inst], module.operands(inst));
