@@ -4,6 +4,8 @@ set -euo pipefail
 CALLER=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 CONFORMANCE=../shared/conformance
+# People read these to learn the algorithms, so their lines are shorter. `cargo fmt` knows one width and skips them.
+NARROW=(src/passes/sccp src/enumerate src/uselist)
 # shellcheck source=tools/setup.sh
 source tools/setup.sh
 
@@ -14,6 +16,7 @@ usage: ./x TASK
   serve [FILE] [--port N]  build the playground and serve it on loopback
   dist                     write the static site to dist/ and the npm package to target/npm/
   test                     run the native tests and the browser tests
+  fmt                      format the Rust code of the core
   lint                     run the formatters' checks, the linters and the type checkers
   bench [FILE...]          time irscope against LLVM 22
   conformance              score the CLI against LLVM on the smaller files of the corpus in ../shared
@@ -148,12 +151,22 @@ task_bench() {
   BENCH_FILES=$(printf '%s\n' "${files[@]}") playwright test --config tools/bench
 }
 
+# task_fmt [--check]
+task_fmt() {
+  need_cargo
+  cargo fmt "$@"
+  local folder
+  for folder in "${NARROW[@]}"; do rustfmt "$@" "$folder/mod.rs"; done
+  # rustfmt leaves comments and strings as they are.
+  if grep -rnE '^.{101}' "${NARROW[@]}"; then die "these lines are longer than 100 columns"; fi
+}
+
 task_lint() {
   need_node
   need_wasm_rust
   need_python_tools
   say "Linting Rust"
-  cargo fmt --check
+  task_fmt --check
   cargo fmt --check --manifest-path www/Cargo.toml --package irscope-app --package irscope-engine
   cargo fmt --check --manifest-path tools/bindgen/Cargo.toml
   cargo clippy --locked --manifest-path tools/bindgen/Cargo.toml --target-dir "$TOOLS/build" -- --deny warnings
@@ -174,7 +187,7 @@ task_lint() {
 }
 
 case ${1:-} in
-serve | dist | test | lint | conformance | bench | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
+serve | dist | test | fmt | lint | conformance | bench | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
 help | --help | -h) usage ;;
 *) usage >&2 && exit 2 ;;
 esac

@@ -3,6 +3,7 @@
 mod api;
 mod bitcode;
 mod document;
+#[rustfmt::skip] // It has a rustfmt.toml of its own; see `./x fmt`.
 mod enumerate;
 mod explain;
 mod fold;
@@ -16,6 +17,7 @@ mod session;
 mod text;
 mod trace;
 mod upgrade;
+#[rustfmt::skip] // As `enumerate`.
 mod uselist;
 mod views;
 

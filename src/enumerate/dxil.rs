@@ -1,27 +1,39 @@
-//! What DXIL, a frozen LLVM 3.7, numbers that a module of today does not hold: typed pointers and debug calls.
+//! What DXIL, a frozen LLVM 3.7, numbers that a module of today does not hold: typed pointers and
+//! debug calls.
 
 use rustc_hash::FxHashMap;
 
 use crate::ir::attributes::{Attr, AttrKind};
 use crate::ir::{
-    AttrList, AttrSet, Call, CallConv, Function, Global, GlobalKind, Inst, Keyword, Module, Op, Record, RecordKind,
-    TailKind, Type, TypeData, Value,
+    AttrList, AttrSet, Call, CallConv, Function, Global, GlobalKind, Inst, Keyword, Module, Op,
+    Record, RecordKind, TailKind, Type, TypeData, Value,
 };
 
 /// Finds the types that [`add_typed_pointers`] made.
-pub(super) struct TypedPointers(FxHashMap<(Type, u32), Type>);
+pub(super) struct TypedPointers(FxHashMap<Target, Type>);
+
+/// What a typed pointer points to.
+#[derive(PartialEq, Eq, Hash)]
+struct Target {
+    pointee: Type,
+    addr_space: u32,
+}
+
+const BYTES: Target = Target { pointee: Type::I8, addr_space: 0 };
 
 impl TypedPointers {
     pub(super) fn new(module: &Module) -> Self {
         let pointers = module.types.iter().filter_map(|ty| match module[ty] {
-            TypeData::Ptr { addr_space, pointee } => Some(((pointee?, addr_space), ty)),
+            TypeData::Ptr { addr_space, pointee } => {
+                Some((Target { pointee: pointee?, addr_space }, ty))
+            }
             _ => None,
         });
         TypedPointers(pointers.collect())
     }
 
     pub(super) fn leading(&self) -> Option<Type> {
-        self.0.get(&(Type::I8, 0)).copied()
+        self.0.get(&BYTES).copied()
     }
 
     pub(super) fn to(&self, module: &Module, global: Global) -> Option<Type> {
@@ -29,13 +41,14 @@ impl TypedPointers {
     }
 }
 
-fn target(module: &Module, global: Global) -> (Type, u32) {
-    (module[global].value_type, module.types.addr_space(module[global].ty).unwrap_or(0))
+fn target(module: &Module, global: Global) -> Target {
+    let addr_space = module.types.addr_space(module[global].ty).unwrap_or(0);
+    Target { pointee: module[global].value_type, addr_space }
 }
 
 pub(super) fn add_typed_pointers(module: &mut Module) {
     let targets: Vec<_> = module.all_globals().map(|global| target(module, global)).collect();
-    for (pointee, addr_space) in targets.into_iter().chain([(Type::I8, 0)]) {
+    for Target { pointee, addr_space } in targets.into_iter().chain([BYTES]) {
         module.types.typed_ptr(pointee, addr_space);
     }
 }
@@ -74,7 +87,8 @@ fn declare(module: &mut Module, kind: RecordKind) -> Global {
     if let Some(declared) = module.global_with_name(name) {
         return declared;
     }
-    let mut attrs = [NoCallback, NoFree, NoSync, NoUnwind, Speculatable, WillReturn].map(Attr::Flag).to_vec();
+    let mut attrs =
+        [NoCallback, NoFree, NoSync, NoUnwind, Speculatable, WillReturn].map(Attr::Flag).to_vec();
     attrs.push(Attr::Int(Memory, 0));
     let attrs = module.attributes.intern_set(&mut attrs, &module.strings);
     let mut function = Function::default();

@@ -15,7 +15,10 @@ impl Event {
     /// The defined function that is being scanned or written.
     pub(crate) fn function(&self, module: &Module) -> Option<Global> {
         let site = self.site.filter(|_| matches!(self.stage, Stage::Bodies | Stage::Function))?;
-        module.function_of(site).or(site.as_global()).filter(|&function| !module[function].is_declaration())
+        module
+            .function_of(site)
+            .or(site.as_global())
+            .filter(|&function| !module[function].is_declaration())
     }
 }
 
@@ -67,14 +70,15 @@ pub(crate) enum Action {
 pub(crate) enum Cause {
     /// It is the site itself, or belongs to it.
     Site,
-    /// It is an operand of the site: of an instruction, or a global's initializer, aliasee or resolver.
+    /// It is an operand of the site: of an instruction, or a global's initializer, aliasee or
+    /// resolver.
     Operand,
     /// It is an operand of this constant.
     PartOf(Value),
     TypeOf(Value),
     Subtype(Type),
-    /// The type that this value names besides its own: what a global holds, an `alloca` reserves, a `getelementptr`
-    /// steps through or a call expects.
+    /// The type that this value names besides its own: what a global holds, an `alloca` reserves, a
+    /// `getelementptr` steps through or a call expects.
     NamedBy(Value),
     /// The type of an attribute such as `byval`.
     Attribute,

@@ -1,17 +1,20 @@
 //! Metadata IDs.
 //!
-//! A reader resolves a uniqued node slowly if an operand is still missing, and a distinct node quickly. So the walk
-//! is in post-order, and a distinct node below a uniqued one waits until that uniqued subgraph is done.
+//! A reader resolves a uniqued node slowly if an operand is still missing, and a distinct node
+//! quickly. So the walk is in post-order, and a distinct node below a uniqued one waits until that
+//! uniqued subgraph is done.
 //!
-//! What only one function reaches is written in that function's block, where a lazy reader can skip it. When a second
-//! function reaches it, it moves to the module's group with all below it. A last sort by group, [`MdClass`] and order
-//! in the walk gives the IDs; each function's go on from the module's.
+//! What only one function reaches is written in that function's block, where a lazy reader can skip
+//! it. When a second function reaches it, it moves to the module's group with all below it. A last
+//! sort by group, [`MdClass`] and order in the walk gives the IDs; each function's go on from the
+//! module's.
 
 use super::{Action, Cause, Enumerator, Event};
 use crate::ir::{Global, Md, MdData, Module, NodeKind};
 use crate::trace::Observer;
 
-/// Whose block holds a piece of metadata: the module's, or from `FIRST_FUNCTION` on a function's by its value ID.
+/// Whose block holds a piece of metadata: the module's, or from `FIRST_FUNCTION` on a function's by
+/// its value ID.
 pub(super) type Owner = u32;
 const UNSEEN: Owner = 0;
 pub(super) const MODULE: Owner = 1;
@@ -60,7 +63,8 @@ impl MdGroup<'_> {
 #[derive(Clone, Copy, Default)]
 struct Entry {
     owner: Owner,
-    /// The ID plus one; before the sort, the place in the walk. It is 0 for a node that is not finished.
+    /// The ID plus one; before the sort, the place in the walk. It is 0 for a node that is not
+    /// finished.
     id: u32,
 }
 
@@ -73,7 +77,8 @@ pub(super) struct MetadataTable {
     locals: Vec<Md>,
     /// The nodes being walked, with their number of finished operands.
     stack: Vec<Frame>,
-    delayed: Vec<(Md, Cause)>,
+    /// The distinct nodes that wait for a uniqued subgraph to be done.
+    delayed: Vec<Frame>,
     sharing: Vec<Md>,
 }
 
@@ -87,12 +92,19 @@ struct Frame {
 
 impl MetadataTable {
     pub(super) fn new(module: &Module) -> Self {
-        MetadataTable { entries: vec![Entry::default(); module.metadata.iter().len()], ..Self::default() }
+        MetadataTable {
+            entries: vec![Entry::default(); module.metadata.iter().len()],
+            ..Self::default()
+        }
     }
 
     fn group(&self, owner: Owner) -> MdGroup<'_> {
         let start = |class: usize| self.starts[owner as usize * CLASSES + class] as usize;
-        MdGroup { strings: &self.list[start(0)..start(1)], others: &self.list[start(1)..start(CLASSES)], locals: &[] }
+        MdGroup {
+            strings: &self.list[start(0)..start(1)],
+            others: &self.list[start(1)..start(CLASSES)],
+            locals: &[],
+        }
     }
 
     fn group_len(&self, owner: Owner) -> u32 {
@@ -119,20 +131,23 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     /// Numbers `md` and all that it reaches.
     #[inline]
     pub(super) fn add_metadata(&mut self, owner: Owner, md: Md, cause: Cause) {
-        if let Some(distinct) = self.meet(owner, md, cause) {
-            self.walk_node(owner, Frame { node: md, cause, distinct, done: 0 });
+        if let Some(frame) = self.meet(owner, md, cause) {
+            self.walk_node(owner, frame);
         }
     }
 
-    /// Like [`Self::add_metadata`], but leaves what is function-local until the function is incorporated.
+    /// Like [`Self::add_metadata`], but leaves what is function-local until the function is
+    /// incorporated.
     #[inline]
     pub(super) fn add_metadata_argument(&mut self, owner: Owner, md: Md, cause: Cause) {
         let metadata = &self.module.metadata;
         let is_local = |md| metadata.as_value(md).is_some_and(|value| !value.is_constant());
         match metadata.get(md) {
             MdData::Node(list) if list.kind == NodeKind::ArgList => {
-                for &constant in list.operands.iter().flatten().filter(|&&member| !is_local(member)) {
-                    self.add_metadata(owner, constant, cause);
+                for &member in list.operands.iter().flatten() {
+                    if !is_local(member) {
+                        self.add_metadata(owner, member, cause);
+                    }
                 }
             }
             _ if is_local(md) => {}
@@ -140,9 +155,9 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         }
     }
 
-    /// Deals with all but a new node, for which it gives whether it is distinct.
+    /// Deals with all but a new node, which it gives back to be walked.
     #[inline]
-    fn meet(&mut self, owner: Owner, md: Md, cause: Cause) -> Option<bool> {
+    fn meet(&mut self, owner: Owner, md: Md, cause: Cause) -> Option<Frame> {
         let entry = &mut self.metadata.entries[md.index()];
         if entry.owner != UNSEEN {
             if entry.owner != MODULE && entry.owner != owner {
@@ -152,7 +167,9 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         }
         entry.owner = owner;
         match self.module.metadata.get(md) {
-            MdData::Node(node) => return Some(node.distinct),
+            MdData::Node(node) => {
+                return Some(Frame { node: md, cause, distinct: node.distinct, done: 0 });
+            }
             MdData::String(_) => self.number(md, cause),
             MdData::Value(value) => {
                 self.number(md, cause);
@@ -185,9 +202,9 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
             stack.pop();
             if stack.last().is_none_or(|top| top.distinct) {
                 let mut delayed = std::mem::take(&mut self.metadata.delayed);
-                for (node, cause) in delayed.drain(..) {
-                    self.emit(Action::Resume(node), cause);
-                    stack.push(Frame { node, cause, distinct: true, done: 0 });
+                for frame in delayed.drain(..) {
+                    self.emit(Action::Resume(frame.node), frame.cause);
+                    stack.push(frame);
                 }
                 self.metadata.delayed = delayed;
             }
@@ -202,19 +219,18 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         for &operand in &self.module.metadata.operands(top.node)[top.done..] {
             top.done += 1;
             let Some(node) = operand else { continue };
-            match self.meet(owner, node, cause) {
-                Some(true) if !top.distinct => {
-                    self.emit(Action::Delay(node), cause);
-                    self.metadata.delayed.push((node, cause));
-                }
-                Some(distinct) => return Some(Frame { node, cause, distinct, done: 0 }),
-                None => {}
+            let Some(frame) = self.meet(owner, node, cause) else { continue };
+            if top.distinct || !frame.distinct {
+                return Some(frame);
             }
+            self.emit(Action::Delay(node), cause);
+            self.metadata.delayed.push(frame);
         }
         None
     }
 
-    /// The module's block cannot refer into a function's, so all that `first` reaches moves with it.
+    /// The module's block cannot refer into a function's, so all that `first` reaches moves with
+    /// it.
     fn share(&mut self, first: Md, cause: Cause) {
         self.share_one(first, cause);
         while let Some(node) = self.metadata.sharing.pop() {
@@ -239,11 +255,15 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     /// A counting sort, which keeps the order of the walk within each class of each group.
     pub(super) fn sort_metadata(&mut self) {
         let (module, table) = (self.module, &mut self.metadata);
-        let bucket = |&md: &Md| table.entries[md.index()].owner * CLASSES as u32 + MdClass::of(module, md) as u32;
+        let bucket = |&md: &Md| {
+            table.entries[md.index()].owner * CLASSES as u32 + MdClass::of(module, md) as u32
+        };
         let buckets: Vec<u32> = table.list.iter().map(bucket).collect();
         let owners = FIRST_FUNCTION as usize + module.variables.len() + module.functions.len();
         table.starts = vec![0; owners * CLASSES + 1];
-        buckets.iter().for_each(|&bucket| table.starts[bucket as usize] += 1);
+        for &bucket in &buckets {
+            table.starts[bucket as usize] += 1;
+        }
         // Each count becomes its bucket's end, and filling from the back leaves its start.
         let mut end = 0;
         for count in &mut table.starts {
@@ -270,7 +290,8 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         let table = &mut self.metadata;
         if table.entries[md.index()].id == 0 {
             table.locals.push(md);
-            table.entries[md.index()].id = table.group_len(MODULE) + table.group_len(owner) + table.locals.len() as u32;
+            table.entries[md.index()].id =
+                table.group_len(MODULE) + table.group_len(owner) + table.locals.len() as u32;
             self.emit(Action::Local(md), cause);
         }
     }

@@ -1,10 +1,13 @@
-//! The value enumerator: the IDs by which a bitcode file refers to types, values, metadata and attributes.
+//! The value enumerator: the IDs by which a bitcode file refers to types, values, metadata and
+//! attributes.
 //!
-//! A reader must be able to build each thing from what it has read before, so the parts of a thing get their IDs
-//! before the thing itself. One walk over the module numbers all that functions share. Each function is then
-//! incorporated, which numbers its own values after the module's, and purged, so that the next one reuses those IDs.
+//! A reader must be able to build each thing from what it has read before, so the parts of a thing
+//! get their IDs before the thing itself. One walk over the module numbers all that functions
+//! share. Each function is then incorporated, which numbers its own values after the module's, and
+//! purged, so that the next one reuses those IDs.
 //!
-//! There is one enumerator. A [`Profile`] names the rules in which LLVM 22, LLVM 3.9 and the DXIL writer differ.
+//! There is one enumerator. A [`Profile`] names the rules in which LLVM 22, LLVM 3.9 and the DXIL
+//! writer differ.
 
 mod attributes;
 mod dxil;
@@ -16,6 +19,7 @@ mod unfolded;
 mod values;
 mod walk;
 
+pub(crate) use attributes::AttributeGroup;
 pub(crate) use event::{Action, Cause, Event, Stage};
 pub(crate) use metadata::MdClass;
 pub(crate) use profile::Profile;
@@ -44,7 +48,11 @@ pub(crate) struct Enumerator<'m, O = Silent> {
 
 impl<'m> Enumerator<'m> {
     /// Numbers the module. It must be what [`Profile::lower`] gives, if that gives one.
-    pub(crate) fn new(module: &'m Module, profile: &'static Profile, keep_use_list_order: bool) -> Self {
+    pub(crate) fn new(
+        module: &'m Module,
+        profile: &'static Profile,
+        keep_use_list_order: bool,
+    ) -> Self {
         Self::observed(module, profile, keep_use_list_order, Silent)
     }
 }
@@ -88,6 +96,7 @@ impl<'m, O: Observer<Event>> Enumerator<'m, O> {
     }
 
     fn begin(&mut self, stage: Stage) {
-        (self.stage, self.site) = (stage, None);
+        self.stage = stage;
+        self.site = None;
     }
 }

@@ -5,7 +5,8 @@ use crate::uselist::Reader;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Profile {
-    /// Pointers are opaque, so the types that globals and instructions name are numbered for their own sake.
+    /// Pointers are opaque, so the types that globals and instructions name are numbered for their
+    /// own sake.
     pub named_types: bool,
     /// `i8*` comes first, and each function and global variable adds a typed pointer to itself.
     pub typed_globals: bool,
@@ -48,12 +49,14 @@ impl Profile {
         ..Profile::LLVM_22
     };
 
-    /// Sorted constants would make the reader's use-lists hard to predict, so LLVM does one or the other.
+    /// Sorted constants would make the reader's use-lists hard to predict, so LLVM does one or the
+    /// other.
     pub(crate) fn sorts_constants(&self, keep_use_list_order: bool) -> bool {
         self.may_sort && !keep_use_list_order
     }
 
-    /// A copy of the module with what this profile numbers besides, if it needs one. Handles stay valid in it.
+    /// A copy of the module with what this profile numbers besides, if it needs one. Handles stay
+    /// valid in it.
     pub(crate) fn lower(&self, module: &Module) -> Option<Module> {
         (self.typed_globals || self.debug_calls).then(|| {
             let mut module = module.clone();

@@ -1,11 +1,16 @@
-//! Type IDs, in post-order. Only a named struct can be referred to before its ID, which is how cycles are cut.
+//! Type IDs, in post-order. Only a named struct can be referred to before its ID, which is how
+//! cycles are cut.
+//!
+//! A type's record names its parts by their IDs, so `[4 x i32]` comes after `i32`. A named struct
+//! is marked as open while its fields are numbered; a field that leads back to it finds the mark
+//! and goes no further.
 
 use cranelift_entity::SecondaryMap;
 
 use super::{Action, Cause, Enumerator, Event};
 use crate::ir::{Const, Constant, Module, Op, Type, TypeData, Value};
 use crate::trace::Observer;
-use crate::uselist::written_operand;
+use crate::uselist::OperandCursor;
 
 const UNSEEN: u32 = u32::MAX;
 /// A named struct whose fields are being numbered.
@@ -19,9 +24,20 @@ pub(super) struct TypeTable {
     scanned: SecondaryMap<Const, bool>,
 }
 
+/// A type whose parts are being numbered.
+struct OpenType<Parts> {
+    ty: Type,
+    cause: Cause,
+    parts: Parts,
+}
+
 impl TypeTable {
     pub(super) fn new(module: &Module) -> Self {
-        TypeTable { list: Vec::new(), ids: vec![UNSEEN; module.types.iter().count()], scanned: SecondaryMap::new() }
+        TypeTable {
+            list: Vec::new(),
+            ids: vec![UNSEEN; module.types.iter().count()],
+            scanned: SecondaryMap::new(),
+        }
     }
 }
 
@@ -51,30 +67,32 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     #[cold]
     fn add_new_type(&mut self, ty: Type, cause: Cause) {
         let module = self.module;
-        let mut stack = Vec::new();
-        let mut next = Some((ty, cause));
-        loop {
-            if let Some((ty, cause)) = next {
-                if matches!(module[ty], TypeData::Named { .. }) {
-                    self.types.ids[ty.index()] = OPEN;
-                }
-                stack.push((ty, cause, module.types.subtypes(ty)));
+        let open = |table: &mut TypeTable, ty: Type, cause| {
+            if matches!(module[ty], TypeData::Named { .. }) {
+                table.ids[ty.index()] = OPEN;
             }
-            let Some(&mut (ty, cause, ref mut parts)) = stack.last_mut() else { return };
-            next = parts.find(|&part| self.type_id(part) == UNSEEN).map(|part| (part, Cause::Subtype(ty)));
-            if next.is_none() {
-                stack.pop();
-                // A typed pointer to a recursive struct is met again inside the struct, and gets its ID there.
-                if self.type_id(ty) >= OPEN {
-                    self.types.ids[ty.index()] = self.types.list.len() as u32;
-                    self.types.list.push(ty);
-                    self.emit(Action::Type(ty), cause);
-                }
+            OpenType { ty, cause, parts: module.types.subtypes(ty) }
+        };
+        let mut stack = vec![open(&mut self.types, ty, cause)];
+        while let Some(top) = stack.last_mut() {
+            let (ty, cause) = (top.ty, top.cause);
+            if let Some(part) = top.parts.find(|&part| self.type_id(part) == UNSEEN) {
+                stack.push(open(&mut self.types, part, Cause::Subtype(ty)));
+                continue;
+            }
+            stack.pop();
+            // A typed pointer to a recursive struct is met again inside the struct, and gets its ID
+            // there.
+            if self.type_id(ty) >= OPEN {
+                self.types.ids[ty.index()] = self.types.list.len() as u32;
+                self.types.list.push(ty);
+                self.emit(Action::Type(ty), cause);
             }
         }
     }
 
-    /// The type table is written before any function, so it must hold the types of their constants' parts too.
+    /// The type table is written before any function, so it must hold the types of their constants'
+    /// parts too.
     #[inline]
     pub(super) fn add_operand_types(&mut self, operand: Value) {
         self.add_type_of(operand);
@@ -84,28 +102,31 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     }
 
     fn add_part_types(&mut self, constant: Value) {
-        let mut stack = smallvec::SmallVec::<[(Value, usize); 8]>::new();
-        stack.extend(self.start_scan(constant));
-        while let Some(&mut (constant, ref mut done)) = stack.last_mut() {
-            let part = written_operand(self.module, constant, *done);
-            *done += 1;
-            match part {
-                Some(part) if part.as_block().is_some() => {}
-                Some(part) => {
-                    self.add_type_of(part);
-                    stack.extend(self.start_scan(part));
-                }
-                None => {
-                    stack.pop();
-                    self.add_source_type(constant);
+        if !self.start_scan(constant) {
+            return;
+        }
+        let mut stack = smallvec::SmallVec::<[OperandCursor; 8]>::new();
+        stack.push(OperandCursor::new(constant));
+        while let Some(top) = stack.last_mut() {
+            let Some(part) = top.next(self.module) else {
+                self.add_source_type(top.user);
+                stack.pop();
+                continue;
+            };
+            if part.as_block().is_none() {
+                self.add_type_of(part);
+                if self.start_scan(part) {
+                    stack.push(OperandCursor::new(part));
                 }
             }
         }
     }
 
-    fn start_scan(&mut self, value: Value) -> Option<(Value, usize)> {
-        let scanned = std::mem::replace(&mut self.types.scanned[value.as_const()?], true);
-        (!scanned && !self.has_id(value)).then_some((value, 0))
+    /// Gives whether the value is a constant whose parts have yet to be looked at.
+    fn start_scan(&mut self, value: Value) -> bool {
+        let Some(constant) = value.as_const() else { return false };
+        let was_scanned = std::mem::replace(&mut self.types.scanned[constant], true);
+        !was_scanned && !self.has_id(value)
     }
 
     pub(super) fn add_source_type(&mut self, constant: Value) {

@@ -1,4 +1,5 @@
-//! What LLVM 3.9's parser would rewrite and ours leaves as written. Text that LLVM has printed has none of it.
+//! What LLVM 3.9's parser would rewrite and ours leaves as written. Text that LLVM has printed has
+//! none of it.
 
 use crate::ir::{CastOp, Constant, Diagnostic, Dialect, Expr, MdKind, Module, Op, Value, ValueMap};
 
@@ -15,25 +16,38 @@ pub(crate) fn unmodelled(module: &Module) -> Vec<Diagnostic> {
         [Some(first), _, _, ..] => module.metadata.as_node(*first).is_none(),
         _ => true,
     };
-    let scalar_tag = insts().find(|&inst| module.attachment(inst, MdKind::TBAA).is_some_and(is_scalar_tag));
-    [(foldable, "fold a constant expression here"), (scalar_tag.map(Value::from), "upgrade this scalar `!tbaa` tag")]
-        .into_iter()
-        .filter_map(|(place, what)| {
-            let message = format!("the IDs may differ from LLVM: LLVM 3.9 would {what}, and irscope does not");
-            let warning = Diagnostic::warning(module.span_of(place?), message);
-            Some(warning.with_help("pass the text through LLVM 3.9's `opt -S` first"))
-        })
-        .collect()
+    let scalar_tag =
+        insts().find(|&inst| module.attachment(inst, MdKind::TBAA).is_some_and(is_scalar_tag));
+    let warning = |place: Value, what: &str| {
+        let message =
+            format!("the IDs may differ from LLVM: LLVM 3.9 would {what}, and irscope does not");
+        Diagnostic::warning(module.span_of(place), message)
+            .with_help("pass the text through LLVM 3.9's `opt -S` first")
+    };
+    let mut warnings = Vec::new();
+    if let Some(user) = foldable {
+        warnings.push(warning(user, "fold a constant expression here"));
+    }
+    if let Some(inst) = scalar_tag {
+        warnings.push(warning(inst.into(), "upgrade this scalar `!tbaa` tag"));
+    }
+    warnings
 }
 
 fn reaches_foldable(module: &Module, user: Value, seen: &mut ValueMap<bool>) -> bool {
     let mut pending = smallvec::SmallVec::<[Value; 8]>::from_slice(&[user]);
     while let Some(value) = pending.pop() {
-        if matches!(module.constant(value), Some(Constant::Expr(expr)) if is_foldable(module, value, expr)) {
+        if let Some(Constant::Expr(expr)) = module.constant(value)
+            && is_foldable(module, value, expr)
+        {
             return true;
         }
-        let parts = module.operands(value).iter().filter(|part| part.as_const().is_some());
-        pending.extend(parts.copied().filter(|&part| !std::mem::replace(&mut seen[part], true)));
+        for &part in module.operands(value) {
+            if part.as_const().is_some() && !seen[part] {
+                seen[part] = true;
+                pending.push(part);
+            }
+        }
     }
     false
 }
@@ -42,9 +56,15 @@ fn reaches_foldable(module: &Module, user: Value, seen: &mut ValueMap<bool>) -> 
 fn is_foldable(module: &Module, value: Value, expr: &Expr) -> bool {
     let operands = module.operands(value);
     let is_plain = |&operand: &Value| module.constant(operand).is_some_and(Constant::is_plain);
-    let is_spelled_out = |operand: &Value| is_plain(operand) || module.constant(*operand) == Some(&Constant::Aggregate);
-    let is_bitcast =
-        |operand| matches!(module.constant(operand), Some(Constant::Expr(Expr { op: Op::Cast(CastOp::BitCast), .. })));
+    let is_spelled_out = |operand: &Value| {
+        is_plain(operand) || module.constant(*operand) == Some(&Constant::Aggregate)
+    };
+    let is_bitcast = |operand| {
+        matches!(
+            module.constant(operand),
+            Some(Constant::Expr(Expr { op: Op::Cast(CastOp::BitCast), .. }))
+        )
+    };
     match (expr.op, operands) {
         (Op::Cast(CastOp::AddrSpaceCast), _) => false,
         (Op::Cast(CastOp::IntToPtr), &[address]) => module.is_null(address),
@@ -53,9 +73,13 @@ fn is_foldable(module: &Module, value: Value, expr: &Expr) -> bool {
                 || module.constant(from) == Some(&Constant::Null)
                 || is_bitcast(from)
         }
-        (Op::Gep { .. }, [_, indices @ ..]) => indices.len() < 2 && indices.iter().all(|&index| module.is_null(index)),
+        (Op::Gep { .. }, [_, indices @ ..]) => {
+            indices.len() < 2 && indices.iter().all(|&index| module.is_null(index))
+        }
         (Op::Select, [condition, ..]) => is_plain(condition),
-        (Op::ShuffleVector { .. } | Op::ExtractValue(_) | Op::InsertValue(_), _) => operands.iter().all(is_spelled_out),
+        (Op::ShuffleVector { .. } | Op::ExtractValue(_) | Op::InsertValue(_), _) => {
+            operands.iter().all(is_spelled_out)
+        }
         _ => operands.iter().all(is_plain),
     }
 }

@@ -1,4 +1,8 @@
 //! Value IDs: one table for the module, which a function extends while it is incorporated.
+//!
+//! A constant gets its ID after its parts, at the first meeting. Later meetings are counted,
+//! because the constants of the module and of each function are then sorted: by type, and within a
+//! type with the most used first.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -8,7 +12,22 @@ use smallvec::SmallVec;
 use super::{Action, Cause, Enumerator, Event};
 use crate::ir::{Block, Global, Value, ValueMap};
 use crate::trace::Observer;
-use crate::uselist::written_operand;
+use crate::uselist::OperandCursor;
+
+/// The order of constants after the sort. The fields are compared from the first to the last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey {
+    is_no_integer: bool,
+    type_id: u32,
+    count: Reverse<u32>,
+    old_id: usize,
+}
+
+/// A constant whose parts are being numbered.
+struct OpenConstant {
+    parts: OperandCursor,
+    cause: Cause,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct ValueTable {
@@ -28,13 +47,14 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         &self.values.list
     }
 
-    /// The IDs of the incorporated function's constants, or else of the module's. Before them come the arguments or
-    /// the globals; after them, the instructions.
+    /// The IDs of the incorporated function's constants, or else of the module's. Before them come
+    /// the arguments or the globals; after them, the instructions.
     pub(crate) fn constants(&self) -> Range<usize> {
         self.values.constants.clone()
     }
 
-    /// The number by which a record refers to an operand, be it a value, metadata or a block of any function.
+    /// The number by which a record refers to an operand, be it a value, metadata or a block of any
+    /// function.
     #[inline]
     pub(crate) fn value_id(&self, value: impl Into<Value>) -> u32 {
         let value = value.into();
@@ -78,23 +98,21 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     }
 
     fn add_new_constant(&mut self, constant: Value, cause: Cause) {
-        let mut stack = SmallVec::<[(Value, Cause, usize); 8]>::new();
+        let mut stack = SmallVec::<[OpenConstant; 8]>::new();
         self.add_type_of(constant);
-        stack.push((constant, cause, 0));
-        while let Some(&mut (constant, cause, ref mut done)) = stack.last_mut() {
-            let part = written_operand(self.module, constant, *done);
-            *done += 1;
-            match part {
-                Some(part) if part.as_const().is_some() && !self.count(part, Cause::PartOf(constant)) => {
-                    self.add_type_of(part);
-                    stack.push((part, Cause::PartOf(constant), 0));
-                }
-                Some(_) => {}
-                None => {
-                    stack.pop();
-                    self.add_source_type(constant);
-                    self.push_value(constant, cause);
-                }
+        stack.push(OpenConstant { parts: OperandCursor::new(constant), cause });
+        while let Some(top) = stack.last_mut() {
+            let (whole, cause) = (top.parts.user, top.cause);
+            let Some(part) = top.parts.next(self.module) else {
+                stack.pop();
+                self.add_source_type(whole);
+                self.push_value(whole, cause);
+                continue;
+            };
+            let cause = Cause::PartOf(whole);
+            if part.as_const().is_some() && !self.count(part, cause) {
+                self.add_type_of(part);
+                stack.push(OpenConstant { parts: OperandCursor::new(part), cause });
             }
         }
     }
@@ -111,8 +129,8 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         self.values.constants = self.values.list.len()..self.values.list.len();
     }
 
-    /// Sorting by type saves the records that switch types. Integers go first, so that the indices of a constant
-    /// `getelementptr` are known when it is read.
+    /// Sorting by type saves the records that switch types. Integers go first, so that the indices
+    /// of a constant `getelementptr` are known when it is read.
     pub(super) fn finish_constants(&mut self) {
         self.values.constants.end = self.values.list.len();
         let range = self.constants();
@@ -123,14 +141,18 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
             return;
         }
         let types = &self.module.types;
-        let keyed = range.clone().map(|id| {
-            let value = self.values.list[id];
+        let mut sorted = self.values.list[range.clone()].to_vec();
+        sorted.sort_by_cached_key(|&value| {
             let ty = self.module.type_of(value);
-            (!types.is_int(types.scalar(ty)), self.type_id(ty), Reverse(self.values.counts[id]), id as u32, value)
+            let old_id = self.value_id(value) as usize;
+            SortKey {
+                is_no_integer: !types.is_int(types.scalar(ty)),
+                type_id: self.type_id(ty),
+                count: Reverse(self.values.counts[old_id]),
+                old_id,
+            }
         });
-        let mut keyed: Vec<_> = keyed.collect();
-        keyed.sort_unstable();
-        for (id, (.., value)) in range.zip(keyed) {
+        for (id, value) in range.zip(sorted) {
             self.values.list[id] = value;
             self.values.ids[value] = id as u32 + 1;
         }

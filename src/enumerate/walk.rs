@@ -1,4 +1,11 @@
-//! The order in which the enumerator goes through a module, and through a function that is to be written.
+//! The order in which the enumerator goes through a module, and through a function that is to be
+//! written.
+//!
+//! An ID is simply a thing's place in the order of first meetings, so this order decides all IDs.
+//! The globals come first, since any constant may name them, and then the constants that they are
+//! initialized with. The tables of types, attributes and metadata are written before any body, so
+//! all bodies are scanned for those ahead of time. A function's own values get their IDs only when
+//! it is incorporated: arguments, then constants, then instructions.
 
 use super::dxil::TypedPointers;
 use super::metadata::{MODULE, Owner};
@@ -6,6 +13,13 @@ use super::{Action, Cause, Enumerator, Event, Stage};
 use crate::ir::{Global, GlobalKind, Inst, Md, MdData, NodeKind, Op, Record, Type, Value};
 use crate::trace::Observer;
 use crate::uselist::{located_values, separate_mask};
+
+/// A wrapped argument or instruction, or a `DIArgList`, and where a function refers to it.
+struct LocalMetadata {
+    md: Md,
+    cause: Cause,
+    inst: Inst,
+}
 
 impl<O: Observer<Event>> Enumerator<'_, O> {
     pub(super) fn walk_module(&mut self) {
@@ -15,23 +29,34 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
             self.add_type(leading, Cause::LeadingPointer);
         }
         let typed = |global| pointers.as_ref()?.to(module, global);
-        module.all_globals().for_each(|global| self.add_global(global, typed(global)));
+        for global in module.all_globals() {
+            self.add_global(global, typed(global));
+        }
 
         self.begin(Stage::Initializers);
         self.start_constants();
-        for &global in [&module.variables, &module.aliases, &module.ifuncs, &module.functions].into_iter().flatten() {
+        for &global in [&module.variables, &module.aliases, &module.ifuncs, &module.functions]
+            .into_iter()
+            .flatten()
+        {
             self.add_global_operands(global, typed(global));
         }
 
         self.begin(Stage::ModuleMetadata);
         self.add_type(Type::METADATA, Cause::MetadataType);
         for (index, named) in (0..).zip(&module.named_metadata) {
-            named.nodes.iter().for_each(|&node| self.add_metadata(MODULE, node, Cause::Named(index)));
+            for &node in &named.nodes {
+                self.add_metadata(MODULE, node, Cause::Named(index));
+            }
         }
-        module.variables.iter().for_each(|&variable| self.add_attachments(MODULE, variable));
+        for &variable in &module.variables {
+            self.add_attachments(MODULE, variable);
+        }
 
         self.begin(Stage::Bodies);
-        module.functions.iter().for_each(|&function| self.scan_function(function));
+        for &function in &module.functions {
+            self.scan_function(function);
+        }
 
         self.begin(Stage::Sort);
         self.finish_constants();
@@ -48,7 +73,9 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         self.push_value(global.into(), Cause::Site);
         self.add_named_type(data.value_type, global.into());
         if let GlobalKind::Function(function) = &data.kind {
-            typed_pointer.into_iter().for_each(|ty| self.add_type(ty, Cause::TypedPointer));
+            if let Some(ty) = typed_pointer {
+                self.add_type(ty, Cause::TypedPointer);
+            }
             self.add_attributes(function.attrs);
         }
     }
@@ -57,7 +84,9 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         self.visit(global);
         self.add_constant_operands(self.module.operands(global));
         if let Some(variable) = self.module[global].as_variable() {
-            typed_pointer.into_iter().for_each(|ty| self.add_type(ty, Cause::TypedPointer));
+            if let Some(ty) = typed_pointer {
+                self.add_type(ty, Cause::TypedPointer);
+            }
             self.add_variable_attributes(variable.attrs);
         }
     }
@@ -91,14 +120,18 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         let owner = if module[function].is_declaration() { MODULE } else { self.owner(function) };
         self.add_attachments(owner, function);
         self.number_blocks(function);
-        module.function_insts(function).for_each(|inst| self.scan_inst(owner, inst));
+        for inst in module.function_insts(function) {
+            self.scan_inst(owner, inst);
+        }
     }
 
     #[inline]
     fn scan_inst(&mut self, owner: Owner, inst: Inst) {
         let (module, data) = (self.module, &self.module[inst]);
         self.visit(inst);
-        module.records(inst).for_each(|record| self.scan_record(owner, record));
+        for record in module.records(inst) {
+            self.scan_record(owner, record);
+        }
         match module.operands(inst) {
             [args @ .., normal, unwind, callee]
                 if self.profile.callee_before_targets && matches!(data.op, Op::Invoke(_)) =>
@@ -108,10 +141,11 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
             }
             operands => self.scan_operands(owner, operands),
         }
-        match data.op {
-            Op::ShuffleVector { mask } => self.add_type_of(mask),
-            Op::Gep { source: ty } | Op::Alloca { ty, .. } => self.add_named_type(ty, inst.into()),
-            _ => {}
+        if let Op::ShuffleVector { mask } = data.op {
+            self.add_type_of(mask);
+        }
+        if let Some(ty) = data.op.named_type() {
+            self.add_named_type(ty, inst.into());
         }
         self.add_type(data.ty, Cause::TypeOf(inst.into()));
         if let Some(call) = data.op.call() {
@@ -149,17 +183,22 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
             [label, ..] => &[label, data.debug_loc],
             [] => &[],
         };
-        order.iter().for_each(|&md| self.add_metadata_argument(owner, md, Cause::Record(record)));
+        for &md in order {
+            self.add_metadata_argument(owner, md, Cause::Record(record));
+        }
     }
 
-    /// Adds a function's arguments, constants, instructions and metadata to the tables, until [`Self::purge`].
+    /// Adds a function's arguments, constants, instructions and metadata to the tables, until
+    /// [`Self::purge`].
     pub(crate) fn incorporate(&mut self, function: Global) {
         let (module, data) = (self.module, self.module.function(function));
         self.begin(Stage::Function);
         self.function = Some(function);
         self.visit(function);
         self.emit(Action::Incorporate(function), Cause::Site);
-        data.args.iter().for_each(|&arg| self.push_value(arg.into(), Cause::Site));
+        for &arg in &data.args {
+            self.push_value(arg.into(), Cause::Site);
+        }
 
         self.start_constants();
         for &block in &data.blocks {
@@ -185,32 +224,38 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         }
         // A list cannot refer forward, so the lists come after all wrapped values.
         let owner = self.owner(function);
-        for lists in [false, true] {
-            for &(md, cause, inst) in locals.iter().filter(|local| module.metadata.as_node(local.0).is_some() == lists)
-            {
-                self.visit(inst);
-                self.add_local_metadata(owner, md, cause);
-            }
+        locals.sort_by_key(|local| module.metadata.as_node(local.md).is_some());
+        for LocalMetadata { md, cause, inst } in locals {
+            self.visit(inst);
+            self.add_local_metadata(owner, md, cause);
         }
     }
 
     #[inline]
-    fn find_local_metadata(&self, inst: Inst, found: &mut Vec<(Md, Cause, Inst)>) {
+    fn find_local_metadata(&self, inst: Inst, found: &mut Vec<LocalMetadata>) {
         let (module, metadata) = (self.module, &self.module.metadata);
-        let is_local = |&md: &Md| metadata.as_value(md).is_some_and(|value| !value.is_constant());
+        let is_local = |md| metadata.as_value(md).is_some_and(|value| !value.is_constant());
         let mut look_at = |md, cause| match metadata.get(md) {
             MdData::Node(list) if list.kind == NodeKind::ArgList => {
-                let members = list.operands.iter().flatten().copied().filter(is_local);
-                found.extend(members.chain([md]).map(|md| (md, cause, inst)));
+                for &member in list.operands.iter().flatten() {
+                    if is_local(member) {
+                        found.push(LocalMetadata { md: member, cause, inst });
+                    }
+                }
+                found.push(LocalMetadata { md, cause, inst });
             }
-            _ if is_local(&md) => found.push((md, cause, inst)),
+            _ if is_local(md) => found.push(LocalMetadata { md, cause, inst }),
             _ => {}
         };
         if module[inst].op.call().is_some() || module[inst].op.is_pad() {
-            module.operands(inst).iter().filter_map(|op| op.as_metadata()).for_each(|md| look_at(md, Cause::Operand));
+            for md in module.operands(inst).iter().filter_map(|operand| operand.as_metadata()) {
+                look_at(md, Cause::Operand);
+            }
         }
         for record in module.records(inst) {
-            located_values(&module[record]).for_each(|md| look_at(md, Cause::Record(record)));
+            for md in located_values(&module[record]) {
+                look_at(md, Cause::Record(record));
+            }
         }
     }
 

@@ -1,16 +1,17 @@
 //! The use-list order predictor.
 //!
-//! Passes walk use-lists, so their order can change a compiler's output, yet a bitcode file does not hold it: the
-//! reader builds each list as it meets the uses. To keep the order, the writer works out in which order a reader will
-//! meet all values, derives from that the list that the reader will build, and writes the permutation that turns it
-//! into the list in memory. Most lists come out right by themselves and cost nothing.
+//! Passes walk use-lists, so their order can change a compiler's output, yet a bitcode file does
+//! not hold it: the reader builds each list as it meets the uses. To keep the order, the writer
+//! works out in which order a reader will meet all values, derives from that the list that the
+//! reader will build, and writes the permutation that turns it into the list in memory. Most lists
+//! come out right by themselves and cost nothing.
 
 mod introsort;
 mod operands;
 mod order;
 mod predict;
 
-pub(crate) use operands::{located_values, separate_mask, written_operand};
+pub(crate) use operands::{OperandCursor, located_values, separate_mask};
 pub(crate) use order::{Entry, ReadingOrder};
 pub(crate) use predict::{Shuffles, predict};
 
@@ -19,13 +20,16 @@ use crate::ir::{Global, Value};
 /// The ways in which predictors differ about what a reader does.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Reader {
-    /// All initializers are placed before all globals, and globals that use a value do so in reverse. Otherwise each
-    /// global follows its own initializer, from the last global to the first.
+    /// All initializers are placed before all globals, and globals that use a value do so in
+    /// reverse. Otherwise each global follows its own initializer, from the last global to the
+    /// first.
     pub initializers_first: bool,
-    /// A function's constants all come before its instructions. Otherwise each is made at its first use.
+    /// A function's constants all come before its instructions. Otherwise each is made at its first
+    /// use.
     pub constants_first: bool,
     pub wrapped_constants: WrappedConstants,
-    /// Two operands of one global are ordered by their numbers. Otherwise they tie, and the C++ library decides.
+    /// Two operands of one global are ordered by their numbers. Otherwise they tie, and the C++
+    /// library decides.
     pub orders_global_operands: bool,
 }
 
@@ -54,8 +58,11 @@ impl Reader {
         orders_global_operands: true,
     };
 
-    pub(crate) const LLVM_3_9: Reader =
-        Reader { wrapped_constants: WrappedConstants::Never, orders_global_operands: false, ..Reader::DXIL };
+    pub(crate) const LLVM_3_9: Reader = Reader {
+        wrapped_constants: WrappedConstants::Never,
+        orders_global_operands: false,
+        ..Reader::DXIL
+    };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

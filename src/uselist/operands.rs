@@ -1,6 +1,8 @@
 //! Operands as a bitcode file has them, which are a few more than use-lists know of.
 
-use crate::ir::{Constant, Dialect, Inst, Md, MdData, Module, NodeKind, Op, RecordData, RecordKind, Value};
+use crate::ir::{
+    Constant, Dialect, Inst, Md, MdData, Module, NodeKind, Op, RecordData, RecordKind, Value,
+};
 
 /// The mask of a `shufflevector`, unless it is among the operands as in LLVM 3.9.
 #[inline]
@@ -11,14 +13,32 @@ pub(crate) fn separate_mask(module: &Module, op: &Op) -> Option<Value> {
     }
 }
 
-/// One of the operands of a constant or a global, the last of which may be a mask.
-#[inline]
-pub(crate) fn written_operand(module: &Module, user: Value, index: usize) -> Option<Value> {
-    let operands = module.operands(user);
-    operands.get(index).copied().or_else(|| match module.constant(user)? {
-        Constant::Expr(expr) if index == operands.len() => separate_mask(module, &expr.op),
-        _ => None,
-    })
+/// Goes through the operands of a constant or a global, the last of which may be a mask. A stack of
+/// these walks nested constants without recursion.
+pub(crate) struct OperandCursor {
+    pub user: Value,
+    done: usize,
+}
+
+impl OperandCursor {
+    #[inline]
+    pub(crate) fn new(user: Value) -> Self {
+        OperandCursor { user, done: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn next(&mut self, module: &Module) -> Option<Value> {
+        let operands = module.operands(self.user);
+        let index = self.done;
+        self.done += 1;
+        if let Some(&operand) = operands.get(index) {
+            return Some(operand);
+        }
+        match module.constant(self.user)? {
+            Constant::Expr(expr) if index == operands.len() => separate_mask(module, &expr.op),
+            _ => None,
+        }
+    }
 }
 
 /// The arguments of a debug record that can wrap values: its location, and an assignment's address.
@@ -34,7 +54,11 @@ pub(super) fn for_wrapped(module: &Module, md: Md, mut visit: impl FnMut(Value))
     match module.metadata.get(md) {
         MdData::Value(value) => visit(value),
         MdData::Node(list) if list.kind == NodeKind::ArgList => {
-            list.operands.iter().flatten().filter_map(|&member| module.metadata.as_value(member)).for_each(visit);
+            for &member in list.operands.iter().flatten() {
+                if let Some(value) = module.metadata.as_value(member) {
+                    visit(value);
+                }
+            }
         }
         _ => {}
     }
@@ -44,6 +68,8 @@ pub(super) fn for_wrapped(module: &Module, md: Md, mut visit: impl FnMut(Value))
 #[inline]
 pub(super) fn for_recorded(module: &Module, inst: Inst, mut visit: impl FnMut(Value)) {
     for record in module.records(inst) {
-        located_values(&module[record]).for_each(|md| for_wrapped(module, md, &mut visit));
+        for md in located_values(&module[record]) {
+            for_wrapped(module, md, &mut visit);
+        }
     }
 }

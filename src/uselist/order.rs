@@ -1,8 +1,15 @@
 //! The order in which a reader meets values, and the use-lists that follow from it.
+//!
+//! Each value gets a position: the moment at which a reader creates it. A reader puts each new use
+//! at the front of the list, so the users after the definition stand latest first. A user before
+//! the definition takes a placeholder, whose list is also latest first. When the definition comes,
+//! those uses move over one by one, each to the front, which turns them around. So if a loop's
+//! increment is at position 20, with phis at 11 and 14 and other users at 23 and 26, the reader
+//! builds the list 26, 23, 11, 14.
 
 use smallvec::SmallVec;
 
-use super::operands::{for_recorded, for_wrapped, written_operand};
+use super::operands::{OperandCursor, for_recorded, for_wrapped};
 use super::{Action, Event, Reader, WrappedConstants, introsort};
 use crate::ir::{Global, Inst, Module, Use, Value, ValueMap};
 use crate::trace::Observer;
@@ -38,12 +45,25 @@ impl Entry {
 }
 
 impl<'m> ReadingOrder<'m> {
-    pub(crate) fn new(module: &'m Module, reader: &'static Reader, observer: &mut impl Observer<Event>) -> Self {
+    pub(crate) fn new(
+        module: &'m Module,
+        reader: &'static Reader,
+        observer: &mut impl Observer<Event>,
+    ) -> Self {
         let positions = ValueMap::default();
-        let order = ReadingOrder { module, reader, positions, len: 0, last_early_constant: 0, last_global: 0 };
+        let order = ReadingOrder {
+            module,
+            reader,
+            positions,
+            len: 0,
+            last_early_constant: 0,
+            last_global: 0,
+        };
         let mut builder = Builder { order, observer, function: None };
         builder.place_globals();
-        module.definitions().for_each(|function| builder.place_body(function));
+        for function in module.definitions() {
+            builder.place_body(function);
+        }
         builder.order
     }
 
@@ -58,21 +78,25 @@ impl<'m> ReadingOrder<'m> {
         self.last_early_constant < position && position <= self.last_global
     }
 
-    /// The uses of `value` that are written, in their order in memory.
-    ///
-    /// A reader puts each new use at the front, so later uses rank first. Uses before the definition go to a
-    /// placeholder, and moving them over turns them around: a value at 4 gets the users 7 6 5 1 2 3.
+    /// The uses of `value` that are written, in their order in memory, each with its rank in the
+    /// list that a reader builds.
     #[inline]
     pub(crate) fn uses(&self, value: Value) -> impl Iterator<Item = Entry> + '_ {
-        let defined = self.position(value).filter(|&position| !self.is_global(position)).unwrap_or(0);
-        let written = self.module.uses(value).filter_map(|slot| Some((slot, self.position(self.module.user(slot))?)));
+        let defined =
+            self.position(value).filter(|&position| !self.is_global(position)).unwrap_or(0);
+        let written = self
+            .module
+            .uses(value)
+            .filter_map(|slot| Some((slot, self.position(self.module.user(slot))?)));
         (0..).zip(written).map(move |(index, (slot, mut user))| {
             // The slots of one user rise with its operand numbers.
             let mut operand = slot.index() as u64;
             let forward = user <= defined;
             if self.reader.initializers_first && self.is_global(user) {
                 user = self.last_early_constant + 1 + self.last_global - user;
-                operand *= u64::from(self.reader.orders_global_operands);
+                if !self.reader.orders_global_operands {
+                    operand = 0;
+                }
             }
             let time = u64::from(user) << 32 | operand;
             Entry { slot, index, rank: if forward { FORWARD | time } else { FORWARD - 1 - time } }
@@ -106,18 +130,25 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
         let (module, reader) = (self.order.module, self.order.reader);
         let Module { variables, aliases, ifuncs, functions, .. } = module;
         if reader.initializers_first {
-            [variables, aliases, ifuncs, functions]
-                .into_iter()
-                .flatten()
-                .for_each(|&global| self.place_operands(global));
+            for &global in [variables, aliases, ifuncs, functions].into_iter().flatten() {
+                self.place_operands(global);
+            }
             if reader.wrapped_constants == WrappedConstants::BeforeGlobals {
-                let insts = module.definitions().flat_map(|function| module.function_insts(function));
-                insts.for_each(|inst| self.place_wrapped(inst));
+                for function in module.definitions() {
+                    for inst in module.function_insts(function) {
+                        self.place_wrapped(inst);
+                    }
+                }
             }
             self.order.last_early_constant = self.order.len;
-            [functions, aliases, ifuncs, variables].into_iter().flatten().for_each(|&global| self.place(global));
+            for &global in [functions, aliases, ifuncs, variables].into_iter().flatten() {
+                self.place(global);
+            }
         } else {
-            for &global in [variables, aliases, ifuncs, functions].into_iter().flat_map(|list| list.iter().rev()) {
+            for &global in [variables, aliases, ifuncs, functions]
+                .into_iter()
+                .flat_map(|list| list.iter().rev())
+            {
                 self.place_operands(global);
                 self.place(global);
             }
@@ -128,13 +159,22 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
     fn place_body(&mut self, function: Global) {
         let (module, reader) = (self.order.module, self.order.reader);
         self.function = Some(function);
-        module.function(function).blocks.iter().for_each(|&block| self.place(block));
-        if reader.wrapped_constants == WrappedConstants::InFunction {
-            module.function_insts(function).for_each(|inst| self.place_wrapped(inst));
+        // A function's first record says how many blocks it has, so they exist before all else.
+        for &block in &module.function(function).blocks {
+            self.place(block);
         }
-        module.function(function).args.iter().for_each(|&arg| self.place(arg));
+        if reader.wrapped_constants == WrappedConstants::InFunction {
+            for inst in module.function_insts(function) {
+                self.place_wrapped(inst);
+            }
+        }
+        for &arg in &module.function(function).args {
+            self.place(arg);
+        }
         if reader.constants_first {
-            module.function_insts(function).for_each(|inst| self.place_inst_operands(inst));
+            for inst in module.function_insts(function) {
+                self.place_inst_operands(inst);
+            }
         }
         for inst in module.function_insts(function) {
             if !reader.constants_first {
@@ -157,17 +197,23 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
     fn place_inst_operands(&mut self, inst: Inst) {
         let module = self.order.module;
         self.place_operands(inst);
-        super::separate_mask(module, &module[inst].op).into_iter().for_each(|mask| self.place_constant(mask));
+        if let Some(mask) = super::separate_mask(module, &module[inst].op) {
+            self.place_constant(mask);
+        }
     }
 
     #[inline]
     fn place_operands(&mut self, user: impl Into<Value>) {
-        self.order.module.operands(user).iter().for_each(|&operand| self.place_constant(operand));
+        for &operand in self.order.module.operands(user) {
+            self.place_constant(operand);
+        }
     }
 
     #[inline]
     fn is_new_constant(&self, value: Value) -> bool {
-        value.as_const().is_some() && self.order.module.has_use_list(value) && self.order.position(value).is_none()
+        value.as_const().is_some()
+            && self.order.module.has_use_list(value)
+            && self.order.position(value).is_none()
     }
 
     #[inline]
@@ -178,17 +224,15 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
     }
 
     fn place_with_parts(&mut self, constant: Value) {
-        let mut stack = SmallVec::<[(Value, usize); 8]>::new();
-        stack.push((constant, 0));
-        while let Some(&mut (constant, ref mut done)) = stack.last_mut() {
-            let part = written_operand(self.order.module, constant, *done);
-            *done += 1;
-            match part {
-                Some(part) if self.is_new_constant(part) => stack.push((part, 0)),
+        let mut stack = SmallVec::<[OperandCursor; 8]>::new();
+        stack.push(OperandCursor::new(constant));
+        while let Some(top) = stack.last_mut() {
+            match top.next(self.order.module) {
+                Some(part) if self.is_new_constant(part) => stack.push(OperandCursor::new(part)),
                 Some(_) => {}
                 None => {
+                    self.place(top.user);
                     stack.pop();
-                    self.place(constant);
                 }
             }
         }

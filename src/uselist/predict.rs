@@ -1,23 +1,30 @@
 //! Which values need a shuffle, and in whose block it is written.
 //!
-//! A shuffle must come after the value's last use. Functions are therefore visited from the last to the first, and a
-//! constant or a global belongs to the first that mentions it. What is left belongs to the module.
+//! A shuffle must come after the value's last use. Functions are therefore visited from the last to
+//! the first, and a constant or a global belongs to the first that mentions it. What is left
+//! belongs to the module.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::operands::{for_recorded, for_wrapped, separate_mask, written_operand};
+use super::operands::{OperandCursor, for_recorded, for_wrapped, separate_mask};
 use super::order::Entry;
 use super::{Action, Event, ReadingOrder, WrappedConstants};
 use crate::ir::{Global, Inst, Value, ValueMap};
 use crate::trace::Observer;
 
+struct Shuffle {
+    value: Value,
+    /// Where its indices are in [`Shuffles::indices`].
+    indices: Range<usize>,
+}
+
 /// The shuffles of a module.
 #[derive(Default)]
 pub(crate) struct Shuffles {
     /// In the order in which they were found.
-    found: Vec<(Value, Range<usize>)>,
+    found: Vec<Shuffle>,
     indices: Vec<u32>,
     scopes: FxHashMap<Option<Global>, Range<usize>>,
 }
@@ -25,14 +32,17 @@ pub(crate) struct Shuffles {
 impl Shuffles {
     /// The indices of the `nth` shuffle that was found.
     pub(crate) fn found(&self, nth: usize) -> &[u32] {
-        &self.indices[self.found[nth].1.clone()]
+        &self.indices[self.found[nth].indices.clone()]
     }
 
-    /// Those in the block of a function or of the module, in the order in which they are written. For each use in the
-    /// reader's list, a shuffle gives its place in memory.
-    pub(crate) fn of(&self, scope: Option<Global>) -> impl ExactSizeIterator<Item = (Value, &[u32])> {
+    /// Those in the block of a function or of the module, in the order in which they are written.
+    /// For each use in the reader's list, a shuffle gives its place in memory.
+    pub(crate) fn of(
+        &self,
+        scope: Option<Global>,
+    ) -> impl ExactSizeIterator<Item = (Value, &[u32])> {
         let found = &self.found[self.scopes.get(&scope).cloned().unwrap_or_default()];
-        found.iter().rev().map(|(value, indices)| (*value, &self.indices[indices.clone()]))
+        found.iter().rev().map(|shuffle| (shuffle.value, &self.indices[shuffle.indices.clone()]))
     }
 }
 
@@ -52,10 +62,16 @@ pub(crate) fn predict(order: &ReadingOrder<'_>, observer: &mut impl Observer<Eve
         predictor.function = scope;
         match scope {
             Some(function) => predictor.visit_body(function),
-            None => module.all_globals().for_each(|global| predictor.visit_constant(global.into())),
+            None => {
+                for global in module.all_globals() {
+                    predictor.visit_constant(global.into());
+                }
+            }
         }
         let end = predictor.shuffles.found.len();
-        predictor.shuffles.scopes.extend((start < end).then_some((scope, start..end)));
+        if start < end {
+            predictor.shuffles.scopes.insert(scope, start..end);
+        }
     }
     predictor.shuffles
 }
@@ -67,19 +83,24 @@ struct Predictor<'a, O> {
     shuffles: Shuffles,
     visited: ValueMap<bool>,
     uses: Vec<Entry>,
-    /// Constants, with their number of visited operands.
-    stack: Vec<(Value, usize)>,
+    /// The constants whose parts are being visited.
+    stack: Vec<OperandCursor>,
 }
 
 impl<O: Observer<Event>> Predictor<'_, O> {
     fn visit_body(&mut self, function: Global) {
         let (module, constants_first) = (self.order.module, self.order.reader.constants_first);
         let data = module.function(function);
-        for value in data.blocks.iter().map(|&block| block.into()).chain(data.args.iter().map(|&arg| arg.into())) {
-            self.visit(value);
+        for &block in &data.blocks {
+            self.visit(block.into());
+        }
+        for &arg in &data.args {
+            self.visit(arg.into());
         }
         if constants_first {
-            module.function_insts(function).for_each(|inst| self.visit_operands(inst));
+            for inst in module.function_insts(function) {
+                self.visit_operands(inst);
+            }
         }
         for inst in module.function_insts(function) {
             if !constants_first {
@@ -99,11 +120,13 @@ impl<O: Observer<Event>> Predictor<'_, O> {
         for &operand in module.operands(inst) {
             if operand.is_constant() {
                 self.visit_constant(operand);
-            } else if let Some(md) = operand.as_metadata().filter(|_| sees_wrapped) {
+            } else if sees_wrapped && let Some(md) = operand.as_metadata() {
                 for_wrapped(module, md, |value| self.visit_wrapped(value));
             }
         }
-        separate_mask(module, &module[inst].op).into_iter().for_each(|mask| self.visit_constant(mask));
+        if let Some(mask) = separate_mask(module, &module[inst].op) {
+            self.visit_constant(mask);
+        }
     }
 
     fn visit_wrapped(&mut self, value: Value) {
@@ -120,14 +143,14 @@ impl<O: Observer<Event>> Predictor<'_, O> {
         if !self.visit(constant) {
             return;
         }
-        self.stack.push((constant, 0));
-        while let Some(&mut (constant, ref mut done)) = self.stack.last_mut() {
-            let part = written_operand(self.order.module, constant, *done);
-            *done += 1;
-            match part {
-                Some(part) if part.is_constant() && self.visit(part) => self.stack.push((part, 0)),
-                Some(_) => {}
-                None => drop(self.stack.pop()),
+        self.stack.push(OperandCursor::new(constant));
+        while let Some(top) = self.stack.last_mut() {
+            let Some(part) = top.next(self.order.module) else {
+                self.stack.pop();
+                continue;
+            };
+            if part.is_constant() && self.visit(part) {
+                self.stack.push(OperandCursor::new(part));
             }
         }
     }
@@ -145,6 +168,8 @@ impl<O: Observer<Event>> Predictor<'_, O> {
         true
     }
 
+    /// Sorts the uses into the reader's order. Their places in memory, read off in that order, are
+    /// the shuffle.
     fn compare(&mut self, value: Value) {
         self.uses.clear();
         self.uses.extend(self.order.uses(value));
@@ -154,10 +179,14 @@ impl<O: Observer<Event>> Predictor<'_, O> {
         if !ReadingOrder::is_settled(&self.uses) {
             self.order.sort(&mut self.uses);
         }
-        let action = if self.uses.is_sorted_by_key(|entry| entry.index) { Action::Keep } else { Action::Shuffle };
+        let action = if self.uses.is_sorted_by_key(|entry| entry.index) {
+            Action::Keep
+        } else {
+            Action::Shuffle
+        };
         if action == Action::Shuffle {
             let Shuffles { found, indices, .. } = &mut self.shuffles;
-            found.push((value, indices.len()..indices.len() + self.uses.len()));
+            found.push(Shuffle { value, indices: indices.len()..indices.len() + self.uses.len() });
             indices.extend(self.uses.iter().map(|entry| entry.index));
         }
         self.observer.emit(Event { value, function: self.function, action });

@@ -4,6 +4,7 @@ use super::Writer;
 use crate::bitcode::packing::{FUNCTION_SLOT, MEMORY_VERSION_SHIFT, attribute_form as form, pack_signed, push_range};
 use crate::bitcode::schema::{attribute_groups, attribute_lists};
 use crate::bitcode::stream::UNABBREVIATED;
+use crate::enumerate::AttributeGroup;
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 
 impl Writer<'_> {
@@ -13,7 +14,7 @@ impl Writer<'_> {
             return;
         }
         self.out.enter(attribute_groups::ID, 3);
-        for (id, (slot, set)) in (1..).zip(self.ids.attribute_groups().to_vec()) {
+        for (id, AttributeGroup { slot, set }) in (1..).zip(self.ids.attribute_groups().to_vec()) {
             let place = match slot {
                 AttrSlot::Function => FUNCTION_SLOT,
                 AttrSlot::Return => 0,

@@ -111,7 +111,7 @@ impl ValueIds<'_> {
             TYPES => self.made_row(at, index, &tables.types[offset], [setup.cell(tables.types[offset].item)]),
             BLOCKS => self.made_row(at, index, &self.blocks(at)[offset], [setup.cell(self.blocks(at)[offset].item)]),
             GROUPS => {
-                let cells = [text![place(tables.group_contents[offset].0)], text![code(self.group_text(index + 1))]];
+                let cells = [text![place(tables.group_contents[offset].slot)], text![code(self.group_text(index + 1))]];
                 self.made_row(at, index + 1, &tables.groups[offset], cells)
             }
             LISTS => {

@@ -45,7 +45,7 @@ impl ValueIds<'_> {
             ],
             Action::SortConstants => self.tell_sort(event.function(setup.module())),
             Action::AttributeGroup(id) => {
-                let (slot, _) = self.tables.group_contents[id as usize - 1];
+                let slot = self.tables.group_contents[id as usize - 1].slot;
                 let group = text!["The attributes ", code(self.group_text(id)), " become group ", id];
                 let place = (slot != AttrSlot::Function).then(|| format!(" on its {}", place(slot)));
                 text![group, ": ", site(), " is the first to have them", place, "."]
@@ -91,7 +91,7 @@ impl ValueIds<'_> {
     }
 
     pub(super) fn group_text(&self, id: u32) -> String {
-        self.setup.printed(|printer| printer.attr_set(self.tables.group_contents[id as usize - 1].1))
+        self.setup.printed(|printer| printer.attr_set(self.tables.group_contents[id as usize - 1].set))
     }
 
     pub(super) fn list_text(&self, id: u32) -> Text {

@@ -7,9 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::enumerate::{Action, Event, Stage};
-use crate::ir::attributes::AttrSlot;
-use crate::ir::{AttrSet, Global, Module, Type, Value, ValueMap};
+use crate::enumerate::{Action, AttributeGroup, Event, Stage};
+use crate::ir::{Global, Module, Type, Value, ValueMap};
 use crate::trace::{History, Observer, Step};
 use crate::views::numbering::setup::{Setup, Steps};
 
@@ -48,7 +47,7 @@ pub(crate) struct Tables {
     pub groups: Vec<Made<u32>>,
     pub lists: Vec<Made<u32>>,
     pub comdats: Vec<Made<crate::ir::Comdat>>,
-    pub group_contents: Vec<(AttrSlot, AttrSet)>,
+    pub group_contents: Vec<AttributeGroup>,
     pub list_contents: Vec<Box<[u32]>>,
     pub type_ids: FxHashMap<Type, u32>,
     /// The latest row of a value or a block, plus one.
