@@ -1,4 +1,5 @@
-//! Seeded programs, optimized by us and by LLVM. A difference is a failure unless we warned of it.
+//! Seeded programs, optimized by us and by LLVM. A difference is a failure unless we warned of it, and only a
+//! few programs may have a warning.
 //!
 //! `IRSCOPE_PROGRAMS=20000` runs more than the usual number, `IRSCOPE_SEED` says where to start, and
 //! `IRSCOPE_KEEP=FOLDER` saves every module there.
@@ -34,17 +35,32 @@ struct Program {
 
 #[test]
 fn programs_are_optimized_as_llvm_does() {
-    check("programs", &[SCCP, IPSCCP], 400, 1, programs::generate);
+    check("programs", &[SCCP, IPSCCP], 400, 1, programs::generate).assert_at_most_percent(1);
 }
 
 #[test]
 fn constants_are_folded_as_llvm_does() {
-    check("folds", &[SCCP], 400, 20, folds::generate);
+    // Many of these call the C library, or use `ppc_fp128`, on purpose.
+    check("folds", &[SCCP], 400, 20, folds::generate).assert_at_most_percent(4);
 }
 
 #[test]
 fn ranges_are_those_of_llvm() {
-    check("ranges", &[SCCP], 400, 20, ranges::generate);
+    check("ranges", &[SCCP], 400, 20, ranges::generate).assert_at_most_percent(0);
+}
+
+/// The runs that a warning would excuse, whether or not they differ.
+#[must_use]
+struct Warned {
+    count: usize,
+    runs: usize,
+}
+
+impl Warned {
+    #[track_caller]
+    fn assert_at_most_percent(self, percent: usize) {
+        assert!(100 * self.count <= percent * self.runs, "{} of {} runs have a warning", self.count, self.runs);
+    }
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -52,10 +68,11 @@ fn setting(name: &str) -> Option<u64> {
 }
 
 /// Many programs share a module, so that few processes are started. `scale` is for those of one instruction.
-fn check(name: &str, passes: &[&str], count: u64, scale: u64, generate: fn(u64) -> Program) {
+fn check(name: &str, passes: &[&str], count: u64, scale: u64, generate: fn(u64) -> Program) -> Warned {
     let first = setting("IRSCOPE_SEED").unwrap_or(0);
     let seeds: Vec<u64> = (first..first + setting("IRSCOPE_PROGRAMS").unwrap_or(count) * scale).collect();
     let mut failures = Vec::new();
+    let mut warned = 0;
     for (batch, seeds) in seeds.chunks(100 * scale as usize).enumerate() {
         let programs: Vec<Program> = seeds.iter().map(|&seed| generate(seed)).collect();
         let declarations: BTreeSet<&str> = programs.iter().flat_map(|p| &p.declarations).map(String::as_str).collect();
@@ -69,14 +86,25 @@ fn check(name: &str, passes: &[&str], count: u64, scale: u64, generate: fn(u64) 
         if let Some(folder) = std::env::var_os("IRSCOPE_KEEP") {
             std::fs::write(Path::new(&folder).join(format!("{name}-{batch}.ll")), &module).unwrap();
         }
-        failures.extend(passes.iter().flat_map(|pass| silent_differences(&module, pass)));
+        for pass in passes {
+            let outcome = compare(&module, pass);
+            failures.extend(outcome.silent_differences);
+            warned += outcome.warned;
+        }
     }
     failures.sort_by_key(String::len);
     let shown = &failures[..failures.len().min(setting("IRSCOPE_SHOW").unwrap_or(3) as usize)];
     assert!(failures.is_empty(), "{} silent differences; the shortest:\n\n{}", failures.len(), shown.join("\n"));
+    Warned { count: warned, runs: seeds.len() * passes.len() }
 }
 
-fn silent_differences(module: &str, pass: &str) -> Vec<String> {
+struct Outcome {
+    silent_differences: Vec<String>,
+    /// How many programs have a warning.
+    warned: usize,
+}
+
+fn compare(module: &str, pass: &str) -> Outcome {
     let ours = support::irscope(&["opt", pass, "-"], module);
     let owners = owners(module);
     let warned: BTreeSet<_> = warned_lines(&ours.stderr).map(|line| owners[line - 1].0).collect();
@@ -92,7 +120,7 @@ fn silent_differences(module: &str, pass: &str) -> Vec<String> {
             .to_string();
         format!("{pass}, {}\n{input}{diff}", module.lines().next().unwrap_or_default())
     };
-    differing.map(report).collect()
+    Outcome { silent_differences: differing.map(report).collect(), warned: warned.len() }
 }
 
 /// The line of each `FILE:LINE:COLUMN: warning: … may differ from LLVM`.

@@ -53,7 +53,11 @@ fn random_webs_are_widened_as_by_llvm() {
         assert_eq!(ours.stderr, "");
         let (ours, theirs) = (ours.text(), llvm("opt", &["-S", "-ppc-bool-ret-to-int"], &source).text());
         assert!(ours.matches(wide).count() > 50);
-        functions(&ours).iter().zip(functions(&theirs)).for_each(|(ours, theirs)| assert_eq!(*ours, theirs));
+        let (ours, theirs) = (functions(&ours), functions(&theirs));
+        assert_eq!((ours.len(), theirs.len()), (200, 200));
+        for (ours, theirs) in ours.iter().zip(&theirs) {
+            assert_eq!(ours, theirs);
+        }
     }
 }
 

@@ -11,6 +11,9 @@ fn check(source: &str) -> String {
     assert_eq!(llvm("opt", &["-passes=verify", "-disable-output"], &ours).stderr, "");
     let theirs = llvm("opt", &["-S", "-passes=mem2reg"], source.replace(" optnone", "")).text();
     let kinds = [" = phi ", " = load ", "  store ", " = alloca ", "#dbg_value", "#dbg_declare"];
+    let functions = |module: &str| module.matches("\ndefine ").count();
+    assert!(functions(&theirs) > 0);
+    assert_eq!(functions(&ours), functions(&theirs));
     for (ours, theirs) in ours.split("\ndefine ").zip(theirs.split("\ndefine ")) {
         let counts = |function: &str| kinds.map(|kind| function.matches(kind).count());
         assert_eq!(counts(ours), counts(theirs), "{kinds:?} in\n{ours}\nagainst\n{theirs}");
