@@ -53,7 +53,6 @@ build_site() {
   need_site_tools
   say "Building the site"
   with_wasm_rust trunk build --release --locked --skip-version-check
-  tsx tools/site/starter.ts dist
   MDBOOK_LOG=warn mdbook build docs
   tsx tools/site/licenses.ts dist
   tsx tools/site/offline.ts dist
@@ -73,8 +72,6 @@ task_dev() {
     *) die "no such part: $part" ;;
     esac
   done
-  # A build for development starts with the whole engine.
-  if [[ -f dist/irscope-engine_bg.wasm ]]; then cp dist/irscope-engine_bg.wasm dist/irscope-starter.wasm; fi
   tsx tools/site/offline.ts dist
 }
 

@@ -19,7 +19,7 @@ async function countCalls({ page }: Playground): Promise<() => Promise<number>> 
 const firstCells = (table: Locator): Promise<number[]> =>
   table.locator(".rows [role=row] > :first-child").evaluateAll((cells) => cells.map((it) => Number(it.textContent)));
 
-test("a seek asks for a frame and then for all else at once, and draws only the lines in sight", async ({ app }) => {
+test("a seek asks for a frame and then for all else at once", async ({ app }) => {
   await app.visit("./?example=both-at-once&view=sccp");
   await app.open("large.ll", many(2000));
   await app.page.mouse.move(0, 0);
@@ -33,12 +33,6 @@ test("a seek asks for a frame and then for all else at once, and draws only the 
   await expect(app.note("%v1000 = add")).toBeInViewport();
   await expect(app.page.locator(".graph-node")).toContainText("%v1000");
   expect(await calls()).toBe(2);
-  const lines = app.page.locator(".cm-line");
-  expect(await lines.count()).toBeLessThan(45);
-
-  // Scrolling by hand needs lines beyond the edges.
-  await app.note("%v1000 = add").hover();
-  await expect.poll(() => lines.count()).toBeGreaterThan(70);
   await expect(app.note("%v991 = add")).toHaveText("992");
 });
 

@@ -5,10 +5,10 @@ import type { Page } from "@playwright/test";
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { downloadBeforeFirstStep } from "../../tests/browser/download.ts";
 import { llvm } from "../../tests/browser/harness.ts";
 import { expect, folding, many, test, type Playground } from "../../tests/browser/playground.ts";
 import { files } from "../../www/npm/server.ts";
+import { downloadBeforeFirstStep } from "./download.ts";
 import { timeToScreen } from "./screen.ts";
 
 const ROUNDS = 5;

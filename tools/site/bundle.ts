@@ -1,6 +1,5 @@
 // Writes everything of the site but its WebAssembly into a folder: scripts, styles and examples.
 import { build } from "esbuild";
-import { drawMargin } from "./codemirror.ts";
 import { writeExamples } from "./examples.ts";
 
 const outdir = process.argv[2] ?? "dist";
@@ -17,7 +16,6 @@ await Promise.all([
       graph: "www/graph/view.ts",
       "graph-layout": "www/graph/layout-worker.ts",
     },
-    plugins: [drawMargin],
     external: ["./irscope-app.js", "./irscope-engine.js"],
   }),
   build({ ...common, format: "iife", entryPoints: { embed: "www/embed/script.ts" } }),

@@ -4,11 +4,11 @@ export interface Calls {
   /** Loads `input`, if there is one, and serves a request. */
   request(request: unknown, input?: Blob | string): Promise<unknown>;
   /** Serves requests that do not start a run. */
-  requestAll(requests: unknown[]): Promise<unknown[]>;
+  requestAll(requests: unknown[]): unknown[];
   /** Forgets the input and its last good result. */
-  reset(): Promise<void>;
-  export(what: unknown, cursor: unknown): Promise<Blob>;
-  readLink(fragment: string): Promise<{ options: unknown; bookmark: unknown; input: Blob }>;
+  reset(): void;
+  export(what: unknown, cursor: unknown): Blob;
+  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Blob };
 }
 
 export interface Call {

@@ -1,26 +1,41 @@
 // Runs the engine off the main thread, one call at a time and in order.
 
-import { Engines, type Engine } from "../../starter/engines.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
+
+interface Engine {
+  load(bytes: Uint8Array): void;
+  request(request: unknown): unknown;
+  export(what: unknown, cursor: unknown): Uint8Array<ArrayBuffer>;
+  free(): void;
+}
+
+interface Bindings {
+  default(): Promise<unknown>;
+  Engine: new () => Engine;
+  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Uint8Array<ArrayBuffer> };
+}
 
 const encoder = new TextEncoder();
 
 async function start(): Promise<Calls> {
-  const engines = await Engines.start();
+  const bindings = (await import(new URL("irscope-engine.js", import.meta.url).href)) as Bindings;
+  await bindings.default();
+  let engine = new bindings.Engine();
   return {
     async request(request, input) {
       if (input !== undefined) {
-        const bytes = input instanceof Blob ? new Uint8Array(await input.arrayBuffer()) : encoder.encode(input);
-        await engines.change((engine) => engine.load(bytes), bytes.length);
+        engine.load(input instanceof Blob ? new Uint8Array(await input.arrayBuffer()) : encoder.encode(input));
       }
-      const ask = (engine: Engine): unknown => engine.request(request);
-      return "Run" in (request as object) ? engines.change(ask) : engines.read(ask);
+      return engine.request(request);
     },
-    requestAll: (requests) => engines.read((engine) => requests.map((request) => engine.request(request))),
-    reset: () => engines.reset(),
-    export: (what, cursor) => engines.read((engine) => new Blob([engine.export(what, cursor)])),
-    async readLink(fragment) {
-      const { options, bookmark, input } = await engines.read((_, bindings) => bindings.readLink(fragment));
+    requestAll: (requests) => requests.map((request) => engine.request(request)),
+    reset() {
+      engine.free();
+      engine = new bindings.Engine();
+    },
+    export: (what, cursor) => new Blob([engine.export(what, cursor)]),
+    readLink(fragment) {
+      const { options, bookmark, input } = bindings.readLink(fragment);
       return { options, bookmark, input: new Blob([input]) };
     },
   };

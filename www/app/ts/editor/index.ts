@@ -35,7 +35,6 @@ const holder = document.createElement("div");
 holder.className = "editor";
 const root = holder.attachShadow({ mode: "open" });
 const view = new EditorView({ root, parent: root });
-sight.widenOnApproach(view);
 
 function position(at: number): mark.Position {
   const line = view.state.doc.lineAt(at);
@@ -149,7 +148,6 @@ function flush(): void {
 
 function setText(doc: Text): void {
   pending.length = 0;
-  sight.narrow(view, doc);
   view.setState(EditorState.create({ doc, extensions: extensions() }));
   view.scrollDOM.scrollTo(0, 0);
   emit("Scrolled");

@@ -4,18 +4,8 @@ import type { StateEffect } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { offset } from "./marks.ts";
 
-declare module "@codemirror/view" {
-  interface EditorView {
-    /** The height of the lines that are drawn out of sight; see tools/site/codemirror.ts. */
-    drawMargin?: number | undefined;
-  }
-}
-
-const USUAL_MARGIN = 1000;
-/** After a jump, and until the user turns to the pane, next to nothing is drawn out of sight. */
-const JUMP_MARGIN = 80;
-/** A text as short as this keeps the usual margin, which a screen reader can read ahead in. */
-const FEW_LINES = 500;
+/** The height of the lines that CodeMirror draws out of sight. */
+const MARGIN = 1000;
 /** Hidden debug info can make the pane span a million lines. */
 const MOST_LINES = 2000;
 
@@ -46,32 +36,12 @@ function hidden(view: EditorView, line: number): number | undefined {
 export function drawnAround(view: EditorView, line: number | undefined): Lines {
   const at = line === undefined ? undefined : hidden(view, line);
   if (at === undefined) return drawn(view);
-  const [{ top }, reach] = [
-    view.lineBlockAt(at),
-    view.scrollDOM.clientHeight / 2 + (view.state.doc.lines > FEW_LINES ? 3 * JUMP_MARGIN : USUAL_MARGIN),
-  ];
+  const { top } = view.lineBlockAt(at);
+  const reach = view.scrollDOM.clientHeight / 2 + MARGIN;
   return lines(view, view.lineBlockAtHeight(top - reach).from, view.lineBlockAtHeight(top + reach).to);
-}
-
-export function narrow(view: EditorView, doc = view.state.doc): void {
-  view.drawMargin = doc.lines > FEW_LINES ? JUMP_MARGIN : undefined;
 }
 
 export function revealing(view: EditorView, line: number): StateEffect<unknown>[] {
   const at = hidden(view, line);
-  if (at === undefined) return [];
-  narrow(view);
-  return [EditorView.scrollIntoView(at, { y: "center" })];
-}
-
-/** Scrolling by hand needs the usual margin, or it shows blank lines. */
-export function widenOnApproach(view: EditorView): void {
-  const widen = (): void => {
-    if (view.drawMargin === undefined) return;
-    view.drawMargin = undefined;
-    view.requestMeasure();
-  };
-  for (const type of ["pointerenter", "pointerdown", "wheel", "keydown"]) {
-    view.dom.addEventListener(type, widen, { passive: true, capture: true });
-  }
+  return at === undefined ? [] : [EditorView.scrollIntoView(at, { y: "center" })];
 }

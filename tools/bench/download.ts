@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
-import { SUB_PATH } from "./harness.ts";
-import { expect, type Playground } from "./playground.ts";
+import { SUB_PATH } from "../../tests/browser/harness.ts";
+import { expect, type Playground } from "../../tests/browser/playground.ts";
 
 /** The gzipped size of each file that a first visit fetches, until its graph is drawn and its first step is made. */
 export async function downloadBeforeFirstStep(app: Playground): Promise<Map<string, number>> {
