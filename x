@@ -66,19 +66,21 @@ task_dev() {
   local part
   for part; do
     case $part in
-    scripts) tsx tools/site/bundle.ts dist && sed '/data-trunk/d' www/index.html >dist/index.html ;;
-    app) dev_wasm irscope-app irscope-app ;;
-    engine) dev_wasm irscope-engine irscope_engine ;;
+    scripts) ;;
+    app) dev_wasm irscope-app irscope-app --bins ;;
+    engine) dev_wasm irscope-engine irscope_engine --lib ;;
     *) die "no such part: $part" ;;
     esac
   done
+  tsx tools/site/bundle.ts dist www/target/bindings
   tsx tools/site/offline.ts dist
 }
 
-# dev_wasm PACKAGE ARTIFACT: Trunk's steps, for one crate alone.
+# dev_wasm PACKAGE ARTIFACT TARGETS: Trunk's steps, for one crate alone. With --workspace, both share their dependencies.
 dev_wasm() {
-  with_wasm_rust cargo build --manifest-path www/Cargo.toml --target $WASM --package "$1"
-  wasm-bindgen --target web --no-typescript --no-demangle --out-dir dist --out-name "$1" "www/target/$WASM/debug/$2.wasm"
+  with_wasm_rust cargo build --manifest-path www/Cargo.toml --target $WASM --workspace "$3"
+  wasm-bindgen --target web --no-typescript --no-demangle --out-dir www/target/bindings --out-name "$1" \
+    "www/target/$WASM/debug/$2.wasm"
 }
 
 task_preview() {

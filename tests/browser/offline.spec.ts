@@ -1,47 +1,83 @@
-// The service worker, against a copy of the site on a server that the test can stop and change.
+// The service worker, against a copy of the site on a server that the test can stop, stall and change.
 import type { Page } from "@playwright/test";
-import { cp, readFile, writeFile } from "node:fs/promises";
-import { listen } from "../../www/npm/server.ts";
-import { expectState, run, test } from "./embedding.ts";
+import { cp, readdir, readFile, rename, writeFile } from "node:fs/promises";
+import { assetIn } from "../../tools/site/assets.ts";
+import { expectState, run, test as base } from "./embedding.ts";
 import { expect, SUB_PATH, underSubPath } from "./harness.ts";
+
+interface Copy {
+  readonly address: string;
+  network: "up" | "down" | "hanging";
+}
+
+const test = base.extend<{ copy: Copy }>({
+  /** A copy of the site that the page has visited once. */
+  copy: async ({ page, folder, serve }, use) => {
+    await cp("dist", folder, { recursive: true });
+    const files = underSubPath(folder);
+    const origin = await serve((request, response) => {
+      if (copy.network === "up") files(request, response);
+      else if (copy.network === "down") response.destroy();
+    });
+    const copy: Copy = { address: origin + SUB_PATH, network: "up" };
+    await page.goto(`${copy.address}?example=value-ids`);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await use(copy);
+  },
+});
 
 test.use({ serviceWorkers: "allow" });
 
-const releasesKept = (page: Page) => page.evaluate(() => caches.keys());
+const releasesKept = (page: Page) => page.evaluate(async () => (await caches.keys()).length);
+
+/** Makes a new release in place, in which the tour folds to another number. Only the new files stay. */
+async function release(folder: string): Promise<void> {
+  const edit = async (file: string, from: string, to: string) =>
+    writeFile(`${folder}/${file}`, (await readFile(`${folder}/${file}`, "utf8")).replace(from, to));
+  const [examples, host] = [assetIn(folder, "examples.json"), assetIn(folder, "host.js")];
+  await edit(examples, "global i32 100", "global i32 200");
+  await edit(host, examples.replace("assets/", ""), "examples-NEW.json");
+  await edit("index.html", host, "assets/host-NEW.js");
+  await rename(`${folder}/${examples}`, `${folder}/assets/examples-NEW.json`);
+  await rename(`${folder}/${host}`, `${folder}/assets/host-NEW.js`);
+  await run("tsx", ["tools/site/offline.ts", folder]);
+}
+
+test("every file of the playground but its entry points has a hashed name", async () => {
+  const plain = (await readdir("dist")).filter((name) => /\.(js|css|wasm|html|json)$/.test(name));
+  expect(plain.sort()).toEqual(["embed.js", "index.html", "offline.js"]);
+  expect((await readdir("dist/assets")).filter((name) => !/-[A-Z0-9]{8}\.\w+$/.test(name))).toEqual([]);
+});
 
 test("after one visit the page works offline, and the next load online gets a new release", async ({
   page,
+  copy,
   folder,
-  watch,
 }) => {
-  await cp("dist", folder, { recursive: true });
-  let server = await listen(underSubPath(folder));
-  const site = server.origin + SUB_PATH;
-  watch.origins.add(server.origin);
-  try {
-    await page.goto(`${site}?example=value-ids`);
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
-    const [first] = await releasesKept(page);
+  // The graph's code was not used in the first visit.
+  copy.network = "down";
+  await page.goto(`${copy.address}?example=tour&step=end`);
+  await expectState(page, "106");
+  await expect(page.locator(".graph-node").first()).toBeAttached();
 
-    // Neither this example nor the graph's code was used in the first visit.
-    server.close();
-    await page.goto(`${site}?example=tour&step=end`);
-    await expectState(page, "106");
-    await expect(page.locator(".graph-node").first()).toBeAttached();
+  await release(folder);
+  copy.network = "up";
+  await page.goto(`${copy.address}?step=end&example=tour`);
+  await expectState(page, "206");
 
-    const tour = `${folder}/examples/tour.ll`;
-    await writeFile(tour, (await readFile(tour, "utf8")).replace("global i32 100", "global i32 200"));
-    await run("tsx", ["tools/site/offline.ts", folder]);
-    server = await listen(underSubPath(folder), Number(new URL(site).port));
-    await page.goto(`${site}?example=tour&step=end`);
-    await expectState(page, "206");
+  await page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    while (registration.installing ?? registration.waiting) await new Promise((resume) => setTimeout(resume, 50));
+  });
+  expect(await releasesKept(page)).toBe(2);
+  copy.network = "down";
+  await page.goto(`${copy.address}index.html?example=tour&step=end`);
+  await expectState(page, "206");
+});
 
-    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-    await expect.poll(() => releasesKept(page)).not.toContain(first);
-    server.close();
-    await page.goto(`${site}index.html?example=tour&step=end`);
-    await expectState(page, "206");
-  } finally {
-    server.close();
-  }
+test("when the network hangs, the page that was kept opens", async ({ page, copy }) => {
+  copy.network = "hanging";
+  await page.goto(`${copy.address}?example=tour&step=end`);
+  await expectState(page, "106");
 });

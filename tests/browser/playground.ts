@@ -77,7 +77,7 @@ export class Playground {
   }
 
   engine(): Worker {
-    const worker = this.page.workers().findLast((it) => it.url().endsWith("/worker.js"));
+    const worker = this.page.workers().findLast((it) => it.url().includes("/worker-"));
     if (!worker) throw new Error("the engine's worker is not running");
     return worker;
   }

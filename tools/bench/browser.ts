@@ -8,6 +8,7 @@ import { basename, dirname } from "node:path";
 import { llvm } from "../../tests/browser/harness.ts";
 import { expect, folding, many, test, type Playground } from "../../tests/browser/playground.ts";
 import { files } from "../../www/npm/server.ts";
+import { assetIn } from "../site/assets.ts";
 import { downloadBeforeFirstStep } from "./download.ts";
 import { timeToScreen } from "./screen.ts";
 
@@ -42,7 +43,7 @@ function native(tool: string, ...flags: string[]): number {
 }
 
 interface Bindings {
-  default(): Promise<unknown>;
+  default(source: { module_or_path: string }): Promise<unknown>;
   run(command: object, input: Uint8Array): { ok: boolean };
   Engine: new () => {
     load(input: Uint8Array): void;
@@ -59,10 +60,11 @@ type Job = { command: object } | { view: string; traced: boolean; parsed: boolea
  * ends with its first frame, for which the trace is indexed. The time of a `parsed` one leaves out loading.
  */
 function engine(page: Page, url: string, job: Job): Promise<number> {
+  const [script, wasm] = [assetIn("dist", "irscope-engine.js"), assetIn("dist", "irscope-engine_bg.wasm")];
   return page.evaluate(
-    async ({ url, job }) => {
-      const bindings = (await import(new URL("irscope-engine.js", location.href).href)) as Bindings;
-      await bindings.default();
+    async ({ url, job, script, wasm }) => {
+      const bindings = (await import(new URL(script, location.href).href)) as Bindings;
+      await bindings.default({ module_or_path: wasm });
       const input = new Uint8Array(await (await fetch(url)).arrayBuffer());
       const session = new bindings.Engine();
       let start = performance.now();
@@ -83,7 +85,7 @@ function engine(page: Page, url: string, job: Job): Promise<number> {
       if (!ok) throw new Error(`${JSON.stringify(job)} failed`);
       return time;
     },
-    { url, job },
+    { url, job, script, wasm },
   );
 }
 

@@ -1,5 +1,5 @@
 // The built-in examples: one .ll file each, and an index whose first entry the page opens on.
-import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 
 export interface Example {
   readonly name: string;
@@ -11,14 +11,14 @@ export interface Example {
   readonly options?: { profile?: string; useListOrder?: boolean; compare?: object };
 }
 
-/** Copies the examples that `from/index.json` lists, which must be all of them. */
-export async function writeExamples(from: string, to: string): Promise<void> {
+/** The examples that `from/index.json` lists, which must be all of them, each with its text. */
+export async function readExamples(from: string): Promise<(Example & { text: string })[]> {
   const examples = JSON.parse(await readFile(`${from}/index.json`, "utf8")) as Example[];
   const files = examples.map((example) => `${example.name}.ll`);
   const unlisted = (await readdir(from)).filter((file) => file.endsWith(".ll") && !files.includes(file));
   if (unlisted.length > 0) throw new Error(`${from}/index.json does not list ${unlisted.join(", ")}`);
 
-  await mkdir(to, { recursive: true });
-  await writeFile(`${to}/index.json`, JSON.stringify(examples));
-  for (const file of files) await writeFile(`${to}/${file}`, await readFile(`${from}/${file}`));
+  return Promise.all(
+    examples.map(async (example) => ({ ...example, text: await readFile(`${from}/${example.name}.ll`, "utf8") })),
+  );
 }

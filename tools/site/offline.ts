@@ -1,22 +1,19 @@
-// Writes the service worker of a finished site, with the list of the playground's files in it.
+// Writes the service worker of a finished site, with the page and the list of its files in it.
 import { build } from "esbuild";
 import { createHash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
+import { FOLDER } from "./assets.ts";
 
 const site = process.argv[2] ?? "dist";
-const WORKER = "offline.js";
 
-const paths = (await readdir(site, { recursive: true }))
-  .filter((path) => /^(examples\/)?[^./][^/]*\.\w+$/.test(path) && path !== WORKER)
-  .sort();
-const hash = createHash("sha256");
-for (const path of paths) hash.update(path).update(await readFile(`${site}/${path}`));
-const files = paths.map((path) => (path === "index.html" ? "" : path));
+const files = (await readdir(`${site}/${FOLDER}`)).map((name) => `${FOLDER}/${name}`);
+const page = await readFile(`${site}/index.html`, "utf8");
+const hash = createHash("sha256").update(page).update(files.join()).digest("hex").slice(0, 16);
 
 await build({
   entryPoints: ["www/offline/worker.ts"],
-  outfile: `${site}/${WORKER}`,
+  outfile: `${site}/offline.js`,
   bundle: true,
   minify: true,
-  define: { RELEASE: JSON.stringify({ files, hash: hash.digest("hex").slice(0, 16) }) },
+  define: { RELEASE: JSON.stringify({ page, files, hash }) },
 });

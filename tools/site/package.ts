@@ -3,6 +3,7 @@ import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import ts from "typescript";
+import { assetIn } from "./assets.ts";
 
 const OUT = "target/npm";
 const outdir = `${OUT}/package`;
@@ -15,7 +16,9 @@ await cp("LICENSE", `${outdir}/LICENSE`);
 await cp("www/npm/README.md", `${outdir}/README.md`);
 
 const common = { outdir, bundle: true, format: "esm", target: "es2022" } as const;
-await build({ ...common, entryPoints: LIBRARIES, external: ["./site/*"] });
+const path = (name: string): string => JSON.stringify(`./site/${assetIn("dist", name)}`);
+const define = { ENGINE_SCRIPT: path("irscope-engine.js"), ENGINE_WASM: path("irscope-engine_bg.wasm") };
+await build({ ...common, entryPoints: LIBRARIES, external: ["./site/*"], define });
 await build({ ...common, entryPoints: ["www/npm/bin.ts"], platform: "node" });
 for (const [name, fileName] of Object.entries(LIBRARIES)) {
   const { outputText, diagnostics } = ts.transpileDeclaration(await readFile(fileName, "utf8"), { fileName });

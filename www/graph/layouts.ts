@@ -1,4 +1,5 @@
 // Lays out one graph at a time, a large one in a worker, and remembers the latest few.
+import { asset } from "../assets.ts";
 import { layOut } from "./layout.ts";
 import type { Layout, Shape } from "./model.ts";
 
@@ -33,7 +34,7 @@ export class Layouts {
   }
 
   private compute(shape: Shape): Promise<Layout> {
-    const worker = (this.worker ??= new Worker(new URL("graph-layout.js", import.meta.url), { type: "module" }));
+    const worker = (this.worker ??= new Worker(asset("graph-layout.js"), { type: "module" }));
     this.busy = true;
     return new Promise((resolve, reject) => {
       worker.onmessage = ({ data }: MessageEvent<Layout>) => {

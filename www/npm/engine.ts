@@ -12,12 +12,15 @@ interface Bindings {
   run(command: unknown, input: Uint8Array): Outcome;
 }
 
+/** Set by tools/site/package.ts: the paths of the engine's script and its WebAssembly. */
+declare const ENGINE_SCRIPT: string;
+declare const ENGINE_WASM: string;
+
 let loading: Promise<Bindings> | undefined;
 
 async function load(): Promise<Bindings> {
-  // @ts-expect-error -- the file is there only in the package
-  const bindings = (await import("./site/irscope-engine.js")) as Bindings;
-  const url = new URL("./site/irscope-engine_bg.wasm", import.meta.url);
+  const bindings = (await import(ENGINE_SCRIPT)) as Bindings;
+  const url = new URL(ENGINE_WASM, import.meta.url);
   // Node cannot fetch a file, and an import of `node:fs` would trouble a bundler for the browser.
   const file = url.protocol === "file:" ? await process.getBuiltinModule("fs").promises.readFile(url) : url;
   await bindings.default({ module_or_path: file });

@@ -2,6 +2,7 @@
 //
 // A call that is refused rejects with the engine's sentence. One that is lost with its worker rejects with `null`.
 
+import { asset } from "../../assets.ts";
 import { textOf } from "./editor/text.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
@@ -18,7 +19,7 @@ export function start(): Worker {
     cancel();
     crashed(reason);
   };
-  worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  worker = new Worker(asset("worker.js"), { type: "module" });
   worker.onerror = (event) => {
     event.preventDefault();
     crash(event.message || "it could not be loaded");

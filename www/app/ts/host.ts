@@ -1,5 +1,6 @@
 // The page's entry point. It offers the editor, the worker and the browser's services to the Rust app, then starts it.
 
+import { asset } from "../../assets.ts";
 import "../../offline/register.ts";
 import * as drafts from "./drafts.ts";
 import * as editor from "./editor/index.ts";
@@ -13,8 +14,8 @@ installTooltips();
 Object.assign(globalThis, { irscopeHost: { drafts, editor, engine, page } });
 
 try {
-  const app = (await import(new URL("irscope-app.js", import.meta.url).href)) as { default(): Promise<unknown> };
-  await app.default();
+  const app = (await import(asset("irscope-app.js"))) as { default(source: object): Promise<unknown> };
+  await app.default({ module_or_path: asset("irscope-app_bg.wasm") });
 } catch (error) {
   document.body.textContent = `irscope could not start: ${String(error)}`;
 }

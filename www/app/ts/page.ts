@@ -1,5 +1,6 @@
 // The browser's services that the app needs: files, the address, preferences and the page around an embed.
 
+import { asset } from "../../assets.ts";
 import { attempt } from "./drafts.ts";
 
 export function download(name: string, type: string, content: BlobPart): void {
@@ -23,7 +24,12 @@ export async function fetchFile(path: string): Promise<Blob> {
   return response.blob();
 }
 
-export const fetchJson = async (path: string): Promise<unknown> => JSON.parse(await (await fetchFile(path)).text());
+export const examples = async (): Promise<unknown> => JSON.parse(await (await fetchFile(asset("examples.json"))).text());
+
+/** Loads one of the site's scripts that are fetched on demand. */
+export const importScript = (name: string): Promise<unknown> => import(asset(name));
+
+export const textBlob = (text: string): Blob => new Blob([text]);
 
 /** Calls back with each file that is dropped on the page. */
 export function onDrop(listener: (file: File) => void): void {

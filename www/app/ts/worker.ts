@@ -1,5 +1,6 @@
 // Runs the engine off the main thread, one call at a time and in order.
 
+import { asset } from "../../assets.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
 interface Engine {
@@ -10,7 +11,7 @@ interface Engine {
 }
 
 interface Bindings {
-  default(): Promise<unknown>;
+  default(source: { module_or_path: string }): Promise<unknown>;
   Engine: new () => Engine;
   readLink(fragment: string): { options: unknown; bookmark: unknown; input: Uint8Array<ArrayBuffer> };
 }
@@ -18,8 +19,8 @@ interface Bindings {
 const encoder = new TextEncoder();
 
 async function start(): Promise<Calls> {
-  const bindings = (await import(new URL("irscope-engine.js", import.meta.url).href)) as Bindings;
-  await bindings.default();
+  const bindings = (await import(asset("irscope-engine.js"))) as Bindings;
+  await bindings.default({ module_or_path: asset("irscope-engine_bg.wasm") });
   let engine = new bindings.Engine();
   return {
     async request(request, input) {

@@ -1,6 +1,6 @@
 //! A control-flow graph or a web of phis. The canvas is `www/graph/view.ts`, loaded when it is first needed.
 
-use crate::host::{download, from_js, to_js};
+use crate::host::{download, from_js, page, to_js};
 use crate::protocol::{GraphState, Subject};
 use crate::text::tone;
 use leptos::{html::Div, prelude::*, task::spawn_local};
@@ -8,9 +8,6 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    #[wasm_bindgen(js_name = import, catch)]
-    async fn import_module(url: &str) -> Result<JsValue, JsValue>;
-
     type CanvasModule;
     #[wasm_bindgen(method)]
     fn mount(this: &CanvasModule, parent: &web_sys::HtmlElement, pick: JsValue, status: JsValue) -> Canvas;
@@ -50,7 +47,7 @@ pub fn view(
 
     parent.on_load(move |parent| {
         spawn_local(async move {
-            let Ok(module) = import_module("./graph.js").await else {
+            let Ok(module) = page::import_script("graph.js").await else {
                 return status.set("The graph's code could not be loaded. Reload the page to try again.".into());
             };
             let pick =

@@ -28,8 +28,12 @@ extern "C" {
     pub fn describe_time(time: f64) -> String;
     #[wasm_bindgen(catch, js_name = fetchFile)]
     async fn fetch_file_js(path: &str) -> Result<JsValue, JsValue>;
-    #[wasm_bindgen(catch, js_name = fetchJson)]
-    async fn fetch_json_js(path: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = importScript)]
+    pub async fn import_script(name: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = textBlob)]
+    pub fn text_blob(text: &str) -> Blob;
+    #[wasm_bindgen(catch, js_name = examples)]
+    async fn examples_js() -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = onDrop)]
     fn on_drop_js(listener: JsValue);
     #[wasm_bindgen(js_name = onHostSource)]
@@ -42,8 +46,8 @@ pub async fn fetch_file(path: &str) -> Result<Blob, String> {
     fetch_file_js(path).await.map(JsCast::unchecked_into).map_err(|thrown| reason(&thrown))
 }
 
-pub async fn fetch_json<T: DeserializeOwned>(path: &str) -> Option<T> {
-    from_js(fetch_json_js(path).await.ok()?)
+pub async fn examples<T: DeserializeOwned>() -> Option<T> {
+    from_js(examples_js().await.ok()?)
 }
 
 pub fn on_drop(callback: impl Fn(File) + 'static) {

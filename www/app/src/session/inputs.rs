@@ -14,7 +14,7 @@ use web_sys::{Blob, File};
 /// The engine's own limit. A larger file is refused before the editor spends time on it.
 const MAX_MEGABYTES: u32 = 64;
 
-/// A row of `examples/index.json`.
+/// A row of `examples/index.json`, with its text.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Example {
     pub name: String,
@@ -24,6 +24,7 @@ pub struct Example {
     pub view: View,
     #[serde(default)]
     options: Options,
+    text: String,
 }
 
 /// How an input is looked at. Drafts hold this as JSON.
@@ -78,7 +79,7 @@ impl Session {
                 self.open("module.ll", &source, Settings::default());
             });
         }
-        let index = async move { self.examples.set(page::fetch_json("examples/index.json").await.unwrap_or_default()) };
+        let index = async move { self.examples.set(page::examples().await.unwrap_or_default()) };
         if self.open_link().await || self.open_source_parameter().await {
             return index.await;
         }
@@ -96,7 +97,7 @@ impl Session {
         let draft = if self.embedded || (named.is_some() && example.is_some()) { None } else { drafts::latest() };
         match (draft, example) {
             (Some(draft), _) => self.open_draft(draft).await,
-            (None, Some(example)) => self.open_example(example).await,
+            (None, Some(example)) => self.open_example(example),
             (None, None) => {}
         }
         if !self.inputs.with_value(|inputs| inputs.started) {
@@ -137,18 +138,13 @@ impl Session {
         })
     }
 
-    pub async fn open_example(self, example: Example) {
-        let name = format!("{}.ll", example.name);
-        match page::fetch_file(&format!("examples/{name}")).await {
-            Ok(file) => {
-                if self.inputs.with_value(|inputs| inputs.started) {
-                    page::set_address(&format!("?example={}", example.name));
-                }
-                let options = Options { view: example.view, ..example.options };
-                self.open_foreign(&name, &file, Settings { options, ..Settings::default() });
-            }
-            Err(reason) => self.fail(reason),
+    pub fn open_example(self, example: Example) {
+        if self.inputs.with_value(|inputs| inputs.started) {
+            page::set_address(&format!("?example={}", example.name));
         }
+        let options = Options { view: example.view, ..example.options };
+        let settings = Settings { options, ..Settings::default() };
+        self.open_foreign(&format!("{}.ll", example.name), &page::text_blob(&example.text), settings);
     }
 
     pub fn open_file(self, file: &File) {
