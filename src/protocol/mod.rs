@@ -4,7 +4,7 @@
 //! [`Frame`], a window of a table's rows, the notes on some lines. Each request carries its [`Cursor`], so the
 //! engine keeps no position and answers may be dropped or reordered freely.
 //!
-//! This folder imports only `serde` and itself, so that the page can include it without the algorithms.
+//! This folder imports only `serde` and itself, so that none of the algorithms is linked into the page.
 
 mod figure;
 mod frame;
@@ -12,8 +12,9 @@ mod glossary;
 mod options;
 mod overview;
 mod text;
+mod views;
 
-pub use self::{figure::*, frame::*, glossary::*, options::*, overview::*, text::*};
+pub use self::{figure::*, frame::*, glossary::*, options::*, overview::*, text::*, views::*};
 use serde::{Deserialize, Serialize};
 
 /// Something that can be selected: a value, block, edge, type, metadata node or record. The page only compares

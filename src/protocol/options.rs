@@ -2,68 +2,9 @@
 //!
 //! Permalinks and drafts hold these types as JSON. Fields may be added, with a default; none may be renamed.
 
+use super::View;
 use serde::{Deserialize, Serialize};
 use std::fmt;
-
-/// An algorithm to step through.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum View {
-    /// The numbering of types and values.
-    #[default]
-    Ids,
-    /// The numbering of metadata.
-    Metadata,
-    /// The prediction of use-list order.
-    Uselist,
-    /// The records of a bitcode file.
-    Bitcode,
-    /// Sparse conditional constant propagation, one function at a time.
-    Sccp,
-    /// The same across the module.
-    Ipsccp,
-    /// PowerPC's widening of `i1` returns and arguments.
-    BoolToInt,
-}
-
-impl View {
-    /// Every view, in the order of the page's tabs.
-    pub const ALL: &[View] =
-        &[View::Ids, View::Metadata, View::Uselist, View::Bitcode, View::Sccp, View::Ipsccp, View::BoolToInt];
-
-    /// The name in commands, links and embeds.
-    pub fn name(self) -> &'static str {
-        self.names().0
-    }
-
-    /// The name for people.
-    pub fn title(self) -> &'static str {
-        self.names().1
-    }
-
-    /// Whether [`Options::profile`] means anything to it.
-    pub fn has_profiles(self) -> bool {
-        matches!(self, View::Ids | View::Metadata | View::Uselist)
-    }
-
-    /// The view with this [`name`](Self::name).
-    pub fn from_name(name: &str) -> Option<View> {
-        View::ALL.iter().copied().find(|view| view.name() == name)
-    }
-
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            View::Ids => ("ids", "Value IDs"),
-            View::Metadata => ("metadata", "Metadata"),
-            View::Uselist => ("uselist", "Use-lists"),
-            View::Bitcode => ("bitcode", "Bitcode"),
-            View::Sccp => ("sccp", "SCCP"),
-            View::Ipsccp => ("ipsccp", "IPSCCP"),
-            View::BoolToInt => ("bool-to-int", "Bool to int"),
-        }
-    }
-}
 
 /// Whose value enumerator to follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

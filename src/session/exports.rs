@@ -5,14 +5,14 @@ use super::timeline::Timeline;
 use super::{Input, NO_RUN, Session, tables};
 use crate::explain::extract::extract;
 use crate::ir::Dialect;
-use crate::passes::bool_to_int::width_of_triple;
 use crate::passes::mem2reg;
 use crate::protocol::*;
 use crate::render::analysis::At;
+use crate::views;
 use serde::ser::{Serialize, Serializer};
 
 pub(super) fn downloads(timeline: &Timeline) -> Vec<Download> {
-    let rewrites = matches!(timeline.options.view, View::Sccp | View::Ipsccp | View::BoolToInt);
+    let rewrites = timeline.options.view.facts().rewrites;
     let whole = !timeline.document.has_errors();
     let modern = timeline.options.dialect() == Dialect::Llvm22;
     let has_function = !timeline.document.functions().is_empty();
@@ -82,33 +82,14 @@ fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String>
         Export::Function | Export::Reproducer => {
             let function = at.function.ok_or("The module defines no function.")?;
             let text = document.printed(&extract(&document.module, function));
-            let run = (*export == Export::Reproducer).then(|| format!("; RUN: {}\n\n", run_line(timeline)));
+            let command = (views::entry(timeline.options.view).llvm_command)(document, &timeline.options);
+            let run = (*export == Export::Reproducer).then(|| format!("; RUN: {command}\n\n"));
             let body = text.splitn(2, |&byte| byte == b'\n').last().filter(|_| text.starts_with(b"; ModuleID"));
             Ok([run.unwrap_or_default().as_bytes(), body.unwrap_or(&text)].concat())
         }
         Export::Bitcode => document.encode(&timeline.options).map_err(|error| error.to_string()),
         Export::Input => Ok(document.input().to_vec()),
         Export::Source => Ok(document.source.clone()),
-    }
-}
-
-/// The command with which LLVM does what the view shows.
-fn run_line(Timeline { document, options, .. }: &Timeline) -> String {
-    match options.view {
-        View::Sccp => "opt -S -passes=sccp < %s".to_owned(),
-        View::Ipsccp => "opt -S -passes='ipsccp<no-func-spec>' < %s".to_owned(),
-        View::BoolToInt => {
-            let triple = match (width_of_triple(&document.module), options.ppc32) {
-                (Some(_), _) => "",
-                (None, true) => " -mtriple=powerpc-unknown-linux-gnu",
-                (None, false) => " -mtriple=powerpc64le-unknown-linux-gnu",
-            };
-            format!("opt -S{triple} -ppc-bool-ret-to-int < %s")
-        }
-        View::Uselist => "verify-uselistorder < %s".to_owned(),
-        View::Ids | View::Metadata | View::Bitcode => {
-            format!("llvm-as --preserve-bc-uselistorder={} < %s | llvm-bcanalyzer -dump", options.use_list_order)
-        }
     }
 }
 

@@ -13,6 +13,7 @@ use crate::ir::Dialect;
 use crate::protocol::*;
 use crate::render::compose::text;
 use crate::render::notices::refusal;
+use crate::views;
 use self_cell::self_cell;
 use std::rc::Rc;
 
@@ -72,12 +73,8 @@ impl Session {
     /// What a [`Request::Run`] of Value IDs, SCCP or IPSCCP does, without the trace. The benchmark compares the two.
     pub fn run_untraced(&mut self, options: &Options) -> bool {
         let document = self.parse(options);
-        match options.view {
-            _ if document.has_errors() => false,
-            View::Ids => crate::views::numbering::ids::run_untraced(&document, options).is_ok(),
-            View::Sccp | View::Ipsccp => crate::views::sccp::run_untraced(&document, options).is_ok(),
-            _ => false,
-        }
+        let run = views::entry(options.view).run_untraced;
+        !document.has_errors() && run.is_some_and(|run| run(&document, options).is_ok())
     }
 
     fn input(&self) -> &[u8] {

@@ -7,7 +7,6 @@ use crate::protocol::*;
 use crate::render::analysis::{Analysis, At};
 use crate::render::compose::text;
 use crate::render::notices::notice;
-use crate::text::Affects;
 use crate::trace::{History, MAX_STEPS, Step};
 use crate::views;
 use rustc_hash::FxHashMap;
@@ -36,13 +35,9 @@ impl<'d> Timeline<'d> {
         if !options.view.has_profiles() {
             document.require_llvm22()?;
         }
-        let analysis = views::run(document, options)?;
-        let gaps = document.gaps(match options.view {
-            View::Ids | View::Metadata | View::Uselist => Affects::NUMBERING,
-            View::Bitcode => Affects::BITCODE,
-            View::Sccp | View::Ipsccp => Affects::LATTICE,
-            View::BoolToInt => Affects::empty(),
-        });
+        let view = views::entry(options.view);
+        let analysis = (view.run)(document, options)?;
+        let gaps = document.gaps(view.result);
         let mut timeline = Timeline {
             document,
             options: options.clone(),

@@ -270,3 +270,13 @@ impl Analysis for BoolToInt<'_> {
         Some(self.diff.text())
     }
 }
+
+/// LLVM runs the pass only for a PowerPC target.
+pub(crate) fn llvm_command(document: &Document, options: &Options) -> String {
+    let triple = match (pass::width_of_triple(&document.module), options.ppc32) {
+        (Some(_), _) => "",
+        (None, true) => " -mtriple=powerpc-unknown-linux-gnu",
+        (None, false) => " -mtriple=powerpc64le-unknown-linux-gnu",
+    };
+    format!("opt -S{triple} -ppc-bool-ret-to-int < %s")
+}

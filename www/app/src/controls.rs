@@ -1,29 +1,17 @@
 //! The choice of view, and the options that each view has.
 
 use crate::dialogs::Dialog;
-use crate::protocol::{Comparison, FunctionEntry, Options, Profile, View};
+use crate::protocol::{Comparison, Control, FunctionEntry, Options, Profile, View};
 use crate::session::{Session, session};
 use crate::widgets::{button, choice, icon_button, keyed, switch};
 use leptos::prelude::*;
-
-pub fn summary(view: View) -> &'static str {
-    match view {
-        View::Ids => "How the bitcode writer numbers types and values.",
-        View::Metadata => "How metadata is numbered, and which nodes belong to the module or to one function.",
-        View::Uselist => "How the writer predicts the order of uses that a reader would build, and corrects it.",
-        View::Bitcode => "The blocks and records of the bitcode file, with every operand decoded.",
-        View::Sccp => "Sparse conditional constant propagation, one function at a time.",
-        View::Ipsccp => "Constant propagation across calls and globals.",
-        View::BoolToInt => "How PowerPC widens i1 returns and arguments to a full register.",
-    }
-}
 
 #[component]
 pub fn ViewTabs() -> impl IntoView {
     let session = session();
     let tab = move |&view: &View| {
         button(view.title(), "tab")
-            .tip(summary(view))
+            .tip(view.facts().summary)
             .pressed(move || session.options.with(|options| options.view == view))
             .on(move || session.configure(|options| options.view = view))
     };
@@ -42,14 +30,14 @@ pub fn ViewTabs() -> impl IntoView {
 #[component]
 pub fn ViewOptions() -> impl IntoView {
     let session = session();
-    let of_view = move |view| match view {
-        View::Ids | View::Metadata | View::Uselist => {
-            vec![profile(session), use_list_order(session), comparison(session)].into_any()
-        }
-        View::Bitcode => use_list_order(session),
-        View::Sccp | View::Ipsccp => (unsigned(session), pins(session)).into_any(),
-        View::BoolToInt => ().into_any(),
+    let control = move |control: &Control| match control {
+        Control::Profile => profile(session),
+        Control::UseListOrder => use_list_order(session),
+        Control::Comparison => comparison(session),
+        Control::Unsigned => unsigned(session),
+        Control::Pins => pins(session),
     };
+    let of_view = move |view: View| view.facts().controls.iter().map(control).collect::<Vec<_>>().into_any();
     view! {
         <div class="bar options" role="group" aria-label="Options">
             {keyed(move || session.frame.with(|frame| frame.function.clone()), move |it| function(session, it))}
