@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["dist", "target", "www/target", ".tools"]),
+  globalIgnores(["dist", "target", "www/target", ".tools", "www/protocol/types.ts"]),
   js.configs.recommended,
   ts.configs.recommendedTypeChecked,
   ts.configs.stylistic,

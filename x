@@ -20,6 +20,7 @@ usage: ./x TASK
   lint                     run the formatters' checks, the linters and the type checkers
   bench [FILE...]          time irscope against LLVM 22
   conformance              score the CLI against LLVM on the smaller files of the corpus in ../shared
+  protocol                 write www/protocol/types.ts from src/protocol
   setup                    install all that the other tasks need, and do nothing else
 
 While working on the page:
@@ -105,11 +106,24 @@ task_browser() {
   playwright test "$@"
 }
 
+task_protocol() {
+  need_cargo
+  WRITE_PROTOCOL=1 cargo test --locked --features typescript --test protocol
+}
+
+# The page's state machine imports nothing, so its tests need no native build of Leptos.
+test_schedule() {
+  rustc --edition 2024 --test www/app/src/session/schedule.rs -o target/schedule
+  target/schedule --quiet
+}
+
 task_test() {
   task_setup
   task_dist
   say "Running the native tests"
   cargo test --locked
+  cargo test --locked --features typescript --test protocol
+  test_schedule
   python3 tools/intrinsics.py --check
   say "Running the browser tests"
   playwright test
@@ -170,8 +184,8 @@ task_lint() {
   cargo fmt --check --manifest-path tools/bindgen/Cargo.toml
   cargo clippy --locked --manifest-path tools/bindgen/Cargo.toml --target-dir "$TOOLS/build" -- --deny warnings
   cargo clippy --locked --all-targets -- --deny warnings
-  # The release profile shares its macros and build scripts with the site's build. These crates have no Rust tests, and
-  # `--all-targets` would check every dependency a second time for them.
+  # The release profile shares its macros and build scripts with the site's build. `--all-targets` would check every
+  # dependency a second time, for the one file that has tests.
   with_wasm_rust cargo clippy --locked --release --manifest-path www/Cargo.toml --target $WASM -- --deny warnings
   say "Linting TypeScript, Python and shell"
   prettier --check --log-level warn .
@@ -186,7 +200,7 @@ task_lint() {
 }
 
 case ${1:-} in
-serve | dist | test | fmt | lint | conformance | bench | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
+serve | dist | test | fmt | lint | conformance | bench | protocol | setup | dev | preview | browser) "task_$1" "${@:2}" ;;
 help | --help | -h) usage ;;
 *) usage >&2 && exit 2 ;;
 esac

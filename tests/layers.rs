@@ -118,3 +118,17 @@ fn a_document_has_its_methods_in_two_folders() {
         assert!(!code.contains("impl Document {") || ["document", "api"].contains(&&*module[0]), "{module:?}");
     }
 }
+
+#[test]
+fn in_the_app_the_host_comes_before_the_session_and_that_before_the_components() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("www/app/src");
+    for (folder, allowed) in [("host", &["protocol", "host"][..]), ("session", &["protocol", "host", "session"])] {
+        for file in sources(&root.join(folder)) {
+            for rest in fs::read_to_string(&file).unwrap().split("crate::").skip(1) {
+                for path in expand(rest).0 {
+                    assert!(allowed.contains(&&*path[0]), "{} imports {}", file.display(), path[0]);
+                }
+            }
+        }
+    }
+}

@@ -4,6 +4,7 @@ use super::{Subject, Text, Tone};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Figure {
     /// A control-flow graph or a web of phis.
     Graph(GraphState),
@@ -18,13 +19,16 @@ pub enum Figure {
 
 /// The part of a graph that changes from step to step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphState {
     /// Fetch and lay out the [`Graph`] again only when this changes, or after a new run.
     pub key: u32,
     /// In the order of the graph's nodes and edges.
     #[serde(with = "packed")]
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub nodes: Vec<Tone>,
     #[serde(with = "packed")]
+    #[cfg_attr(feature = "typescript", ts(type = "string"))]
     pub edges: Vec<Tone>,
     /// The node to keep in sight.
     pub focus: Option<u32>,
@@ -46,6 +50,7 @@ mod packed {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Graph {
     pub key: u32,
     /// In source order.
@@ -55,6 +60,7 @@ pub struct Graph {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphNode {
     pub subject: Option<Subject>,
     pub title: String,
@@ -63,6 +69,7 @@ pub struct GraphNode {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphEdge {
     pub subject: Option<Subject>,
     pub from: u32,
@@ -73,6 +80,7 @@ pub struct GraphEdge {
 
 /// One value's uses in two orders.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Shuffle {
     /// The uses in their order in memory.
     pub memory: Vec<Text>,
@@ -84,6 +92,7 @@ pub struct Shuffle {
 
 /// The states that a value has been in, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LatticePath {
     pub points: Vec<LatticePoint>,
     /// The labels at the two ends of the number line, for an integer.
@@ -91,6 +100,7 @@ pub struct LatticePath {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct LatticePoint {
     pub step: u32,
     pub level: Level,
@@ -103,6 +113,7 @@ pub struct LatticePoint {
 
 /// The heights of the lattice, from the least known to the most general.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Level {
     Unknown,
     Undef,
@@ -113,6 +124,7 @@ pub enum Level {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Interval {
     /// Its place on the number line, from 0 to 1. The scale need not be linear.
     pub from: f64,
@@ -123,6 +135,7 @@ pub struct Interval {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Cause {
     pub text: Text,
     pub subject: Option<Subject>,
@@ -136,6 +149,7 @@ pub struct Cause {
 
 /// A window on a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Bytes {
     /// Where `bytes` starts in the file.
     pub offset: u32,
@@ -144,6 +158,7 @@ pub struct Bytes {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct BitField {
     /// In bits from the start of the window; the lowest bit of a byte comes first.
     pub start: u32,
@@ -152,6 +167,7 @@ pub struct BitField {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Bar {
     pub label: Text,
     /// From 0 to 1.

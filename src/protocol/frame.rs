@@ -5,6 +5,7 @@ use super::{Bookmark, Extent, Figure, FunctionEntry, Offer, Position, Subject, T
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Frame {
     pub step: u32,
     /// What just happened, and why.
@@ -32,6 +33,7 @@ impl Frame {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Selection {
     pub subject: Subject,
     /// Like `%x`.
@@ -51,6 +53,7 @@ pub struct Selection {
 pub type PanelId = u32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Panel {
     pub id: PanelId,
     pub title: String,
@@ -63,6 +66,7 @@ pub struct Panel {
 
 /// Where a panel belongs on the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Slot {
     /// The large area. Several panels there are tabs.
     Main,
@@ -73,6 +77,7 @@ pub enum Slot {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Body {
     Table(Table),
     Figure(Figure),
@@ -81,6 +86,7 @@ pub enum Body {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: u32,
@@ -89,12 +95,14 @@ pub struct Table {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Column {
     pub title: String,
     pub width: Width,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Width {
     /// A few characters, set to the right.
     Number,
@@ -105,6 +113,7 @@ pub enum Width {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Rows {
     /// How many rows match the search.
     pub total: u32,
@@ -114,6 +123,7 @@ pub struct Rows {
 
 /// One line of a table, a tree or a diff.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Row {
     pub cells: Vec<Text>,
     pub tone: Tone,
@@ -127,6 +137,7 @@ pub struct Row {
 
 /// A note to show in the source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Annotation {
     /// The note goes after this position: the end of an argument, or else of the line.
     pub position: Position,

@@ -20,10 +20,12 @@ use serde::{Deserialize, Serialize};
 /// Something that can be selected: a value, block, edge, type, metadata node or record. The page only compares
 /// subjects and hands them back. They last until the input changes; a [`Bookmark`] lasts longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Subject(pub u8, pub u32, pub u32);
 
 /// What the user is looking at. None of it makes an algorithm run again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Cursor {
     /// How many steps have happened: 0 is the start. Anything past the last step is the end.
@@ -41,6 +43,7 @@ pub struct Cursor {
 
 /// Which of the main panels are in sight. One that is not, and that is much work, may be left empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Front {
     #[default]
     All,
@@ -51,18 +54,21 @@ pub enum Front {
 
 /// A place in the source as an editor counts: lines from 1, columns from 0 in UTF-16 code units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Position {
     pub line: u32,
     pub column: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Extent {
     pub start: Position,
     pub end: Position,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Request {
     /// Runs a view on the loaded input, parsing it only if need be. Gives [`Response::Overview`].
     Run { options: Options, bookmark: Bookmark },
@@ -88,6 +94,7 @@ pub enum Request {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Response {
     Overview(Box<Overview>),
     Frame(Box<Frame>),
@@ -107,6 +114,7 @@ pub enum Response {
 
 /// A file that the engine can make. Files travel as bytes, beside the requests.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Export {
     /// The input as it was loaded.
     Input,

@@ -8,6 +8,7 @@ use std::fmt;
 
 /// Whose value enumerator to follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Profile {
     /// LLVM 22's.
@@ -52,6 +53,7 @@ impl Profile {
 
 /// How to read an input and what to run on it. Start from `Options::default()` and set fields.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Options {
@@ -91,8 +93,17 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// What still holds for another input: all but what names a part of this one.
+    #[doc(hidden)]
+    pub fn for_new_input(self) -> Options {
+        Options { dump: None, function: None, pins: Vec::new(), ..self }
+    }
+}
+
 /// The other side of a comparison of enumerators.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
     /// Its profile.
@@ -103,6 +114,7 @@ pub struct Comparison {
 
 /// A [`Cursor`](super::Cursor) by meaning, which survives an edit of the input or a new rule in an algorithm.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
 pub struct Bookmark {
     /// The step to fall back on.
@@ -119,6 +131,7 @@ pub struct Bookmark {
 
 /// "The second (`nth`, from 1) `change` (`kind`) of `@f:%x` (`subject`)".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Meaning {
     pub subject: String,
     pub kind: String,

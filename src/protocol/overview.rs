@@ -4,6 +4,7 @@ use super::{Cursor, Export, Extent, Options, Text};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Overview {
     /// The input has errors. The rest, and every later answer, is about the last run that had none, if any.
     pub stale: bool,
@@ -32,6 +33,7 @@ pub struct Overview {
 
 /// How bad a diagnostic is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// There is no result.
@@ -54,6 +56,7 @@ impl Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Notice {
     pub severity: Severity,
     pub text: Text,
@@ -63,12 +66,14 @@ pub struct Notice {
 
 /// A button.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Offer {
     pub label: String,
     pub action: Action,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Action {
     /// Run again with these options.
     Configure(Options),
@@ -84,6 +89,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Download {
     pub label: String,
     pub file_name: String,
@@ -92,6 +98,7 @@ pub struct Download {
 
 /// A stretch of the timeline. It lasts until the next one starts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Phase {
     pub title: String,
     /// Its first step.
@@ -99,6 +106,7 @@ pub struct Phase {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FunctionEntry {
     pub id: u32,
     /// Without its `@`.

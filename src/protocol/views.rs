@@ -30,6 +30,7 @@ macro_rules! views {
         $controls:expr, rewrites: $rewrites:literal;)*) => {
         /// An algorithm to step through.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[non_exhaustive]
         pub enum View {
             $(#[doc = $summary] #[serde(rename = $name)] $(#[$attribute])* $view,)*

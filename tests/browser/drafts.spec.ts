@@ -106,6 +106,18 @@ test("a crash restarts the worker, says so, and keeps the text", async ({ app, p
   await expect(page.getByText("this is the last good result")).toBeVisible();
 });
 
+test("an answer that the page cannot read is an error on screen", async ({ app, page }) => {
+  await app.visit();
+  await app.engine().evaluate(() => {
+    const post = postMessage.bind(self) as (message: unknown) => void;
+    self.postMessage = (reply: { id: number }) => post({ id: reply.id, value: { Frame: { step: "one" } } });
+  });
+  await app.press("Step forward");
+  await expect(app.toast).toContainText(/A message could not be read.*expected u32/);
+  await app.paste(folding(42));
+  await expect(page.getByRole("alert")).toContainText("A message could not be read");
+});
+
 const FAULTS = {
   blocked: () => {
     for (const name of ["localStorage", "sessionStorage", "indexedDB"]) {

@@ -8,6 +8,8 @@ import { basename, dirname } from "node:path";
 import { llvm } from "../../tests/browser/harness.ts";
 import { expect, folding, many, test, type Playground } from "../../tests/browser/playground.ts";
 import { files } from "../../www/npm/server.ts";
+import type { Bindings } from "../../www/protocol/engine.ts";
+import type { View } from "../../www/protocol/types.ts";
 import { assetIn } from "../site/assets.ts";
 import { downloadBeforeFirstStep } from "./download.ts";
 import { timeToScreen } from "./screen.ts";
@@ -42,18 +44,7 @@ function native(tool: string, ...flags: string[]): number {
   return performance.now() - start;
 }
 
-interface Bindings {
-  default(source: { module_or_path: string }): Promise<unknown>;
-  run(command: object, input: Uint8Array): { ok: boolean };
-  Engine: new () => {
-    load(input: Uint8Array): void;
-    request(request: object): { Overview?: { ready: boolean }; Frame?: object };
-    runUntraced(options: object): boolean;
-    free(): void;
-  };
-}
-
-type Job = { command: object } | { view: string; traced: boolean; parsed: boolean };
+type Job = { command: object } | { view: View; traced: boolean; parsed: boolean };
 
 /**
  * Times one job of the engine: a command, from the input's bytes to the result's, or the run of a view. A traced run
@@ -76,8 +67,8 @@ function engine(page: Page, url: string, job: Job): Promise<number> {
         session.load(input);
         if (job.parsed && session.runUntraced(options)) start = performance.now();
         ok = job.traced
-          ? session.request({ Run: { options, bookmark: {} } }).Overview?.ready &&
-            session.request({ Frame: { cursor: { step: 1 } } }).Frame
+          ? "Overview" in session.request({ Run: { options, bookmark: {} } }) &&
+            "Frame" in session.request({ Frame: { cursor: { step: 1 } } })
           : session.runUntraced(options);
       }
       const time = performance.now() - start;
@@ -108,7 +99,7 @@ test("the engine against native LLVM", async ({ page, serve }) => {
       const [ours, theirs] = await compare(() => engine(page, url, { command }), timeLlvm);
       speed.push([basename(file), name, ms(ours), ms(theirs), (theirs / ours).toFixed(1)]);
     }
-    for (const view of ["ids", "ipsccp"]) {
+    for (const view of ["ids", "ipsccp"] as const) {
       const timer = (traced: boolean, parsed: boolean) => () => engine(page, url, { view, traced, parsed });
       const [traced, plain] = await compare(timer(true, false), timer(false, false));
       const [recording, algorithm] = await compare(timer(true, true), timer(false, true));

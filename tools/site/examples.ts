@@ -1,14 +1,15 @@
 // The built-in examples: one .ll file each, and an index whose first entry the page opens on.
 import { readdir, readFile } from "node:fs/promises";
+import type { Options, View } from "../../www/protocol/types.ts";
 
 export interface Example {
   readonly name: string;
   readonly title: string;
   readonly summary: string;
-  readonly view: string;
+  readonly view: View;
   readonly group: string;
   /** Those of the engine's `Options` that differ from the defaults. */
-  readonly options?: { profile?: string; useListOrder?: boolean; compare?: object };
+  readonly options?: Partial<Options>;
 }
 
 /** The examples that `from/index.json` lists, which must be all of them, each with its text. */

@@ -23,8 +23,9 @@ await build({ ...common, entryPoints: ["www/npm/bin.ts"], platform: "node" });
 for (const [name, fileName] of Object.entries(LIBRARIES)) {
   const { outputText, diagnostics } = ts.transpileDeclaration(await readFile(fileName, "utf8"), { fileName });
   if (diagnostics?.[0]) throw new Error(ts.flattenDiagnosticMessageText(diagnostics[0].messageText, "\n"));
-  await writeFile(`${outdir}/${name}.d.ts`, outputText);
+  await writeFile(`${outdir}/${name}.d.ts`, outputText.replace("../protocol/types.ts", "./protocol.js"));
 }
+await cp("www/protocol/types.ts", `${outdir}/protocol.d.ts`);
 
 // The crate and the package are released together, so the crate's manifest speaks for both.
 const metadata = execFileSync("cargo", ["metadata", "--no-deps", "--format-version=1"], { encoding: "utf8" });

@@ -1,15 +1,12 @@
-// The graph as the engine gives it (`Graph` and `GraphState` of the protocol), and as it is laid out.
+// A graph as it is laid out and painted.
+import type { Subject as Selectable } from "../protocol/types.ts";
 
-/** What a click selects. */
-export type Subject = readonly number[] | null;
+export type { Graph } from "../protocol/types.ts";
 
-export interface Graph {
-  readonly key: number;
-  readonly nodes: readonly { readonly subject: Subject; readonly title: string; readonly lines: readonly string[] }[];
-  readonly edges: readonly (Link & { readonly subject: Subject; readonly label: string })[];
-}
+/** What a click selects, if anything. */
+export type Subject = Selectable | null;
 
-export interface GraphState {
+export interface Painting {
   /** Of the nodes, and then of the edges. */
   readonly tones: readonly string[];
   readonly focus: number | undefined;

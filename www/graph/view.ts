@@ -5,11 +5,11 @@ import { Camera } from "./camera.ts";
 import { itemsOf, shapeOf, svg } from "./draw.ts";
 import { standalone } from "./export.ts";
 import { Layouts } from "./layouts.ts";
-import { at, type Graph, type GraphState, type Layout, type Subject } from "./model.ts";
+import { at, type Graph, type Painting, type Layout, type Subject } from "./model.ts";
 import { Scene } from "./scene.ts";
 
-const MOST_NODES = 5000;
-const MOST_EDGES = 10000;
+/** The most nodes, and the most edges. */
+const MOST = 6000;
 
 /** The view's buttons are the page's; it tells the page what was picked, and what to say in place of a graph. */
 export interface Listener {
@@ -29,7 +29,7 @@ class GraphView {
   private readonly resizing = new ResizeObserver(() => this.resized());
   private graph: Graph | undefined;
   private layout: Layout | undefined;
-  private state: GraphState = { tones: [], focus: undefined };
+  private state: Painting = { tones: [], focus: undefined };
   /** Of each item. Nodes are numbered from 0, and edges go on from there. */
   private subjects: readonly Subject[] = [];
   private selected: number | undefined;
@@ -54,9 +54,9 @@ class GraphView {
   show(graph: Graph): void {
     this.subjects = [...graph.nodes, ...graph.edges].map(({ subject }) => subject);
     this.outdated = true;
-    if (graph.nodes.length > MOST_NODES || graph.edges.length > MOST_EDGES) {
+    if (graph.nodes.length > MOST || graph.edges.length > MOST) {
       const size = `${graph.nodes.length} nodes and ${graph.edges.length} edges`;
-      this.giveUp(`This graph has ${size}. The most that can be drawn is ${MOST_NODES} and ${MOST_EDGES}.`);
+      this.giveUp(`This graph has ${size}. The most that can be drawn is ${MOST} of each.`);
       return;
     }
     if (graph.nodes.length === 0) {

@@ -1,9 +1,10 @@
 // The npm package's API: the command line's jobs as functions, for Node and for browsers.
+import type { Profile, Severity, View } from "../protocol/types.ts";
 import { run } from "./engine.ts";
 
 /** LLVM IR as text or as bitcode. */
 export type Input = string | Uint8Array;
-export type View = "ids" | "metadata" | "uselist" | "bitcode" | "sccp" | "ipsccp" | "bool-to-int";
+export type { View };
 export type Pass = "sccp" | "ipsccp<no-func-spec>" | "ppc-bool-ret-to-int" | "mem2reg";
 
 export interface ReadOptions {
@@ -17,7 +18,7 @@ export interface Options extends ReadOptions {
   /** Keep to this function. */
   function?: string;
   /** Whose enumerator to follow. The default is `llvm22`. */
-  profile?: "llvm22" | "llvm3.9" | "dxil";
+  profile?: Profile;
   /** Keep use-list order, as `llvm-as` does. The default is `true`. */
   useListOrder?: boolean;
   /** Arguments to fix before solving, each like `@f:%x=7`. */
@@ -25,7 +26,7 @@ export interface Options extends ReadOptions {
 }
 
 export interface Diagnostic {
-  severity: "error" | "warning" | "note";
+  severity: Severity;
   message: string;
   /** What to do about it. */
   help: string | null;

@@ -1,15 +1,11 @@
 // Loads the site's own engine, on first use. Both addresses are in the forms that bundlers follow.
+import type { Bindings } from "../protocol/engine.ts";
 import type { Diagnostic } from "./api.ts";
 
 interface Outcome {
   ok: boolean;
   output: Uint8Array;
   diagnostics: Diagnostic[];
-}
-
-interface Bindings {
-  default(source: { module_or_path: URL | Uint8Array }): Promise<unknown>;
-  run(command: unknown, input: Uint8Array): Outcome;
 }
 
 /** Set by tools/site/package.ts: the paths of the engine's script and its WebAssembly. */
@@ -33,5 +29,5 @@ export async function run(command: object, input: Uint8Array): Promise<Outcome> 
     throw error;
   }));
   // The round trip drops options that are set to `undefined`, which the engine would refuse.
-  return bindings.run(JSON.parse(JSON.stringify(command)), input);
+  return bindings.run(JSON.parse(JSON.stringify(command)), input) as Outcome;
 }

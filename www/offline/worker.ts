@@ -3,7 +3,7 @@
 
 declare const self: ServiceWorkerGlobalScope;
 /** Set by the build: the text of index.html, the files that it needs, and a hash of them all. */
-declare const RELEASE: { readonly page: string; readonly files: readonly string[]; readonly hash: string };
+declare const RELEASE: { readonly page: string; readonly files: string[]; readonly hash: string };
 
 const { scope } = self.registration;
 /** Several copies of the site may share an origin, and with it the caches. */

@@ -1,8 +1,7 @@
 //! The choice of view, and the options that each view has.
 
-use crate::dialogs::Dialog;
 use crate::protocol::{Comparison, Control, FunctionEntry, Options, Profile, View};
-use crate::session::{Session, session};
+use crate::session::{Dialog, Session, session};
 use crate::widgets::{button, choice, icon_button, keyed, switch};
 use leptos::prelude::*;
 

@@ -1,8 +1,7 @@
 //! The keys that work anywhere but in a text field. One table drives them and the list that `?` shows.
 
-use crate::dialogs::Dialog;
 use crate::protocol::View;
-use crate::session::Session;
+use crate::session::{Dialog, Session};
 use crate::timeline::{Move, toggle_playback};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;

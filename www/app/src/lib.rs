@@ -1,11 +1,8 @@
 //! The playground's user interface.
 //!
-//! It never reads IR. The engine, in a worker, describes each step as panels of plain data ([`protocol`]), and this
+//! It works out no result. The engine, in a worker, describes each step as panels of plain data ([`protocol`]), and this
 //! crate draws whichever panels it is given. All state is in one [`session::Session`]. The editor, the worker's
 //! client and storage are TypeScript, reached through [`host`].
-
-#[path = "../../../src/protocol/mod.rs"]
-pub mod protocol;
 
 mod controls;
 mod dialogs;
@@ -22,6 +19,8 @@ mod splitter;
 mod text;
 mod timeline;
 mod widgets;
+
+use irscope::view::protocol;
 
 /// Draws the playground into the page's body.
 pub fn start() {

@@ -1,11 +1,11 @@
 //! The page's frame: the header, the two panes and the timeline.
 
-use crate::dialogs::{Dialog, Dialogs};
+use crate::dialogs::Dialogs;
 use crate::host::{editor, page};
 use crate::notices::Toasts;
 use crate::protocol::{Request, Response};
 use crate::results::Results;
-use crate::session::{Session, Status, session};
+use crate::session::{Dialog, Session, Status, session};
 use crate::source::Source;
 use crate::splitter::Splitter;
 use crate::timeline::Timeline;
@@ -81,9 +81,10 @@ fn EmbedHeader() -> impl IntoView {
     session.follow(
         move || (!session.playing.get()).then(|| Request::Link { cursor: session.shown.get(), only_function: false }),
         move |_, reply| {
-            if let Some(Response::Link(fragment)) = reply.parse() {
+            if let Response::Link(fragment) = reply.parse()? {
                 address.set(format!("{}#{fragment}", page::base()));
             }
+            Ok(())
         },
     );
     view! {

@@ -15,22 +15,29 @@ pub fn Source() -> impl IntoView {
     let scrolled = Trigger::new();
     let editable = page::parameter("editable").is_none_or(|value| value != "false");
     holder.on_load(move |holder| {
-        editor::mount(&holder, editable, move |event| match event {
-            Event::Edited => session.edited(),
-            Event::Scrolled => scrolled.notify(),
-            Event::Picked(position) => session.select_at(position),
-            Event::RunTo(line) => session.run_to_line(line),
+        editor::mount(&holder, editable, move |event| match session.check(event) {
+            Some(Event::Edited) => session.edited(),
+            Some(Event::Scrolled) => scrolled.notify(),
+            Some(Event::Picked(position)) => session.select_at(position),
+            Some(Event::RunTo(line)) => session.run_to_line(line),
+            None => {}
         });
     });
-    let notes = |cursor, Lines { first, last }| Request::Annotations { cursor, first, last };
+    let notes = move |cursor, line| {
+        let Lines { first, last } = session.check(editor::drawn_around(line))?;
+        Some(Request::Annotations { cursor, first, last })
+    };
     session.follow_frames(
         move || {
             scrolled.track();
-            Some(notes(session.shown.get(), editor::drawn_around(None)?)).filter(|_| session.is_fresh())
+            notes(session.shown.get(), None).filter(|_| session.is_fresh())
         },
-        move |cursor, frame| Some(notes(cursor, editor::drawn_around(session.line_to_reveal(frame))?)),
+        move |cursor, frame| notes(cursor, session.line_to_reveal(frame)),
         move |_, reply| {
-            reply.content("Annotations").filter(|_| session.is_fresh()).into_iter().for_each(editor::set_notes)
+            if session.is_fresh() {
+                editor::set_notes(reply.content("Annotations")?);
+            }
+            Ok(())
         },
     );
 

@@ -50,7 +50,7 @@ addEventListener("beforeunload", (event) => {
 function read(id: string): Draft | undefined {
   const stored = attempt(() => JSON.parse(localStorage.getItem(PREFIX + id) ?? "") as Partial<Stored> | null);
   const readable = stored?.version === 1 && typeof stored.name === "string" && typeof stored.savedAt === "number";
-  return unsaved.get(id)?.draft ?? (readable ? ({ edited: true, settings: "", ...stored, id } as Draft) : undefined);
+  return unsaved.get(id)?.draft ?? (readable ? ({ edited: true, settings: "{}", ...stored, id } as Draft) : undefined);
 }
 
 /** All drafts, the newest first. */

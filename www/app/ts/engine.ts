@@ -3,6 +3,7 @@
 // A call that is refused rejects with the engine's sentence. One that is lost with its worker rejects with `null`.
 
 import { asset } from "../../assets.ts";
+import type { Cursor, Export, Request } from "../../protocol/types.ts";
 import { textOf } from "./editor/text.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
@@ -55,7 +56,7 @@ function call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): 
 }
 
 /** Serves a request about `input`, which is sent only if the worker does not have it. */
-export function run(request: unknown, input: Blob): Promise<unknown> {
+export function run(request: Request, input: Blob): Promise<unknown> {
   const missing = input === loaded ? undefined : (textOf(input) ?? input);
   loaded = input;
   return call("request", request, missing);
@@ -67,7 +68,7 @@ export function reset(): void {
   call("reset").catch(() => undefined);
 }
 
-export const request = (request: unknown): Promise<unknown> => call("request", request);
-export const requestAll = (requests: unknown[]): Promise<unknown> => call("requestAll", requests);
-export const exportFile = (what: unknown, cursor: unknown): Promise<unknown> => call("export", what, cursor);
+export const request = (request: Request): Promise<unknown> => call("request", request);
+export const requestAll = (requests: Request[]): Promise<unknown> => call("requestAll", requests);
+export const exportFile = (what: Export, cursor: Cursor): Promise<unknown> => call("export", what, cursor);
 export const readLink = (fragment: string): Promise<unknown> => call("readLink", fragment);

@@ -1,14 +1,17 @@
-// What the page and its worker say to each other. Requests and responses are those of `src/protocol`.
+// What the page and its worker say to each other.
+
+import type { Link } from "../../protocol/engine.ts";
+import type { Cursor, Export, Request, Response } from "../../protocol/types.ts";
 
 export interface Calls {
   /** Loads `input`, if there is one, and serves a request. */
-  request(request: unknown, input?: Blob | string): Promise<unknown>;
+  request(request: Request, input?: Blob | string): Promise<Response>;
   /** Serves requests that do not start a run. */
-  requestAll(requests: unknown[]): unknown[];
+  requestAll(requests: Request[]): Response[];
   /** Forgets the input and its last good result. */
   reset(): void;
-  export(what: unknown, cursor: unknown): Blob;
-  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Blob };
+  export(what: Export, cursor: Cursor): Blob;
+  readLink(fragment: string): Link<Blob>;
 }
 
 export interface Call {

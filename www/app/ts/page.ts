@@ -24,7 +24,8 @@ export async function fetchFile(path: string): Promise<Blob> {
   return response.blob();
 }
 
-export const examples = async (): Promise<unknown> => JSON.parse(await (await fetchFile(asset("examples.json"))).text());
+export const examples = async (): Promise<unknown> =>
+  JSON.parse(await (await fetchFile(asset("examples.json"))).text());
 
 /** Loads one of the site's scripts that are fetched on demand. */
 export const importScript = (name: string): Promise<unknown> => import(asset(name));

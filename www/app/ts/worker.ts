@@ -1,20 +1,8 @@
 // Runs the engine off the main thread, one call at a time and in order.
 
 import { asset } from "../../assets.ts";
+import type { Bindings } from "../../protocol/engine.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
-
-interface Engine {
-  load(bytes: Uint8Array): void;
-  request(request: unknown): unknown;
-  export(what: unknown, cursor: unknown): Uint8Array<ArrayBuffer>;
-  free(): void;
-}
-
-interface Bindings {
-  default(source: { module_or_path: string }): Promise<unknown>;
-  Engine: new () => Engine;
-  readLink(fragment: string): { options: unknown; bookmark: unknown; input: Uint8Array<ArrayBuffer> };
-}
 
 const encoder = new TextEncoder();
 

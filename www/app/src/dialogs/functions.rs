@@ -21,9 +21,10 @@ pub fn draw(only: bool) -> AnyView {
             Some(Request::Functions { search: search.get(), start: 0, count: limit.get() })
         },
         move |_, reply| {
-            if let Some(Response::Functions { total, entries }) = reply.parse() {
+            if let Response::Functions { total, entries } = reply.parse()? {
                 found.set((total, entries));
             }
+            Ok(())
         },
     );
 

@@ -7,24 +7,9 @@ mod library;
 mod pin;
 mod share;
 
-use crate::session::{Toast, session};
+use crate::session::{Dialog, Toast, session};
 use crate::widgets::{icon_button, keyed};
 use leptos::{html, prelude::*};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Dialog {
-    Examples,
-    Drafts,
-    Export,
-    Share,
-    Help,
-    /// With `only`, the choice is of the one function to trace.
-    Functions {
-        only: bool,
-    },
-    /// Asks for the value of an argument like `@f:%x`.
-    Pin(String),
-}
 
 #[component]
 pub fn Dialogs() -> impl IntoView {

@@ -1,7 +1,7 @@
 //! A permalink to what is on screen, and the snippets that embed it.
 
 use super::export;
-use crate::host::{editor, engine, page};
+use crate::host::{HostError, editor, engine, page};
 use crate::protocol::{Request, Response};
 use crate::session::{Status, session};
 use crate::widgets::{button, count, keyed};
@@ -23,9 +23,10 @@ pub fn draw() -> AnyView {
             // Text with errors can be shared too, so this does not wait for a result.
             Status::Idle => spawn_local(async move {
                 link.try_set(match engine::request(&request).await {
-                    Some(Response::Link(fragment)) => Some(Ok(fragment)),
-                    Some(Response::Refused(reason)) => Some(Err(reason)),
-                    _ => None,
+                    Ok(Response::Link(fragment)) => Some(Ok(fragment)),
+                    Ok(other) => Some(Err(HostError::unexpected(other).to_string())),
+                    Err(HostError::Lost) => None,
+                    Err(error) => Some(Err(error.to_string())),
                 });
             }),
         }

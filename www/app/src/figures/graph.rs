@@ -2,6 +2,7 @@
 
 use crate::host::{download, from_js, page, to_js};
 use crate::protocol::{GraphState, Subject};
+use crate::session::session;
 use crate::text::tone;
 use leptos::{html::Div, prelude::*, task::spawn_local};
 use wasm_bindgen::prelude::*;
@@ -40,6 +41,7 @@ pub fn view(
     selected: Signal<Option<Subject>>,
     on_select: Callback<Subject>,
 ) -> impl IntoView {
+    let session = session();
     let parent = NodeRef::<Div>::new();
     let canvas = RwSignal::new_local(None::<Canvas>);
     let status = RwSignal::new(String::new());
@@ -50,8 +52,11 @@ pub fn view(
             let Ok(module) = page::import_script("graph.js").await else {
                 return status.set("The graph's code could not be loaded. Reload the page to try again.".into());
             };
-            let pick =
-                Closure::<dyn Fn(JsValue)>::new(move |it| from_js(it).into_iter().for_each(|it| on_select.run(it)));
+            let pick = Closure::<dyn Fn(JsValue)>::new(move |picked| {
+                if let Some(Some(subject)) = session.check(from_js(picked)) {
+                    on_select.run(subject);
+                }
+            });
             let say = Closure::<dyn Fn(String)>::new(move |message| status.set(message));
             if !canvas.is_disposed() {
                 let module: CanvasModule = module.unchecked_into();

@@ -1,6 +1,6 @@
 //! The source editor: `ts/editor/`.
 
-use super::{from_js, listener, to_js};
+use super::{HostError, from_js, listener, to_js};
 use crate::protocol::{Extent, Notice, Position, Severity};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -24,8 +24,10 @@ pub enum Event {
 extern "C" {
     #[wasm_bindgen(js_name = mount)]
     fn mount_js(parent: &HtmlElement, editable: bool, listener: JsValue);
-    /// Makes a file the input at once. The promise waits until it is shown.
-    pub fn open(file: &Blob) -> js_sys::Promise;
+    /// Makes a file the input at once, and shows it later.
+    pub fn open(file: &Blob);
+    #[wasm_bindgen(js_name = untilShown)]
+    pub async fn until_shown();
     /// Shows a reading of an input that is not UTF-8 text.
     pub async fn show(text: &Blob);
     #[wasm_bindgen(js_name = input)]
@@ -53,8 +55,8 @@ extern "C" {
     fn set_focus_js(step: JsValue, selection: JsValue);
 }
 
-pub fn mount(parent: &HtmlElement, editable: bool, on_event: impl Fn(Event) + 'static) {
-    mount_js(parent, editable, listener(move |event| from_js(event).into_iter().for_each(&on_event)));
+pub fn mount(parent: &HtmlElement, editable: bool, on_event: impl Fn(Result<Event, HostError>) + 'static) {
+    mount_js(parent, editable, listener(move |event| on_event(from_js(event))));
 }
 
 pub async fn input() -> Blob {
@@ -62,7 +64,7 @@ pub async fn input() -> Blob {
 }
 
 /// The lines that will be drawn once `line` is revealed.
-pub fn drawn_around(line: Option<u32>) -> Option<Lines> {
+pub fn drawn_around(line: Option<u32>) -> Result<Lines, HostError> {
     from_js(drawn_around_js(line))
 }
 

@@ -1,6 +1,6 @@
 //! The engine in its worker: `ts/engine.ts`.
 
-use super::{from_js, listener, reason, to_js};
+use super::{HostError, from_js, listener, reason, to_js};
 use crate::protocol::{Bookmark, Cursor, Export, Options, Request, Response};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
@@ -30,44 +30,36 @@ pub fn on_crash(callback: impl Fn(String) + 'static) {
     on_crash_js(listener(move |thrown| callback(reason(&thrown))));
 }
 
-/// `None` if the call was lost with its worker.
-fn response(answer: Result<JsValue, JsValue>) -> Option<Response> {
-    match answer {
-        Ok(value) => from_js(value),
-        Err(thrown) => thrown.as_string().map(Response::Refused),
-    }
+pub async fn run(options: Options, bookmark: Bookmark, input: &Blob) -> Result<Response, HostError> {
+    from_js(run_js(to_js(&Request::Run { options, bookmark }), input).await?)
 }
 
-pub async fn run(options: Options, bookmark: Bookmark, input: &Blob) -> Option<Response> {
-    response(run_js(to_js(&Request::Run { options, bookmark }), input).await)
-}
-
-pub async fn request(request: &Request) -> Option<Response> {
-    response(request_js(to_js(request)).await)
+pub async fn request(request: &Request) -> Result<Response, HostError> {
+    from_js(request_js(to_js(request)).await?)
 }
 
 /// A [`Response`] as the engine gave it. What only the editor or the canvas reads never needs converting.
 pub struct Reply(JsValue);
 
 impl Reply {
-    pub fn parse(self) -> Option<Response> {
+    pub fn parse(self) -> Result<Response, HostError> {
         from_js(self.0)
     }
 
-    /// What the response holds, if it is the variant of this name.
-    pub fn content(&self, variant: &str) -> Option<JsValue> {
-        js_sys::Reflect::get(&self.0, &variant.into()).ok().filter(JsValue::is_object)
+    /// What the response holds, which must be the variant of this name.
+    pub fn content(self, variant: &str) -> Result<JsValue, HostError> {
+        let content = js_sys::Reflect::get(&self.0, &variant.into())?;
+        if content.is_object() { Ok(content) } else { Err(HostError::unexpected(self.parse()?)) }
     }
 }
 
-/// `None` if the call was refused, or lost with its worker.
-pub async fn request_all(requests: &[Request]) -> Option<Vec<Reply>> {
-    let replies: js_sys::Array = request_all_js(to_js(&requests)).await.ok()?.unchecked_into();
-    Some(replies.iter().map(Reply).collect())
+pub async fn request_all(requests: &[Request]) -> Result<Vec<Reply>, HostError> {
+    let replies: js_sys::Array = request_all_js(to_js(&requests)).await?.unchecked_into();
+    Ok(replies.iter().map(Reply).collect())
 }
 
-pub async fn export(what: &Export, cursor: Cursor) -> Result<Blob, String> {
-    export_js(to_js(what), to_js(&cursor)).await.map(JsCast::unchecked_into).map_err(|thrown| reason(&thrown))
+pub async fn export(what: &Export, cursor: Cursor) -> Result<Blob, HostError> {
+    Ok(export_js(to_js(what), to_js(&cursor)).await?.unchecked_into())
 }
 
 #[derive(Deserialize)]
@@ -78,7 +70,6 @@ pub struct Link {
     pub input: Blob,
 }
 
-pub async fn read_link(fragment: &str) -> Result<Link, String> {
-    let link = read_link_js(fragment).await.map_err(|thrown| reason(&thrown))?;
-    from_js(link).ok_or_else(|| "This link is damaged.".to_owned())
+pub async fn read_link(fragment: &str) -> Result<Link, HostError> {
+    from_js(read_link_js(fragment).await?)
 }

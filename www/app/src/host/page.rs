@@ -1,6 +1,6 @@
 //! Files, the address, preferences and the page around an embed: `ts/page.ts`.
 
-use super::{from_js, listener, reason};
+use super::{HostError, from_js, listener};
 use leptos::prelude::{StoredValue, WithValue, on_cleanup};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -42,12 +42,12 @@ extern "C" {
     fn on_resize_js(element: &Element, listener: JsValue) -> js_sys::Function;
 }
 
-pub async fn fetch_file(path: &str) -> Result<Blob, String> {
-    fetch_file_js(path).await.map(JsCast::unchecked_into).map_err(|thrown| reason(&thrown))
+pub async fn fetch_file(path: &str) -> Result<Blob, HostError> {
+    Ok(fetch_file_js(path).await?.unchecked_into())
 }
 
-pub async fn examples<T: DeserializeOwned>() -> Option<T> {
-    from_js(examples_js().await.ok()?)
+pub async fn examples<T: DeserializeOwned>() -> Result<T, HostError> {
+    from_js(examples_js().await?)
 }
 
 pub fn on_drop(callback: impl Fn(File) + 'static) {

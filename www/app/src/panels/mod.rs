@@ -102,9 +102,10 @@ fn figure(id: PanelId, body: Memo<Body>) -> AnyView {
         },
         move |_, frame| request(&frame.panel(id)?.body),
         move |request, reply| {
-            if let (Request::Graph { key }, Some(graph_js)) = (request, reply.content("Graph")) {
-                graph.set(Some(Shape { key, graph: graph_js }));
+            if let Request::Graph { key } = request {
+                graph.set(Some(Shape { key, graph: reply.content("Graph")? }));
             }
+            Ok(())
         },
     );
     view! {

@@ -3,6 +3,7 @@
 use super::columns::{head, template, widen};
 use super::rows::{Drawn, RowState};
 use super::scroll::{ROW, Scroll, TALLEST};
+use crate::host::HostError;
 use crate::host::engine::Reply;
 use crate::host::page::{self, px};
 use crate::protocol::{Body, Download, Export, Frame, PanelId, Request, Response, Row, Rows, Table};
@@ -82,26 +83,30 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
 
     let request = move |cursor, (start, count)| Request::Rows { cursor, panel: id, search: search.get(), start, count };
     // Where the frame on its way will have the table scrolled to.
-    let foreseen = StoredValue::new(None::<(Request, i64)>);
-    let foresee = move |cursor, frame: &Frame| {
+    let prefetched = StoredValue::new(None::<(Request, i64)>);
+    let prefetch = move |cursor, frame: &Frame| {
         let Body::Table(next) = &frame.panel(id)?.body else { return None };
         let now = Some(scroll.get()).filter(|it| it.height > 0)?;
         let mut ahead = Scroll { rows: if searching() { now.rows } else { next.rows }, ..now };
         let moved = next.focus.filter(|_| !searching() && next.focus != table.read().focus);
         ahead.top = moved.map_or(ahead.top, |row| ahead.revealing(row));
         let request = request(cursor, ahead.window(spare.get().max(SPARE_AT_STEP)));
-        foreseen.set_value(moved.map(|_| (request.clone(), ahead.top)));
+        prefetched.set_value(moved.map(|_| (request.clone(), ahead.top)));
         Some(request)
     };
     let take = move |request, reply: Reply| {
-        let Some(Response::Rows(answer)) = reply.parse() else { return };
-        let arrived = foreseen.write_value().take_if(|(it, _)| *it == request);
+        let answer = match reply.parse()? {
+            Response::Rows(answer) => answer,
+            other => return Err(HostError::unexpected(other)),
+        };
+        let arrived = prefetched.write_value().take_if(|(it, _)| *it == request);
         arrived.into_iter().for_each(|(_, wanted)| scroll_to(wanted));
         if rows.with_untracked(|rows| *rows != answer) {
             rows.set(answer);
         }
+        Ok(())
     };
-    session.follow_frames(move || Some(request(session.shown.get(), window.get()?)), foresee, take);
+    session.follow_frames(move || Some(request(session.shown.get(), window.get()?)), prefetch, take);
 
     Effect::new(move || {
         let Some(element) = scroller.get() else { return };

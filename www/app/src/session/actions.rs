@@ -1,9 +1,8 @@
 //! What buttons do that needs an answer from the engine first.
 
-use super::{Session, Toast};
-use crate::dialogs::Dialog;
+use super::{Dialog, Session, Toast};
 use crate::host::{engine, page};
-use crate::protocol::{Action, Download, Export, Options, Position, Request, Response};
+use crate::protocol::{Action, Download, Export, Position, Request, Response};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
@@ -17,7 +16,8 @@ impl Session {
             Action::Download(download) => self.download(download),
             Action::Copy(export) => self.copy_export(export),
             Action::Open(export) => self.with_export(export, move |file| {
-                let options = Options { dump: None, ..self.options.get_untracked() };
+                let mut options = self.options.get_untracked();
+                options.dump = None;
                 self.open_own(&self.file_name("new.ll"), &file, options);
             }),
         }
@@ -31,9 +31,8 @@ impl Session {
 
     fn with_export(self, export: Export, then: impl FnOnce(Blob) + 'static) {
         spawn_local(async move {
-            match engine::export(&export, self.cursor.get_untracked()).await {
-                Ok(file) => then(file),
-                Err(reason) => self.fail(reason),
+            if let Some(file) = self.check(engine::export(&export, self.cursor.get_untracked()).await) {
+                then(file);
             }
         });
     }

@@ -4,20 +4,23 @@
 //! graph that it will need have come too, and a step is drawn once.
 
 use super::Session;
+use super::schedule::Revision;
+use crate::host::HostError;
 use crate::host::engine::{self, Reply};
 use crate::protocol::{Cursor, Frame, Request, Response};
 use leptos::{prelude::*, task::spawn_local};
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-type Foresight = Box<dyn Fn(Cursor, &Frame) -> Option<Request>>;
+type Prefetch = Box<dyn Fn(Cursor, &Frame) -> Option<Request>>;
+type Take = Box<dyn Fn(Request, Reply) -> Result<(), HostError>>;
 
-pub(super) struct Follower {
+pub(super) struct Subscription {
     /// What the part will ask for once a frame is shown.
-    foresee: Foresight,
-    take: Box<dyn Fn(Request, Reply)>,
-    /// The request that was answered last, and in which turn.
-    answered: RefCell<Option<(u32, Request)>>,
+    prefetch: Prefetch,
+    take: Take,
+    /// The request that was answered last, and in which revision.
+    answered: RefCell<Option<(Revision, Request)>>,
     waiting: Cell<Option<Request>>,
     asking: Cell<bool>,
 }
@@ -25,17 +28,17 @@ pub(super) struct Follower {
 /// A frame, with the answers that go with it.
 pub(super) struct Staged {
     pub frame: Frame,
-    parts: Vec<(Weak<Follower>, (Request, Reply))>,
+    parts: Vec<(Weak<Subscription>, (Request, Reply))>,
 }
 
-impl Follower {
-    fn answer(&self, turn: u32, request: Request, reply: Reply) {
-        self.answered.replace(Some((turn, request.clone())));
-        (self.take)(request, reply);
+impl Subscription {
+    fn answer(&self, revision: Revision, request: Request, reply: Reply) -> Result<(), HostError> {
+        self.answered.replace(Some((revision, request.clone())));
+        (self.take)(request, reply)
     }
 
-    fn has(&self, turn: u32, wanted: &Request) -> bool {
-        self.answered.borrow().as_ref().is_some_and(|(when, held)| *when == turn && covers(held, wanted))
+    fn has(&self, revision: Revision, wanted: &Request) -> bool {
+        self.answered.borrow().as_ref().is_some_and(|(when, held)| *when == revision && covers(held, wanted))
     }
 }
 
@@ -56,58 +59,60 @@ fn covers(held: &Request, wanted: &Request) -> bool {
 impl Session {
     /// Keeps an answer up to date with a reactive request. One request is under way at a time, and those that are
     /// overtaken while they wait are dropped, so scrubbing or scrolling never builds a backlog.
-    pub fn follow(self, request: impl Fn() -> Option<Request> + 'static, take: impl Fn(Request, Reply) + 'static) {
+    pub fn follow(
+        self,
+        request: impl Fn() -> Option<Request> + 'static,
+        take: impl Fn(Request, Reply) -> Result<(), HostError> + 'static,
+    ) {
         self.follow_dyn(Box::new(request), Box::new(|_, _| None), Box::new(take));
     }
 
-    /// As [`Self::follow`], for a part that can `foresee` its request from a frame that is not shown yet.
+    /// As [`Self::follow`], for a part that knows from a frame that is not shown yet what to `prefetch`.
     pub fn follow_frames(
         self,
         request: impl Fn() -> Option<Request> + 'static,
-        foresee: impl Fn(Cursor, &Frame) -> Option<Request> + 'static,
-        take: impl Fn(Request, Reply) + 'static,
+        prefetch: impl Fn(Cursor, &Frame) -> Option<Request> + 'static,
+        take: impl Fn(Request, Reply) -> Result<(), HostError> + 'static,
     ) {
-        self.follow_dyn(Box::new(request), Box::new(foresee), Box::new(take));
+        self.follow_dyn(Box::new(request), Box::new(prefetch), Box::new(take));
     }
 
-    fn follow_dyn(
-        self,
-        request: Box<dyn Fn() -> Option<Request>>,
-        foresee: Foresight,
-        take: Box<dyn Fn(Request, Reply)>,
-    ) {
-        let follower = Rc::new(Follower {
-            foresee,
+    fn follow_dyn(self, request: Box<dyn Fn() -> Option<Request>>, prefetch: Prefetch, take: Take) {
+        let subscription = Rc::new(Subscription {
+            prefetch,
             take,
             answered: RefCell::default(),
             waiting: Cell::default(),
             asking: false.into(),
         });
-        self.followers.update_value(|all| all.push(Rc::downgrade(&follower)));
-        // The part's owner holds the follower, so that it hears nothing once the part is gone.
-        let follower = StoredValue::new_local(follower);
+        self.subscriptions.update_value(|all| all.push(Rc::downgrade(&subscription)));
+        // The part's owner holds the subscription, so that it hears nothing once the part is gone.
+        let subscription = StoredValue::new_local(subscription);
         Effect::new(move || {
-            let follower = follower.get_value();
-            follower.waiting.set(request());
-            if !follower.asking.replace(true) {
-                spawn_local(self.serve(Rc::downgrade(&follower)));
+            let subscription = subscription.get_value();
+            subscription.waiting.set(request());
+            if !subscription.asking.replace(true) {
+                spawn_local(self.serve(Rc::downgrade(&subscription)));
             }
         });
     }
 
-    async fn serve(self, follower: Weak<Follower>) {
+    async fn serve(self, subscription: Weak<Subscription>) {
         let next = || {
-            let follower = follower.upgrade()?;
-            let request = follower.waiting.take().filter(|request| !follower.has(self.turn(), request));
-            follower.asking.set(request.is_some());
+            let subscription = subscription.upgrade()?;
+            let request = subscription.waiting.take().filter(|request| !subscription.has(self.revision(), request));
+            subscription.asking.set(request.is_some());
             request
         };
         while let Some(request) = next() {
-            let turn = self.turn();
-            let reply = if self.answers() { engine::request_all(std::slice::from_ref(&request)).await } else { None };
-            let reply = reply.and_then(|mut replies| replies.pop()).filter(|_| turn == self.turn());
-            if let Some((follower, reply)) = follower.upgrade().zip(reply) {
-                follower.answer(turn, request, reply);
+            let revision = self.revision();
+            if !self.answers() {
+                continue;
+            }
+            let replies = self.check(engine::request_all(std::slice::from_ref(&request)).await);
+            let reply = replies.and_then(|mut replies| replies.pop()).filter(|_| revision == self.revision());
+            if let Some((subscription, reply)) = subscription.upgrade().zip(reply) {
+                self.check(subscription.answer(revision, request, reply));
             }
         }
     }
@@ -125,10 +130,10 @@ impl Session {
                 let is_due =
                     || self.cursor.get_untracked() != self.shown.get_untracked() || self.reveal.get_value().is_some();
                 while self.answers() && is_due() {
-                    let (turn, cursor) = (self.turn(), self.cursor.get_untracked());
-                    match self.stage(cursor, true).await {
-                        Some(staged) if turn == self.turn() => self.show(cursor, staged),
-                        None if turn == self.turn() => break,
+                    let (revision, cursor) = (self.revision(), self.cursor.get_untracked());
+                    match self.check(self.stage(cursor, true).await) {
+                        Some(staged) if revision == self.revision() => self.show(cursor, staged),
+                        None if revision == self.revision() => break,
                         _ => {}
                     }
                 }
@@ -137,26 +142,29 @@ impl Session {
         });
     }
 
-    /// Fetches a frame and, if it is for the parts that are `in_place`, all that they foresee.
-    pub(super) async fn stage(self, cursor: Cursor, in_place: bool) -> Option<Staged> {
-        let Response::Frame(frame) = engine::request(&Request::Frame { cursor }).await? else { return None };
-        self.followers.update_value(|all| all.retain(|follower| follower.strong_count() > 0));
-        let foreseen = |weak: Weak<Follower>| {
-            let follower = weak.upgrade().filter(|_| in_place)?;
-            let request = untrack(|| (follower.foresee)(cursor, &frame))?;
-            (!follower.has(self.turn(), &request)).then_some((weak, request))
+    /// Fetches a frame and, if it is for the parts that are `in_place`, all that they prefetch.
+    pub(super) async fn stage(self, cursor: Cursor, in_place: bool) -> Result<Staged, HostError> {
+        let frame = match engine::request(&Request::Frame { cursor }).await? {
+            Response::Frame(frame) => frame,
+            other => return Err(HostError::unexpected(other)),
         };
-        let (followers, requests): (Vec<_>, Vec<_>) =
-            self.followers.get_value().into_iter().filter_map(foreseen).unzip();
+        self.subscriptions.update_value(|all| all.retain(|subscription| subscription.strong_count() > 0));
+        let prefetched = |weak: Weak<Subscription>| {
+            let subscription = weak.upgrade().filter(|_| in_place)?;
+            let request = untrack(|| (subscription.prefetch)(cursor, &frame))?;
+            (!subscription.has(self.revision(), &request)).then_some((weak, request))
+        };
+        let (subscriptions, requests): (Vec<_>, Vec<_>) =
+            self.subscriptions.get_value().into_iter().filter_map(prefetched).unzip();
         let replies = if requests.is_empty() { Vec::new() } else { engine::request_all(&requests).await? };
-        Some(Staged { frame: *frame, parts: followers.into_iter().zip(requests.into_iter().zip(replies)).collect() })
+        Ok(Staged { frame: *frame, parts: subscriptions.into_iter().zip(requests.into_iter().zip(replies)).collect() })
     }
 
     /// Hands out the answers, and gives the frame.
     pub(super) fn deliver(self, staged: Staged) -> Frame {
-        for (follower, (request, reply)) in staged.parts {
-            if let Some(follower) = follower.upgrade() {
-                follower.answer(self.turn(), request, reply);
+        for (subscription, (request, reply)) in staged.parts {
+            if let Some(subscription) = subscription.upgrade() {
+                self.check(subscription.answer(self.revision(), request, reply));
             }
         }
         staged.frame

@@ -2,8 +2,8 @@
 //!
 //! Every edit is saved as a draft at once, and opening something else starts a new draft, so it destroys nothing.
 
-use super::{Reveal, Session, Status, Toast};
-use crate::host::{self, drafts, drafts::Draft, editor, engine, page, sleep};
+use super::{Reveal, Session, Toast};
+use crate::host::{self, drafts, drafts::Draft, editor, engine, page};
 use crate::protocol::{Bookmark, Options, Profile, View};
 use leptos::{ev, prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
@@ -39,8 +39,6 @@ struct Settings {
 pub(super) struct Inputs {
     /// The input is the user's own, and kept as a draft.
     is_draft: bool,
-    /// How many inputs the editor is still reading.
-    showing: u32,
     /// The address has been obeyed. Its parameters only apply to the first input.
     started: bool,
     warned_of_storage: bool,
@@ -79,7 +77,7 @@ impl Session {
                 self.open("module.ll", &source, Settings::default());
             });
         }
-        let index = async move { self.examples.set(page::examples().await.unwrap_or_default()) };
+        let index = async move { self.examples.set(self.check(page::examples().await).unwrap_or_default()) };
         if self.open_link().await || self.open_source_parameter().await {
             return index.await;
         }
@@ -117,11 +115,11 @@ impl Session {
                 true
             }
             Err(reason) if self.embedded => {
-                self.status.set(Status::Halted(reason));
+                self.halt(reason.to_string());
                 true
             }
             Err(reason) => {
-                self.fail(reason);
+                self.fail(reason.to_string());
                 false
             }
         }
@@ -129,10 +127,10 @@ impl Session {
 
     async fn open_source_parameter(self) -> bool {
         let Some(path) = page::parameter("src") else { return false };
-        let file = page::fetch_file(&path).await.map_err(|reason| self.fail(reason));
+        let file = self.check(page::fetch_file(&path).await);
         let name = path.rsplit('/').next().unwrap_or_default();
         let name = js_sys::decode_uri_component(name).map_or_else(|_| name.to_owned(), String::from);
-        file.is_ok_and(|file| {
+        file.is_some_and(|file| {
             let bookmark = Bookmark { end: !self.embedded, ..Bookmark::default() };
             self.open_foreign(&name, &file, Settings { bookmark, ..Settings::default() })
         })
@@ -142,14 +140,14 @@ impl Session {
         if self.inputs.with_value(|inputs| inputs.started) {
             page::set_address(&format!("?example={}", example.name));
         }
-        let options = Options { view: example.view, ..example.options };
+        let mut options = example.options;
+        options.view = example.view;
         let settings = Settings { options, ..Settings::default() };
         self.open_foreign(&format!("{}.ll", example.name), &page::text_blob(&example.text), settings);
     }
 
     pub fn open_file(self, file: &File) {
-        let Options { view, profile, use_list_order, strict, .. } = self.options.get_untracked();
-        self.open_own(&file.name(), file, Options { view, profile, use_list_order, strict, ..Options::default() });
+        self.open_own(&file.name(), file, self.options.get_untracked().for_new_input());
     }
 
     /// Opens something of the user's, which becomes the draft, on its result.
@@ -163,7 +161,7 @@ impl Session {
     pub async fn open_draft(self, draft: Draft) {
         match drafts::content(&draft).await {
             Ok(content) => {
-                let settings = host::from_json(&draft.settings()).unwrap_or_default();
+                let settings = self.check(host::from_json(&draft.settings())).unwrap_or_default();
                 drafts::resume(&draft);
                 if self.inputs.with_value(|inputs| inputs.started) {
                     self.toast.set(None);
@@ -197,15 +195,8 @@ impl Session {
         if !self.inputs.with_value(|inputs| inputs.started) {
             settings.apply_parameters();
         }
-        self.inputs.update_value(|inputs| {
-            (inputs.started, inputs.is_draft) = (true, false);
-            inputs.showing += 1;
-        });
-        let shown = JsFuture::from(editor::open(file));
-        spawn_local(async move {
-            _ = shown.await;
-            self.inputs.update_value(|inputs| inputs.showing -= 1);
-        });
+        self.inputs.update_value(|inputs| (inputs.started, inputs.is_draft) = (true, false));
+        editor::open(file);
         let Settings { options, bookmark } = settings;
         let reveal = match &bookmark {
             Bookmark { selection: Some(_), .. } => Reveal::Selection,
@@ -218,13 +209,6 @@ impl Session {
         self.bookmark.set_value(bookmark);
         self.forget_results();
         self.rerun();
-    }
-
-    /// Waits until the editor has the input's text, which it reads while the engine runs.
-    pub(super) async fn until_shown(self) {
-        while self.inputs.with_value(|inputs| inputs.showing > 0) {
-            sleep(4).await;
-        }
     }
 
     pub fn edited(self) {

@@ -4,14 +4,16 @@
 //! only asks for a new [`Frame`]. Everything on screen follows the frame, so it shows one step at a time.
 
 mod actions;
+mod dialog;
 mod follow;
 mod inputs;
 mod run;
+mod schedule;
 
+pub use dialog::Dialog;
 pub use inputs::Example;
 
-use crate::dialogs::Dialog;
-use crate::host::{editor, engine, page};
+use crate::host::{HostError, editor, engine, page};
 use crate::protocol::{
     Bookmark, Cursor, Frame, Front, FunctionEntry, Options, Overview, PanelId, Request, Response, Subject, View,
 };
@@ -67,8 +69,9 @@ pub struct Session {
     /// Where the next run should open.
     bookmark: StoredValue<Bookmark>,
     reveal: StoredValue<Option<Reveal>>,
+    schedule: StoredValue<schedule::Schedule>,
     runs: StoredValue<run::Runs, LocalStorage>,
-    followers: StoredValue<Vec<std::rc::Weak<follow::Follower>>, LocalStorage>,
+    subscriptions: StoredValue<Vec<std::rc::Weak<follow::Subscription>>, LocalStorage>,
     inputs: StoredValue<inputs::Inputs>,
 }
 
@@ -94,8 +97,9 @@ impl Session {
             examples: RwSignal::default(),
             bookmark: StoredValue::default(),
             reveal: StoredValue::default(),
+            schedule: StoredValue::default(),
             runs: StoredValue::new_local(run::Runs::default()),
-            followers: StoredValue::new_local(Vec::new()),
+            subscriptions: StoredValue::new_local(Vec::new()),
             inputs: StoredValue::default(),
         };
         provide_context(session);
@@ -116,9 +120,12 @@ impl Session {
 
     /// Asks about the current run. There is no answer if there is none, or if another has begun since.
     pub async fn ask(self, request: Request) -> Option<Response> {
-        let turn = self.turn();
-        let response = if self.answers() { engine::request(&request).await } else { None };
-        response.filter(|_| turn == self.turn())
+        let revision = self.revision();
+        if !self.answers() {
+            return None;
+        }
+        let response = self.check(engine::request(&request).await)?;
+        (revision == self.revision()).then_some(response)
     }
 
     /// The line of the source that a frame will bring into sight.
@@ -134,7 +141,9 @@ impl Session {
         let frame = self.deliver(staged);
         if self.is_fresh() {
             editor::set_focus(frame.extent, frame.selection.as_ref().and_then(|selection| selection.extent));
-            self.line_to_reveal(&frame).into_iter().for_each(editor::reveal);
+            if let Some(line) = self.line_to_reveal(&frame) {
+                editor::reveal(line);
+            }
         }
         if cursor == self.cursor.get_untracked() {
             self.reveal.set_value(None);
@@ -220,6 +229,16 @@ impl Session {
             self.bookmark.update_value(|it| (it.end, it.meaning) = (true, None));
         }
         self.rerun();
+    }
+
+    /// Shows what went wrong, if anything did. A call that is lost with its worker is made again by the next run.
+    pub fn check<T>(self, result: Result<T, HostError>) -> Option<T> {
+        match result {
+            Ok(value) => return Some(value),
+            Err(HostError::Lost) => {}
+            Err(error) => self.fail(error.to_string()),
+        }
+        None
     }
 
     pub fn fail(self, message: impl Into<String>) {

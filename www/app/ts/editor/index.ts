@@ -4,6 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import type { Annotation, Extent, Position } from "../../../protocol/types.ts";
 import { pacer } from "../pace.ts";
 import { debugFilter, findDebugLines, setDebugLines } from "./debug-filter.ts";
 import { notesAtEdge } from "./edge.ts";
@@ -15,7 +16,7 @@ import { syntax } from "./syntax.ts";
 import { fromBlob, toBlob } from "./text.ts";
 import { theme } from "./theme.ts";
 
-export type EditorEvent = "Edited" | "Scrolled" | { Picked: mark.Position } | { RunTo: number };
+export type EditorEvent = "Edited" | "Scrolled" | { Picked: Position } | { RunTo: number };
 
 /** A text of up to this many characters is cheap to copy at every keystroke. */
 const SHORT = 200_000;
@@ -26,6 +27,7 @@ let emit: (event: EditorEvent) => void = () => undefined;
 /** The file that was opened, until it is edited. It may be bitcode or UTF-16, of which the editor shows a reading. */
 let original: Blob | undefined;
 let shown = 0;
+let showing = Promise.resolve();
 const pending: StateEffect<unknown>[] = [];
 let filterTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -36,18 +38,18 @@ holder.className = "editor";
 const root = holder.attachShadow({ mode: "open" });
 const view = new EditorView({ root, parent: root });
 
-function position(at: number): mark.Position {
+function position(at: number): Position {
   const line = view.state.doc.lineAt(at);
   return { line: line.number, column: at - line.from };
 }
 
 /** The place of what a note is about: its line, or the argument before it. The note itself may cover other text. */
-function annotated(note: Element): mark.Position {
+function annotated(note: Element): Position {
   const { line, column } = position(view.posAtDOM(note));
   return { line, column: note.matches(".note-last") ? 0 : column - 1 };
 }
 
-function command(event: (caret: mark.Position) => EditorEvent): () => boolean {
+function command(event: (caret: Position) => EditorEvent): () => boolean {
   return () => {
     emit(event(position(view.state.selection.main.head)));
     return true;
@@ -175,13 +177,18 @@ export async function show(text: Blob): Promise<void> {
 }
 
 /** Makes `file` the input. If it is not text, the editor stays empty until it is shown a reading. */
-export async function open(file: Blob): Promise<void> {
+export function open(file: Blob): void {
   const turn = ++shown;
   original = file;
   setText(Text.empty);
-  const head = new Uint8Array(await file.slice(0, 64).arrayBuffer());
-  if (turn === shown && !head.includes(0)) await show(file);
+  showing = (async () => {
+    const head = new Uint8Array(await file.slice(0, 64).arrayBuffer());
+    if (turn === shown && !head.includes(0)) await show(file);
+  })().catch(() => undefined);
 }
+
+/** Waits for the text of the last `open`. If the file cannot be read, the engine says so. */
+export const untilShown = (): Promise<void> => showing;
 
 /** Gives a way to read the input as it is now, whatever happens to it later. */
 function snapshot(): () => Promise<Blob> {
@@ -206,7 +213,7 @@ export function hideDebugInfo(hide: boolean): void {
   void refilter();
 }
 
-export function setNotes(notes: mark.Note[]): void {
+export function setNotes(notes: Annotation[]): void {
   apply(mark.setNotes(view.state.doc, notes));
 }
 
@@ -214,7 +221,7 @@ export function setProblems(problems: mark.Problem[]): void {
   apply(mark.setProblems(view.state.doc, problems));
 }
 
-export function setFocus(step: mark.Extent | null, selection: mark.Extent | null): void {
+export function setFocus(step: Extent | null, selection: Extent | null): void {
   const { doc } = view.state;
   apply(mark.setFocus(doc, step, selection), mark.setPointer(doc));
 }

@@ -3,26 +3,10 @@
 
 import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-
-/** Lines count from 1 and columns from 0. */
-export interface Position {
-  line: number;
-  column: number;
-}
-
-export interface Extent {
-  start: Position;
-  end: Position;
-}
-
-export interface Note {
-  position: Position;
-  text: string;
-  tone: string;
-}
+import type { Annotation, Extent, Position, Severity } from "../../../protocol/types.ts";
 
 export interface Problem {
-  severity: string;
+  severity: Severity;
   message: string;
   extent: Extent;
 }
@@ -82,7 +66,7 @@ class Label extends WidgetType {
 const lineMark = (name: string, doc: Text, at: number): Range<Decoration> =>
   Decoration.line({ class: name }).range(doc.lineAt(at).from);
 
-export function setNotes(doc: Text, list: Note[]): StateEffect<DecorationSet> {
+export function setNotes(doc: Text, list: Annotation[]): StateEffect<DecorationSet> {
   return notes.set(
     list.flatMap(({ position, text, tone }) => {
       const at = offset(doc, position);

@@ -1,0 +1,396 @@
+// Generated from src/protocol by `./x protocol`. Do not edit.
+
+export type Action = { "Configure": Options } | { "Open": Export } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction";
+
+export type Annotation = {
+/**
+ * The note goes after this position: the end of an argument, or else of the line.
+ */
+position: Position,
+/**
+ * Empty where only the tone matters, as for an instruction in a dead block.
+ */
+text: string, tone: Tone, subject: Subject, };
+
+export type Bar = { label: Text,
+/**
+ * From 0 to 1.
+ */
+share: number,
+/**
+ * Like `1,204 bits`.
+ */
+amount: string, };
+
+export type BitField = {
+/**
+ * In bits from the start of the window; the lowest bit of a byte comes first.
+ */
+start: number, bits: number, label: Text, };
+
+export type Body = { "Table": Table } | { "Figure": Figure } | { "Prose": Array<Text> };
+
+export type Bookmark = {
+/**
+ * The step to fall back on.
+ */
+step: number,
+/**
+ * The last step, however many there are.
+ */
+end: boolean, meaning: Meaning | null,
+/**
+ * The name of the function shown, without its `@`.
+ */
+function: string | null,
+/**
+ * The selection, like `@f:%x`.
+ */
+selection: string | null, unsigned: boolean, };
+
+export type Bytes = {
+/**
+ * Where `bytes` starts in the file.
+ */
+offset: number, bytes: Array<number>, fields: Array<BitField>, };
+
+export type Cause = { text: Text, subject: Subject | null, step: number | null, line: number | null,
+/**
+ * The name and `file:line` in the program's source.
+ */
+origin: string | null,
+/**
+ * What would change the outcome.
+ */
+advice: Text | null, };
+
+export type Column = { title: string, width: Width, };
+
+export type Comparison = {
+/**
+ * Its profile.
+ */
+profile: Profile,
+/**
+ * Whether it keeps use-list order.
+ */
+useListOrder: boolean, };
+
+export type Cursor = {
+/**
+ * How many steps have happened: 0 is the start. Anything past the last step is the end.
+ */
+step: number,
+/**
+ * The function to show, as a [`FunctionEntry::id`]. `None` follows the selection, or else the step.
+ */
+function: number | null, selection: Subject | null,
+/**
+ * The user last stepped rather than clicked: the function shown and the rows in focus follow the step, not
+ * the selection.
+ */
+follow_step: boolean,
+/**
+ * Read integers as unsigned, where LLVM prints them as signed.
+ */
+unsigned: boolean, front: Front, };
+
+export type Download = { label: string, file_name: string, export: Export, };
+
+export type Export = "Input" | "Source" | { "Tsv": number } | { "Json": number } | "Rewritten" | "Bitcode" | "Promoted" | "Function" | "Reproducer";
+
+export type Extent = { start: Position, end: Position, };
+
+export type Figure = { "Graph": GraphState } | { "Shuffle": Shuffle } | { "Lattice": LatticePath } | { "Causes": Array<Cause> } | { "Bytes": Bytes } | { "Bars": Array<Bar> };
+
+export type Frame = { step: number,
+/**
+ * What just happened, and why.
+ */
+sentence: Text,
+/**
+ * What a `;; at` comment in the source has to say here.
+ */
+note: Text | null,
+/**
+ * The index of the step's phase.
+ */
+phase: number | null,
+/**
+ * What the step is about, and where that stands in the source.
+ */
+subject: Subject | null, extent: Extent | null,
+/**
+ * The function that the panels show.
+ */
+function: FunctionEntry | null, selection: Selection | null,
+/**
+ * The most important first.
+ */
+panels: Array<Panel>,
+/**
+ * The cursor, to keep in a draft or to pass to the next run.
+ */
+bookmark: Bookmark, };
+
+export type Front = "All" | "Automatic" | { "Chosen": number };
+
+export type FunctionEntry = { id: number,
+/**
+ * Without its `@`.
+ */
+name: string, demangled: string | null, line: number, blocks: number,
+/**
+ * The first step that happens in it.
+ */
+step: number | null, };
+
+export type Graph = { key: number,
+/**
+ * In source order.
+ */
+nodes: Array<GraphNode>,
+/**
+ * A node's edges are in the order of its successors, so `true` comes before `false`.
+ */
+edges: Array<GraphEdge>, };
+
+export type GraphEdge = { subject: Subject | null, from: number, to: number,
+/**
+ * `true`, `false`, a case, or nothing.
+ */
+label: string, };
+
+export type GraphNode = { subject: Subject | null, title: string,
+/**
+ * A few short lines of IR.
+ */
+lines: Array<string>, };
+
+export type GraphState = {
+/**
+ * Fetch and lay out the [`Graph`] again only when this changes, or after a new run.
+ */
+key: number,
+/**
+ * In the order of the graph's nodes and edges.
+ */
+nodes: string, edges: string,
+/**
+ * The node to keep in sight.
+ */
+focus: number | null, };
+
+export type Interval = {
+/**
+ * Its place on the number line, from 0 to 1. The scale need not be linear.
+ */
+from: number, to: number,
+/**
+ * Its first and last member.
+ */
+first: string, last: string, };
+
+export type LatticePath = { points: Array<LatticePoint>,
+/**
+ * The labels at the two ends of the number line, for an integer.
+ */
+axis: [string, string] | null, };
+
+export type LatticePoint = { step: number, level: Level, label: string,
+/**
+ * It lies after the cursor's step.
+ */
+future: boolean,
+/**
+ * What it covers of the number line: two intervals for a range that wraps.
+ */
+intervals: Array<Interval>, };
+
+export type Level = "Unknown" | "Undef" | "Constant" | "NotConstant" | "Range" | "Overdefined";
+
+export type Meaning = { subject: string, kind: string, nth: number, };
+
+export type Notice = { severity: Severity, text: Text, extent: Extent | null, offers: Array<Offer>, };
+
+export type Offer = { label: string, action: Action, };
+
+export type Options = {
+/**
+ * The algorithm whose steps are recorded.
+ */
+view: View,
+/**
+ * Do not repair pasted text.
+ */
+strict: boolean,
+/**
+ * Which of several pass dumps to read, from 1.
+ */
+dump: number | null,
+/**
+ * The enumerator to follow.
+ */
+profile: Profile,
+/**
+ * Keep use-list order, as `llvm-as` does.
+ */
+useListOrder: boolean,
+/**
+ * A second enumerator to show beside the first.
+ */
+compare: Comparison | null,
+/**
+ * Keep to this function, named with or without its `@`.
+ */
+function: string | null,
+/**
+ * Arguments to fix before solving, each like `@f:%x=7`.
+ */
+pins: Array<string>,
+/**
+ * Widen booleans to `i32` where the triple is not PowerPC's.
+ */
+ppc32: boolean, };
+
+export type Overview = {
+/**
+ * The input has errors. The rest, and every later answer, is about the last run that had none, if any.
+ */
+stale: boolean,
+/**
+ * There is a run to ask about.
+ */
+ready: boolean,
+/**
+ * The input is not plain UTF-8 (bitcode, UTF-16): the editor should show [`Export::Source`] in its place.
+ */
+decoded: boolean,
+/**
+ * The input is bitcode.
+ */
+bitcode: boolean,
+/**
+ * Errors and warnings about the input, then the view's own notices.
+ */
+notices: Array<Notice>,
+/**
+ * The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
+ */
+dumps: Array<string>,
+/**
+ * The last step.
+ */
+steps: number, phases: Array<Phase>,
+/**
+ * The steps that have a [`Frame::note`](super::Frame::note), in rising order.
+ */
+notes: Array<number>,
+/**
+ * How many functions the module defines.
+ */
+functions: number,
+/**
+ * What there is to download besides tables.
+ */
+downloads: Array<Download>,
+/**
+ * Where the request's bookmark points in this run.
+ */
+cursor: Cursor, };
+
+export type Panel = { id: number, title: string, slot: Slot,
+/**
+ * A line under the title. For an empty table, it says why it is empty.
+ */
+caption: Text, offers: Array<Offer>, body: Body, };
+
+export type Phase = { title: string,
+/**
+ * Its first step.
+ */
+start: number, };
+
+export type Piece = { text: string, role: Role, };
+
+export type Position = { line: number, column: number, };
+
+export type Profile = "llvm22" | "llvm3.9" | "dxil";
+
+export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, } };
+
+export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Refused": string };
+
+export type Role = "Plain" | "Code" | { "Name": Subject } | { "Step": number } | { "Line": number } | { "Term": number };
+
+export type Row = { cells: Array<Text>, tone: Tone,
+/**
+ * What a click selects.
+ */
+subject: Subject | null,
+/**
+ * The step that made the row.
+ */
+step: number | null,
+/**
+ * How far to indent the first wide cell.
+ */
+depth: number, };
+
+export type Rows = {
+/**
+ * How many rows match the search.
+ */
+total: number, start: number, rows: Array<Row>, };
+
+export type Selection = { subject: Subject,
+/**
+ * Like `%x`.
+ */
+name: string, extent: Extent | null,
+/**
+ * What the view knows of it at this step: `range [0, 10)`, `ID 14`.
+ */
+state: [string, Tone] | null,
+/**
+ * Its name and `file:line` in the program's source, or its demangled name.
+ */
+origin: string | null,
+/**
+ * The nearest steps that touch it.
+ */
+previous: number | null, next: number | null, offers: Array<Offer>, };
+
+export type Severity = "error" | "warning" | "note";
+
+export type Shuffle = {
+/**
+ * The uses in their order in memory.
+ */
+memory: Array<Text>,
+/**
+ * The order that a reader would build, as indices into `memory`. These are the numbers that are written.
+ */
+reader: Array<number>,
+/**
+ * How many more uses there are than are drawn.
+ */
+omitted: number, };
+
+export type Slot = "Main" | "Side" | "Detail";
+
+export type Subject = [number, number, number];
+
+export type Table = { columns: Array<Column>, rows: number,
+/**
+ * The row to scroll to: the selection's, or else the step's.
+ */
+focus: number | null, };
+
+export type Text = Array<Piece>;
+
+export type Tone = "Plain" | "Pending" | "Current" | "Live" | "Good" | "Partial" | "Bad" | "Dead" | "Added" | "Removed" | "Changed" | "Warning" | "Heading";
+
+export type View = "ids" | "metadata" | "uselist" | "bitcode" | "sccp" | "ipsccp" | "bool-to-int";
+
+export type Width = "Number" | "Short" | "Wide";
