@@ -29,7 +29,7 @@ pub mod view {
     pub use crate::api::trace::{Step, Trace};
     pub use crate::api::why::{Explanation, Reason};
     pub use crate::document::{Diagnostic, Document, Error, Place, Report};
-    pub use crate::protocol::{Comparison, Options, Profile, Severity, View};
+    pub use crate::protocol::{Comparison, Options, Profile, Release, Severity, View};
     pub use crate::session::link::{Link, LinkError};
     pub use crate::views::bitcode::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
     pub use crate::views::sccp::Root;

@@ -44,7 +44,7 @@ impl Pass {
 impl Document {
     /// Rewrites the module, unless it was loaded with the 3.9 profile. Places in later diagnostics still refer to the input.
     pub fn optimize(&mut self, pass: Pass) -> Result<Report<()>, Error> {
-        self.require_llvm22().map_err(|error| self.refusal(&error))?;
+        self.require_current_release().map_err(|error| self.refusal(&error))?;
         let functions = self.functions().to_vec();
         let module = &mut self.module;
         let diagnostics = match pass {

@@ -73,6 +73,19 @@ pub const FAST_MATH: FlagBits = &[
     (Flags::AFN, 1 << 6),
     (Flags::REASSOC, 1 << 7),
 ];
+/// `nneg` was there first, so the fast-math flags stand one bit higher than elsewhere.
+const UITOFP_FLAGS: FlagBits = &[
+    (Flags::NNEG, 1),
+    (Flags::NNAN, 1 << 2),
+    (Flags::NINF, 1 << 3),
+    (Flags::NSZ, 1 << 4),
+    (Flags::ARCP, 1 << 5),
+    (Flags::CONTRACT, 1 << 6),
+    (Flags::AFN, 1 << 7),
+    (Flags::REASSOC, 1 << 8),
+];
+/// In the operand of an `atomicrmw` that has the operation.
+pub const RMW_ELEMENTWISE: u64 = 1 << 5;
 pub const GEP_FLAGS: FlagBits = &[(Flags::INBOUNDS, 1), (Flags::NUSW, 2), (Flags::NUW, 4)];
 pub const ALLOCA_FLAGS: FlagBits = &[(Flags::INALLOCA, 1 << 5), (Flags::SWIFTERROR, 1 << 7)];
 
@@ -84,6 +97,7 @@ pub fn flag_bits(op: &Op) -> FlagBits {
         Flags::DISJOINT => &[(Flags::DISJOINT, 1)],
         Flags::NNEG => &[(Flags::NNEG, 1)],
         Flags::SAMESIGN => &[(Flags::SAMESIGN, 1)],
+        allowed if allowed.contains(Flags::NNEG) => UITOFP_FLAGS,
         allowed if allowed.contains(Flags::INBOUNDS) => GEP_FLAGS,
         allowed if allowed.contains(Flags::NSW) => &[(Flags::NUW, 1), (Flags::NSW, 2)],
         _ => &[],
@@ -163,7 +177,7 @@ pub const OLD_ATTRIBUTES: [(u64, &str); 7] = [
 /// The `memory` attribute has a version in its top byte. Version 0 knew no `errnomem`.
 pub const MEMORY_VERSION_SHIFT: u32 = 56;
 
-/// An attribute's number as LLVM 22 has it.
+/// An attribute's number as the IR holds it.
 pub fn attribute_payload(kind: AttrKind, operand: u64) -> u64 {
     match kind {
         // What was then "other" memory has since been split into it and `errnomem`.
@@ -171,7 +185,7 @@ pub fn attribute_payload(kind: AttrKind, operand: u64) -> u64 {
             Memory(operand & 0x3f).with(Memory::OTHER, operand >> 4 & 3).0
         }
         AttrKind::Memory => operand & Memory::ANY.0,
-        AttrKind::Captures => operand & 0xff,
+        AttrKind::Captures | AttrKind::DenormalFpEnv => operand & 0xff,
         AttrKind::NoFpClass => operand & 0x3ff,
         _ => operand,
     }

@@ -192,7 +192,7 @@ blocks! {
         FUNCTION = 8 [
             NAME, Type("type"), Coded("convention", Code::Convention), Flag("declaration"), LINKAGE, ATTRIBUTES, Align,
             SECTION, VISIBILITY, Listed("gc", List::Collectors), UNNAMED, Optional("prologue"), DLL, COMDAT,
-            Optional("prefix"), Optional("personality"), DSO_LOCAL, SPACE, PARTITION
+            Optional("prefix"), Optional("personality"), DSO_LOCAL, SPACE, PARTITION, Align
         ];
         ALIAS_OLD = 9 [NAME, Type("type"), Absolute("aliasee"), LINKAGE, VISIBILITY];
         GCNAME = 11 [Text("name")];
@@ -205,6 +205,8 @@ blocks! {
         SOURCE_FILENAME = 16 [Text("name")];
         HASH = 17 [Repeat(&[Number("SHA-1 word")])];
         IFUNC = 18 [NAME, Type("type"), SPACE, Absolute("resolver"), LINKAGE, VISIBILITY, DSO_LOCAL, PARTITION];
+        ASM_PROPERTY = 19 [Text("name and value")];
+        GUIDLIST = 20 [Repeat(&[Number("high half"), Number("low half")])];
     }
     attribute_lists "PARAMATTR_BLOCK" = 9 {
         ENTRY_OLD = 1 [Repeat(&[Coded("place", Code::Slot), Number("mask")])];
@@ -251,6 +253,8 @@ blocks! {
             Absolute("pointer"), Absolute("key"), Absolute("discriminator"), Absolute("address"),
             Absolute("deactivation symbol")
         ];
+        BYTE = 35 [Signed("value")];
+        WIDE_BYTE = 36 [Repeat(&[Signed("word")])];
     }
     function "FUNCTION_BLOCK" = 12 {
         DECLAREBLOCKS = 1 [Number("blocks")];
@@ -388,6 +392,7 @@ blocks! {
         X86_AMX = 24 [];
         OPAQUE_POINTER = 25 [SPACE];
         TARGET_TYPE = 26 [Counted("types", &[Type("parameter")]), Repeat(&[Number("parameter")])];
+        BYTE = 27 [Number("width")];
     }
     use_lists "USELIST_BLOCK" = 18 {
         DEFAULT = 1 [RepeatButLast(&Number("index")), Absolute("value")];

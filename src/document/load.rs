@@ -3,34 +3,48 @@
 use rustc_hash::FxHashMap;
 
 use crate::bitcode;
-use crate::ir::{Diagnostic, Global, Module, Span, TypeData, Value, ValueMap, limits};
+use crate::ir::{Diagnostic, Dialect, Global, Module, ReleaseChoice, Span, TypeData, Value, ValueMap, limits};
 use crate::text::{Load, print};
 
 /// What the IDs of a bitcode input stand for, or why it is no module.
 pub(crate) type Reading = Result<bitcode::Tables, bitcode::Error>;
 
 /// Reads an input if it is bitcode. Its disassembly takes the place of the text.
-pub(super) fn bitcode(input: &[u8], file_name: &str) -> Option<(Load, Reading)> {
+pub(super) fn bitcode(input: &[u8], file_name: &str, wanted: Option<Dialect>) -> Option<(Load, Reading)> {
     if !bitcode::is_bitcode(input) || input.len() > limits::INPUT_BYTES {
         return None;
     }
-    let (text, module, diagnostics, reading) = match bitcode::read(input) {
+    let wanted = wanted.filter(|dialect| dialect.is_current());
+    let choice = ReleaseChoice { wanted, producer: bitcode::producer_release(input) };
+    let (dialect, outcome) = choice.read(|dialect| bitcode::read(input, dialect), |error| error.bit);
+    let (text, module, diagnostics, reading) = match outcome {
         Ok(mut loaded) => {
+            loaded.warnings.extend(choice.note(dialect));
             (disassemble(&mut loaded.module, file_name), Some(loaded.module), loaded.warnings, Ok(loaded.tables))
         }
         Err(error) => {
-            let diagnostic = Diagnostic::error(Span::NONE, format!("the bitcode cannot be read {error}"));
+            let mut diagnostic = Diagnostic::error(Span::NONE, format!("the bitcode cannot be read {error}"));
             let help = "the bitcode view, or `irscope trace bitcode`, shows the records as far as they can be read";
+            diagnostic = diagnostic.with_help(help);
+            choice.excuse(&mut diagnostic);
             (
                 b"; This file cannot be disassembled. The Bitcode view shows its records.\n".to_vec(),
                 None,
-                vec![diagnostic.with_help(help)],
+                vec![diagnostic],
                 Err(error),
             )
         }
     };
     Some((
-        Load { decoded: Some(text), module, diagnostics, gaps: Vec::new(), dumps: Vec::new(), other_dialect: None },
+        Load {
+            decoded: Some(text),
+            module,
+            dialect,
+            diagnostics,
+            gaps: Vec::new(),
+            dumps: Vec::new(),
+            other_dialect: None,
+        },
         reading,
     ))
 }

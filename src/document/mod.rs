@@ -1,7 +1,7 @@
 //! A loaded input: the module, and the text that its spans point into.
 
 use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
-use crate::protocol::{Extent, Options, Profile, Severity, View};
+use crate::protocol::{Extent, Options, Profile, Release, Severity, View};
 use crate::text::print::{self, Snippets};
 use crate::text::{self, Affects, Dump, Gap, Load, LoadOptions};
 mod diagnostic;
@@ -49,7 +49,7 @@ impl Document {
     /// The size of the largest input.
     pub const MAX_INPUT_BYTES: usize = ir::limits::INPUT_BYTES;
 
-    /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump` and `profile` matter here.
+    /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump`, `llvm` and `profile` matter here.
     ///
     /// For the bitcode view, bitcode that is no module loads too, with the error among its [`warnings`](Self::warnings).
     pub fn load(input: impl Into<Vec<u8>>, options: &Options) -> Result<Document, Error> {
@@ -64,7 +64,7 @@ impl Document {
 
     /// As [`load`](Self::load), but an input with errors gives a document too, with an empty module.
     pub(crate) fn read(input: Vec<u8>, options: &Options) -> Document {
-        if let Some((load, reading)) = load::bitcode(&input, UNNAMED) {
+        if let Some((load, reading)) = load::bitcode(&input, UNNAMED, options.dialect()) {
             return Document { reading: Some(reading), ..Document::new(input, load) };
         }
         let dump = options.dump.map(|dump| dump as usize);
@@ -73,13 +73,13 @@ impl Document {
     }
 
     fn new(input: Vec<u8>, load: Load) -> Document {
-        let Load { decoded, module, diagnostics, gaps, dumps, other_dialect } = load;
+        let Load { decoded, module, dialect, diagnostics, gaps, dumps, other_dialect } = load;
         let (source, original) = match decoded {
             Some(decoded) => (decoded, Some(input)),
             None => (input, None),
         };
         Document {
-            module: module.unwrap_or_else(|| Module::new(Dialect::Llvm22)),
+            module: module.unwrap_or_else(|| Module::new(dialect)),
             source,
             original,
             file_name: UNNAMED.to_owned(),
@@ -127,8 +127,8 @@ impl Document {
     }
 
     /// Only the enumerator knows typed pointers and the rest of LLVM 3.9's IR.
-    pub(crate) fn require_llvm22(&self) -> Result<(), ir::Diagnostic> {
-        if self.module.dialect == Dialect::Llvm22 {
+    pub(crate) fn require_current_release(&self) -> Result<(), ir::Diagnostic> {
+        if self.module.dialect.is_current() {
             return Ok(());
         }
         let error = ir::Diagnostic::error(Span::NONE, "this is unsupported on a module that was read as LLVM 3.9's IR");
@@ -150,7 +150,7 @@ impl Document {
         if self.has_errors() {
             return Err(Error { diagnostics: self.warnings() });
         }
-        if self.module.dialect != Dialect::Llvm22 {
+        if !self.module.dialect.is_current() {
             return Err(self.error(Span::NONE, "writing the bitcode of LLVM 3.9 is unsupported"));
         }
         Ok(crate::bitcode::write(&self.module, &self.file_name, options.use_list_order))
@@ -182,12 +182,23 @@ impl Document {
         });
         let profile = self.other_dialect.map(|dialect| {
             let advice = match dialect {
-                Dialect::Llvm39 => "this reads as LLVM 3.9's IR: try `irscope ids --profile llvm3.9`",
-                Dialect::Llvm22 => "this reads as LLVM 22's IR: try `--profile llvm22` or `--profile dxil`",
+                _ if !dialect.is_current() => {
+                    "this reads as LLVM 3.9's IR: try `irscope ids --profile llvm3.9`".to_owned()
+                }
+                _ if self.module.dialect.is_current() => {
+                    format!("this reads as {dialect}'s IR: try `--llvm {}`", dialect.major())
+                }
+                _ => format!("this reads as {dialect}'s IR: try `--profile llvm{}`", dialect.major()),
             };
             Diagnostic::general(Severity::Note, advice)
         });
         Error { diagnostics: self.warnings().into_iter().chain(choices).chain(profile).collect() }
+    }
+
+    /// The release that has read the input, and whose results every method gives. For the profile `llvm3.9`, the
+    /// default one.
+    pub fn llvm(&self) -> Release {
+        release(self.module.dialect).unwrap_or_default()
     }
 
     /// What loading had to say, such as what it repaired.
@@ -260,12 +271,30 @@ impl Document {
 }
 
 impl Options {
-    /// Only the enumerator's views can work on the IR of LLVM 3.9.
-    pub(crate) fn dialect(&self) -> Dialect {
-        if self.profile == Profile::Llvm39 && self.view.has_profiles() { Dialect::Llvm39 } else { Dialect::Llvm22 }
+    /// The dialect to read the input in; `None` leaves it to the input. A profile counts only in its own views.
+    pub(crate) fn dialect(&self) -> Option<Dialect> {
+        let dialect = |release: Release| Dialect::nearest(release.into());
+        match self.profile != Profile::default() && self.view.has_profiles() {
+            true => Some(self.profile.release().map_or(Dialect::Llvm39, dialect)),
+            false => self.llvm.map(dialect),
+        }
+    }
+
+    /// Whether a module of this dialect is what the options ask for.
+    pub(crate) fn accepts(&self, dialect: Dialect) -> bool {
+        self.dialect().map_or(dialect.is_current(), |wanted| wanted == dialect)
     }
 }
 
+/// The public name of a current dialect.
+pub(crate) fn release(dialect: Dialect) -> Option<Release> {
+    Release::ALL.iter().copied().find(|&release| u32::from(release) == dialect.major())
+}
+
 pub(crate) fn severity(diagnostic: &ir::Diagnostic) -> Severity {
-    if diagnostic.is_error() { Severity::Error } else { Severity::Warning }
+    match diagnostic.severity {
+        ir::Severity::Error => Severity::Error,
+        ir::Severity::Warning => Severity::Warning,
+        ir::Severity::Note => Severity::Note,
+    }
 }

@@ -1,6 +1,6 @@
 //! Casts of constants, as far as they can be folded without the data layout.
 
-use super::constants::{all_ones, int_width, is_all_ones, map_lanes, operation};
+use super::constants::{all_ones, bits_of, int_width, is_all_ones, map_lanes, operation, with_bits};
 use super::expr::unfolded;
 use crate::ir::CastOp::{self, *};
 use crate::ir::{Module, Op, Type, TypeData, Value};
@@ -78,7 +78,7 @@ fn bitcast(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
         return all_ones(m, ty);
     }
     let float = m.as_float(value);
-    let bits = float.map(Float::to_bits).or_else(|| m.as_int(value).cloned())?;
+    let bits = bits_of(m, value)?;
     if m.types.is_vector(ty) {
         let one_lane = m.types.vector(m.type_of(value), 1, false);
         let vector = m.const_splat(one_lane, value);
@@ -86,7 +86,7 @@ fn bitcast(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
     }
     match (float.map(|float| float.kind), m.types.float_kind(ty)) {
         (Some(FloatKind::PpcFp128), _) | (_, Some(FloatKind::PpcFp128)) => None,
-        (None, Some(kind)) => Some(m.const_float(Float::from_bits(kind, bits.low_u128()))),
-        _ => m.types.is_int(ty).then(|| m.const_int(bits)),
+        (Some(_), Some(_)) => None,
+        _ => with_bits(m, ty, bits),
     }
 }

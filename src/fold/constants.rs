@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::expr::extract_element;
 use crate::ir::attributes::AttrKind;
-use crate::ir::{CastOp, Constant, Flags, Global, Linkage, Module, Op, Type, Value};
+use crate::ir::{CastOp, Constant, Flags, Global, Linkage, Module, Op, Type, TypeData, Value};
 use crate::num::{Float, Int};
 
 /// How many operations deep LLVM's analyses of a value go.
@@ -51,13 +51,36 @@ pub(super) fn all_ones(m: &mut Module, ty: Type) -> Option<Value> {
     let scalar = m.types.scalar(ty);
     Some(match m.types.float_kind(scalar) {
         Some(kind) => float_const(m, ty, Float::from_bits(kind, u128::MAX >> (128 - kind.bits()))),
+        None if let Some(width) = m.types.byte_width(scalar) => {
+            let byte = m.const_byte(Int::all_ones(width));
+            m.const_splat(ty, byte)
+        }
         None => int_const(m, ty, Int::all_ones(m.types.int_width(scalar)?)),
     })
 }
 
 pub(super) fn is_all_ones(m: &mut Module, value: Value) -> bool {
     let scalar = splat_value(m, value).unwrap_or(value);
-    m.as_int(scalar).is_some_and(Int::is_all_ones) || m.as_float(scalar).is_some_and(|x| x.to_bits().is_all_ones())
+    bits_of(m, scalar).is_some_and(|bits| bits.is_all_ones())
+}
+
+/// The bits of an integer, a byte or a float.
+pub(super) fn bits_of(m: &Module, value: Value) -> Option<Int> {
+    match m.constant(value)? {
+        Constant::Int(bits) | Constant::Byte(bits) => Some(bits.clone()),
+        Constant::Float(float) => Some(float.to_bits()),
+        _ => None,
+    }
+}
+
+/// The integer, the byte or the float of type `ty` that has these bits.
+pub(super) fn with_bits(m: &mut Module, ty: Type, bits: Int) -> Option<Value> {
+    match m[ty] {
+        TypeData::Int(_) => Some(m.const_int(bits)),
+        TypeData::Byte(_) => Some(m.const_byte(bits)),
+        TypeData::Float(kind) => Some(m.const_float(Float::from_bits(kind, bits.low_u128()))),
+        _ => None,
+    }
 }
 
 /// The one value in all lanes of a constant vector. A vector that is `undef` as a whole has none.
@@ -65,7 +88,7 @@ pub(super) fn splat_value(m: &mut Module, vector: Value) -> Option<Value> {
     let ty = m.type_of(vector);
     m.types.lanes(ty)?;
     let uniform = match *m.constant(vector)? {
-        Constant::Zero | Constant::Poison => true,
+        Constant::Zero | Constant::Poison | Constant::FloatSplat(_) => true,
         Constant::Data(data) => all_equal(m.data_elements(ty, data)),
         Constant::Aggregate => all_equal(m.operands(vector).iter()),
         _ => return broadcast_value(m, vector),
@@ -150,6 +173,8 @@ pub fn is_interposable(m: &Module, global: Global) -> bool {
     let symbol = &m[global].symbol;
     matches!(symbol.linkage, Linkage::Weak | Linkage::LinkOnce | Linkage::Common | Linkage::ExternWeak)
         || !symbol.dso_local && has_semantic_interposition(m)
+        || m[global].as_function().is_some_and(|function| !function.blocks.is_empty())
+            && m.has_fn_attr(global, AttrKind::NoIpa)
 }
 
 fn has_semantic_interposition(m: &Module) -> bool {
@@ -177,7 +202,7 @@ fn is_well_defined(m: &Module, value: Value, depth: u32) -> bool {
     };
     let (operands, is_vector) = (m.operands(value), m.types.is_vector(m.type_of(value)));
     match constant {
-        Constant::Int(_) | Constant::Float(_) | Constant::Null => true,
+        Constant::Int(_) | Constant::Byte(_) | Constant::Float(_) | Constant::FloatSplat(_) | Constant::Null => true,
         Constant::Zero | Constant::Data(_) => is_vector,
         Constant::Aggregate => is_vector && operands.iter().all(|&lane| !m.is_undef(lane) && !is_expr(m, lane)),
         Constant::Expr(expr) => {

@@ -2,7 +2,9 @@
 
 use super::constants::{is_expr, map_lanes, splat_value};
 use super::target;
-use crate::ir::{BinaryOp, Inst, Module, Value};
+use crate::ir::attributes::AttrKind;
+use crate::ir::attributes::packed::{DenormalEnv, DenormalMode};
+use crate::ir::{AttrSet, BinaryOp, Feature, Inst, Module, Value};
 use crate::num::{Float, FloatClass, FloatKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,21 +26,26 @@ impl Mode {
     /// The mode at an instruction, for floats of `kind`.
     pub fn at(m: &Module, inst: Inst, kind: FloatKind) -> Mode {
         let attrs = m.function_of(inst).map(|function| m.attributes.function(m.function(function).attrs));
-        let setting = |name| m.attributes.string(attrs?, name, &m.strings);
-        let for_float = setting("denormal-fp-math-f32").filter(|_| kind == FloatKind::Float);
-        let text = for_float.or_else(|| setting("denormal-fp-math")).unwrap_or_default();
-        let mut parts = text.split(|&byte| byte == b',').map(|part| match part {
-            b"preserve-sign" => Denormals::ToSignedZero,
-            b"positive-zero" => Denormals::ToPositiveZero,
-            b"dynamic" => Denormals::Dynamic,
-            _ => Denormals::Kept,
-        });
-        let output = parts.next().unwrap_or(Denormals::Kept);
-        Mode { output, input: parts.next().unwrap_or(output) }
+        let env = denormal_env(m, attrs.unwrap_or_default());
+        let mode = if kind == FloatKind::Float { env.float } else { env.default };
+        let [input, output] = [mode.input, mode.output].map(|index| Denormals::ALL[index as usize]);
+        Mode { input, output }
     }
 }
 
+fn denormal_env(m: &Module, attrs: AttrSet) -> DenormalEnv {
+    if !m.has(Feature::DenormalStrings) {
+        return DenormalEnv::unpack(m.attributes.int(attrs, AttrKind::DenormalFpEnv).unwrap_or(0));
+    }
+    let mode = |name| DenormalMode::from_string(m.attributes.string(attrs, name, &m.strings)?);
+    let default = mode("denormal-fp-math").unwrap_or_default();
+    DenormalEnv { default, float: mode("denormal-fp-math-f32").unwrap_or(default) }
+}
+
 impl Denormals {
+    /// In the order of [`DenormalMode::KINDS`].
+    const ALL: [Self; 4] = [Self::Kept, Self::ToSignedZero, Self::ToPositiveZero, Self::Dynamic];
+
     pub fn apply(self, float: Float) -> Option<Float> {
         match self {
             _ if float.class() != FloatClass::Subnormal => Some(float),

@@ -218,7 +218,7 @@ fn promised_finite(m: &Module, value: Value) -> Option<Finite> {
 }
 
 fn intrinsic_of(m: &Module, value: Value) -> Option<&'static str> {
-    Intrinsic::find(m.global_name(m.called_function(value.as_inst()?)?)).map(Intrinsic::name)
+    Intrinsic::find(m.global_name(m.called_function(value.as_inst()?)?), m.dialect).map(Intrinsic::name)
 }
 
 /// The attributes of an argument, or those of a call's result at the call and at the callee.

@@ -110,7 +110,8 @@ fn is_integral(m: &Module, ty: Type) -> bool {
 
 fn from_bytes(m: &mut Module, contents: Value, offset: i64, ty: Type) -> Option<Value> {
     let scalar = m.types.scalar(ty);
-    let (is_ptr, is_number) = (m.types.is_ptr(scalar), m.types.is_int(scalar) || m.types.is_float(scalar));
+    let (is_ptr, is_number) =
+        (m.types.is_ptr(scalar), matches!(m[scalar], TypeData::Int(_) | TypeData::Byte(_) | TypeData::Float(_)));
     let layout = m.type_layout(ty).filter(|layout| (is_ptr || is_number) && !layout.scalable)?;
     let len = Some(layout.store_size()).filter(|len| (1..=MAX_BYTES).contains(len))? as usize;
     let int = if offset <= -(len as i64) {
@@ -155,7 +156,7 @@ fn byte_at(m: &mut Module, mut value: Value, mut offset: u64) -> Option<u8> {
         }
         match m.constant(value)? {
             Constant::Zero | Constant::Undef | Constant::Poison => return Some(0),
-            Constant::Int(int) if int.width() % 8 == 0 => break int.clone(),
+            Constant::Int(int) | Constant::Byte(int) if int.width() % 8 == 0 => break int.clone(),
             Constant::Float(float) if matches!(float.kind, FloatKind::Half | FloatKind::Float | FloatKind::Double) => {
                 break float.to_bits();
             }

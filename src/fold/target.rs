@@ -2,12 +2,14 @@
 
 use super::address::{self, Through, clear_low_bits, offset_from_global, strip_offsets};
 use super::cast::{build as build_cast, join_with_inner_cast};
-use super::constants::{Values, fixed_lanes, int_const, int_width, is_expr, members, operands_of, operation};
+use super::constants::{
+    Values, bits_of, fixed_lanes, int_const, int_width, is_expr, members, operands_of, operation, with_bits,
+};
 use super::expr::expr;
 use super::known::known_bits;
 use super::{binary, load};
 use crate::ir::{BinaryOp, CastOp, Constant, Module, Op, Type, Value};
-use crate::num::{Float, Int};
+use crate::num::Int;
 
 /// Folds an expression again, from its leaves up.
 pub(super) fn refold(m: &mut Module, value: Value, depth: u32) -> Value {
@@ -152,21 +154,13 @@ fn reinterpret(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
     if m.layout.big_endian {
         old.reverse();
     }
-    let bits_of = |&lane: &Value| match m.constant(lane)? {
-        Constant::Undef | Constant::Poison => Some(None),
-        Constant::Float(float) => Some(Some(float.to_bits())),
-        _ => m.as_int(lane).cloned().map(Some),
-    };
-    let old = old.iter().map(bits_of).collect::<Option<Vec<_>>>()?;
+    let defined_bits = |&lane: &Value| if m.is_undef(lane) { Some(None) } else { bits_of(m, lane).map(Some) };
+    let old = old.iter().map(defined_bits).collect::<Option<Vec<_>>>()?;
     let mut new = Vec::with_capacity(new_count as usize);
     for start in (0..u64::from(new_count)).map(|lane| lane * u64::from(new_width)) {
         let is_undef = new_count > old_count && old[(start / u64::from(old_width)) as usize].is_none();
         let bits = extract_bits(&old, old_width, start, new_width);
-        new.push(match m.types.float_kind(lane_type) {
-            _ if is_undef => m.const_undef(lane_type),
-            Some(kind) => m.const_float(Float::from_bits(kind, bits.low_u128())),
-            None => m.types.is_int(lane_type).then(|| m.const_int(bits))?,
-        });
+        new.push(if is_undef { m.const_undef(lane_type) } else { with_bits(m, lane_type, bits)? });
     }
     if m.layout.big_endian {
         new.reverse();

@@ -5,7 +5,7 @@
 use cranelift_entity::PrimaryMap;
 use hashbrown::HashTable;
 
-use super::{Dialect, Flags, Module, Op, Run, ShortHash, Str, Type, TypeData, Use, Value};
+use super::{Dialect, Feature, Flags, Module, Op, Run, ShortHash, Str, Type, TypeData, Use, Value};
 use crate::num::{Float, FloatKind, Int};
 
 entity! {
@@ -18,6 +18,10 @@ pub enum Constant {
     /// Always a scalar, as is `Float`.
     Int(Int),
     Float(Float),
+    /// A scalar of a byte type. It is no integer: nothing computes with it, and it has no range.
+    Byte(Int),
+    /// A vector with this float in every lane, under [`Feature::FloatSplatsAreLeaves`], if it cannot be `Data`.
+    FloatSplat(Float),
     /// The null pointer.
     Null,
     /// `zeroinitializer` of a struct, an array, a vector or a target type.
@@ -74,7 +78,7 @@ impl Constant {
     #[inline]
     pub fn is_plain(&self) -> bool {
         use Constant::*;
-        matches!(self, Int(_) | Float(_) | Null | Zero | Undef | Poison | TokenNone | Data(_))
+        matches!(self, Int(_) | Float(_) | Byte(_) | FloatSplat(_) | Null | Zero | Undef | Poison | TokenNone | Data(_))
     }
 }
 
@@ -155,7 +159,7 @@ impl Module {
     /// Whether it is the constant that [`Module::const_null`] gives for its type.
     pub fn is_null(&self, value: Value) -> bool {
         match self.constant(value) {
-            Some(Constant::Int(int)) => int.is_zero(),
+            Some(Constant::Int(int) | Constant::Byte(int)) => int.is_zero(),
             Some(Constant::Float(float)) => float.bits == 0,
             Some(Constant::Null | Constant::Zero | Constant::TokenNone) => true,
             _ => false,
@@ -196,6 +200,19 @@ impl Module {
         self.intern_constant(ty, Constant::Float(float), &[])
     }
 
+    /// The float that a literal stands for in this dialect.
+    pub fn parse_float(&self, kind: FloatKind, literal: &[u8]) -> Result<Float, &'static str> {
+        match self.has(Feature::FloatLiteralsInOwnFormat) {
+            true => Float::parse_in_format(kind, literal),
+            false => Float::parse(kind, literal),
+        }
+    }
+
+    pub fn const_byte(&mut self, bits: Int) -> Value {
+        let ty = self.types.intern(TypeData::Byte(bits.width()));
+        self.intern_constant(ty, Constant::Byte(bits), &[])
+    }
+
     pub fn const_undef(&mut self, ty: Type) -> Value {
         self.intern_constant(ty, Constant::Undef, &[])
     }
@@ -209,6 +226,7 @@ impl Module {
         let kind = match self[ty] {
             TypeData::Int(_) | TypeData::Ptr { .. } => return self.const_unsigned(ty, 0),
             TypeData::Float(kind) => Constant::Float(Float { kind, bits: 0 }),
+            TypeData::Byte(width) => Constant::Byte(Int::zero(width)),
             TypeData::Token => Constant::TokenNone,
             _ => Constant::Zero,
         };
@@ -235,8 +253,17 @@ impl Module {
         }
         match self.pack(ty, members) {
             Some(bytes) => self.const_data(ty, &bytes),
-            None => self.intern_constant(ty, Constant::Aggregate, members),
+            None => match self.float_splat(ty, members[0]).filter(|_| all(&|member| member == members[0])) {
+                Some(splat) => self.intern_constant(ty, splat, &[]),
+                None => self.intern_constant(ty, Constant::Aggregate, members),
+            },
         }
+    }
+
+    /// The constant without operands that has `element` in every lane of `ty`, if the dialect has one.
+    fn float_splat(&self, ty: Type, element: Value) -> Option<Constant> {
+        let is_leaf = self.has(Feature::FloatSplatsAreLeaves) && self.types.is_vector(ty);
+        self.as_float(element).filter(|_| is_leaf).map(Constant::FloatSplat)
     }
 
     /// A vector with `element` in every lane, or `element` itself if `ty` is no vector.
@@ -246,6 +273,7 @@ impl Module {
             Some(filler @ (Constant::Undef | Constant::Poison)) => self.intern_constant(ty, filler.clone(), &[]),
             _ if self.is_null(element) => self.const_null(ty),
             _ if !scalable => self.const_aggregate(ty, &vec![element; len as usize]),
+            _ if let Some(splat) = self.float_splat(ty, element) => self.intern_constant(ty, splat, &[]),
             _ => {
                 let (poison, lane) = (self.const_poison(ty), self.const_null(Type::I64));
                 let insert = Expr::new(Op::InsertElement, Flags::empty());
@@ -276,7 +304,9 @@ impl Module {
     pub fn data_element_size(&self, ty: Type) -> Option<usize> {
         let (TypeData::Array { element, .. } | TypeData::Vector { element, .. }) = self[ty] else { return None };
         match self[element] {
-            TypeData::Int(width @ (8 | 16 | 32 | 64)) => Some(width as usize / 8),
+            TypeData::Int(width @ (8 | 16 | 32 | 64)) | TypeData::Byte(width @ (8 | 16 | 32 | 64)) => {
+                Some(width as usize / 8)
+            }
             TypeData::Float(FloatKind::Half | FloatKind::BFloat) => Some(2),
             TypeData::Float(FloatKind::Float) => Some(4),
             TypeData::Float(FloatKind::Double) => Some(8),
@@ -302,11 +332,13 @@ impl Module {
             Constant::Zero => self.const_null(member),
             Constant::Undef => self.const_undef(member),
             Constant::Poison => self.const_poison(member),
+            Constant::FloatSplat(float) => self.const_float(float),
             Constant::Aggregate => self.operands(aggregate)[index as usize],
             Constant::Data(data) => {
                 let bits = self.data_elements(ty, data).nth(index as usize)?;
                 match self[member] {
                     TypeData::Float(kind) => self.const_float(Float { kind, bits: bits.into() }),
+                    TypeData::Byte(width) => self.const_byte(Int::new(width, bits)),
                     _ => self.const_int(Int::new(self.types.int_width(member)?, bits)),
                 }
             }
@@ -364,7 +396,7 @@ impl Module {
         let mut bytes = Vec::with_capacity(size * members.len());
         for &member in members {
             let bits = match self.constant(member)? {
-                Constant::Int(int) => int.to_u64()?,
+                Constant::Int(int) | Constant::Byte(int) => int.to_u64()?,
                 Constant::Float(float) => float.bits as u64,
                 _ => return None,
             };

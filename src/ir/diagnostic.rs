@@ -29,6 +29,7 @@ impl Span {
 pub enum Severity {
     Error,
     Warning,
+    Note,
 }
 
 /// An error or a warning. Messages start in lower case and have no full stop.
@@ -59,6 +60,10 @@ impl Diagnostic {
 
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
         Diagnostic { severity: Severity::Warning, ..Self::error(span, message) }
+    }
+
+    pub fn note(span: Span, message: impl Into<String>) -> Self {
+        Diagnostic { severity: Severity::Note, ..Self::error(span, message) }
     }
 
     pub fn with_help(self, help: impl Into<String>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::attributes::AttrKind;
 use super::{
-    Align, Arg, ArgData, Attachment, AttrList, AttrSet, Block, CallConv, Dialect, Module, Run, Span, Str, Type, Value,
+    Align, Arg, ArgData, Attachment, AttrList, AttrSet, Block, CallConv, Feature, Module, Run, Span, Str, Type, Value,
 };
 
 entity! {
@@ -148,6 +148,8 @@ pub struct Function {
     pub conv: CallConv,
     pub attrs: AttrList,
     pub gc: Option<Str>,
+    /// `prefalign`
+    pub preferred_align: Option<Align>,
     pub args: Vec<Arg>,
     /// In order, the entry first; none in a declaration.
     pub blocks: Vec<Block>,
@@ -346,9 +348,9 @@ impl Module {
     /// The type of a pointer to `pointee` in this module's dialect.
     #[inline]
     pub fn pointer_to(&mut self, pointee: Type, addr_space: u32) -> Type {
-        match self.dialect {
-            Dialect::Llvm22 => self.types.ptr(addr_space),
-            Dialect::Llvm39 => self.types.typed_ptr(pointee, addr_space),
+        match self.has(Feature::OpaquePointers) {
+            true => self.types.ptr(addr_space),
+            false => self.types.typed_ptr(pointee, addr_space),
         }
     }
 }

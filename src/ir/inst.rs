@@ -1,8 +1,9 @@
 //! What an instruction is: an operation, its operands, and what hangs on it.
 
 use super::{
-    AtomicOrdering, AttrList, BinaryOp, Block, BundleTag, CallConv, CastOp, Flags, FloatPredicate, Global, Indices,
-    IntPredicate, Keyword, Md, Module, Record, RmwOp, Run, Span, Str, SyncScope, TailKind, Type, Value,
+    AtomicOrdering, AttrList, BinaryOp, Block, BundleTag, CallConv, CastOp, Dialect, Feature, Flags, FloatPredicate,
+    Global, Indices, IntPredicate, Keyword, Md, Module, Record, RmwOp, Run, Span, Str, SyncScope, TailKind, Type,
+    Value,
 };
 
 entity! {
@@ -231,7 +232,18 @@ impl Op {
         }
     }
 
-    /// The flags of [`Flags::KEYWORDS`] that the operation can carry.
+    /// Those of [`Self::allowed_flags`] that a dialect has.
+    #[inline]
+    pub fn flags_in(&self, dialect: Dialect) -> Flags {
+        match self {
+            Op::Cast(CastOp::SiToFp | CastOp::UiToFp) if !dialect.has(Feature::FastMathOnIntToFloat) => {
+                self.allowed_flags() - Flags::FAST
+            }
+            _ => self.allowed_flags(),
+        }
+    }
+
+    /// The flags of [`Flags::KEYWORDS`] that the operation can carry in the newest dialect.
     pub fn allowed_flags(&self) -> Flags {
         use BinaryOp::*;
         match self {
@@ -240,7 +252,9 @@ impl Op {
             Op::Binary(Or) => Flags::DISJOINT,
             Op::Binary(FAdd | FSub | FMul | FDiv | FRem) | Op::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
             Op::FNeg | Op::FCmp(_) | Op::Phi(_) | Op::Select | Op::Call(_) => Flags::FAST,
-            Op::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
+            Op::Cast(CastOp::ZExt) => Flags::NNEG,
+            Op::Cast(CastOp::SiToFp) => Flags::FAST,
+            Op::Cast(CastOp::UiToFp) => Flags::FAST | Flags::NNEG,
             Op::ICmp(_) => Flags::SAMESIGN,
             Op::Gep { .. } => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
             _ => Flags::empty(),

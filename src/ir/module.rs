@@ -5,14 +5,25 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 
-/// Which LLVM's IR a module holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Dialect {
-    /// Older input is upgraded on loading.
-    #[default]
-    Llvm22,
-    /// Typed pointers, that era's constant expressions and debug info, and use-lists on all constants.
-    Llvm39,
+/// A stretch of module-level assembly, and the target that it is for.
+#[derive(Clone, Debug, Default)]
+pub struct ModuleAsm {
+    /// The value of each of [`Self::PROPERTIES`]; empty where it is not given.
+    pub properties: [Vec<u8>; 2],
+    /// Every line ends in a newline.
+    pub text: Vec<u8>,
+}
+
+impl ModuleAsm {
+    pub const PROPERTIES: [&str; 2] = ["target_features", "target_cpu"];
+
+    /// The name and the value of each property that is given.
+    pub fn given_properties(&self) -> impl Iterator<Item = (&'static str, &[u8])> {
+        Self::PROPERTIES
+            .into_iter()
+            .zip(self.properties.iter().map(Vec::as_slice))
+            .filter(|(_, value)| !value.is_empty())
+    }
 }
 
 #[derive(Clone)]
@@ -24,8 +35,7 @@ pub struct Module {
     /// The data layout as it is written; `layout` is what it means.
     pub layout_text: Vec<u8>,
     pub layout: DataLayout,
-    /// Module-level assembly. Every line ends in a newline.
-    pub inline_asm: Vec<u8>,
+    pub inline_asm: Vec<ModuleAsm>,
 
     pub variables: Vec<Global>,
     pub functions: Vec<Global>,
@@ -60,7 +70,6 @@ pub struct Module {
 impl Module {
     pub fn new(dialect: Dialect) -> Self {
         let mut strings = Strings::default();
-        let md_kinds = if dialect == Dialect::Llvm39 { &MD_KINDS[..MD_KINDS_IN_3_9] } else { &MD_KINDS };
         Module {
             dialect,
             source_filename: None,
@@ -73,9 +82,9 @@ impl Module {
             aliases: Vec::new(),
             ifuncs: Vec::new(),
             named_metadata: Vec::new(),
-            md_kinds: NameTable::new(md_kinds, &mut strings),
-            bundle_tags: NameTable::new(&BUNDLE_TAGS, &mut strings),
-            sync_scopes: NameTable::new(&SYNC_SCOPES, &mut strings),
+            md_kinds: NameTable::new(MD_KINDS, dialect, &mut strings),
+            bundle_tags: NameTable::new(BUNDLE_TAGS, dialect, &mut strings),
+            sync_scopes: NameTable::new(SYNC_SCOPES, dialect, &mut strings),
             strings,
             indices: Interner::default(),
             types: Types::default(),
@@ -93,6 +102,24 @@ impl Module {
             phi_blocks: Vec::new(),
             attachments: Vec::new(),
             global_names: FxHashMap::default(),
+        }
+    }
+
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.dialect.has(feature)
+    }
+
+    /// Adds module-level assembly, which joins that before it if it is for the same target.
+    pub fn append_asm(&mut self, mut asm: ModuleAsm) {
+        match asm.text.last() {
+            None => return,
+            Some(b'\n') => {}
+            Some(_) => asm.text.push(b'\n'),
+        }
+        match self.inline_asm.last_mut() {
+            Some(last) if last.properties == asm.properties => last.text.append(&mut asm.text),
+            _ => self.inline_asm.push(asm),
         }
     }
 

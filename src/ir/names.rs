@@ -3,7 +3,8 @@
 use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::FxHashMap;
 
-use super::{Str, Strings};
+use super::Dialect::{self, Llvm22, Llvm23};
+use super::{Releases, Str, Strings};
 
 entity! {
     /// The kind of a metadata attachment. Its index is LLVM's kind ID.
@@ -20,27 +21,43 @@ entity! {
     SyncScope
 }
 
-#[rustfmt::skip]
-pub(super) const MD_KINDS: [&str; 47] = [
-    "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias",
-    "nontemporal", "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null",
-    "make.implicit", "unpredictable", "invariant.group", "align", "llvm.loop", "type", "section_prefix",
-    "absolute_symbol", "associated", "callees", "irr_loop", "llvm.access.group", "callback",
-    "llvm.preserve.access.index", "vcall_visibility", "noundef", "annotation", "nosanitize", "func_sanitize",
-    "exclude", "memprof", "callsite", "kcfi_type", "pcsections", "DIAssignID", "coro.outside.frame", "mmra",
-    "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token", "implicit.ref",
-];
-
-/// How many of [`MD_KINDS`] LLVM 3.9 had.
-pub(super) const MD_KINDS_IN_3_9: usize = 20;
+/// The names that a module starts with, in runs that the same releases have.
+type FixedNames = &'static [(Releases, &'static [&'static str])];
 
 #[rustfmt::skip]
-pub(super) const BUNDLE_TAGS: [&str; 12] = [
-    "deopt", "funclet", "gc-transition", "cfguardtarget", "preallocated", "gc-live", "clang.arc.attachedcall",
-    "ptrauth", "kcfi", "convergencectrl", "align", "deactivation-symbol",
+pub(super) const MD_KINDS: FixedNames = &[
+    (Releases::ALL, &[
+        "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias",
+        "nontemporal", "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null",
+        "make.implicit", "unpredictable", "invariant.group", "align", "llvm.loop", "type",
+    ]),
+    (Releases::ALL.since(Llvm22), &[
+        "section_prefix", "absolute_symbol", "associated", "callees", "irr_loop", "llvm.access.group", "callback",
+        "llvm.preserve.access.index", "vcall_visibility", "noundef", "annotation", "nosanitize", "func_sanitize",
+        "exclude", "memprof", "callsite", "kcfi_type", "pcsections", "DIAssignID", "coro.outside.frame", "mmra",
+        "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token", "implicit.ref",
+    ]),
+    (Releases::ALL.since(Llvm23), &[
+        "nofpclass", "call_target", "inline_history", "elf_section_properties", "guid", "mem.cache_hint",
+        "block.uniformity.profile", "callgraph",
+    ]),
 ];
 
-pub(super) const SYNC_SCOPES: [&str; 2] = ["singlethread", ""];
+#[rustfmt::skip]
+pub(super) const BUNDLE_TAGS: FixedNames = &[
+    (Releases::ALL.since(Llvm23), &[
+        "align", "cold", "dereferenceable", "dereferenceable_or_null", "ignore", "nonnull", "noundef",
+        "separate_storage",
+    ]),
+    (Releases::ALL, &[
+        "deopt", "funclet", "gc-transition", "cfguardtarget", "preallocated", "gc-live", "clang.arc.attachedcall",
+        "ptrauth", "kcfi", "convergencectrl",
+    ]),
+    (Releases::ALL.until(Llvm23), &["align"]),
+    (Releases::ALL, &["deactivation-symbol"]),
+];
+
+pub(super) const SYNC_SCOPES: FixedNames = &[(Releases::ALL, &["singlethread", ""])];
 
 impl MdKind {
     pub const DBG: MdKind = MdKind::fixed("dbg");
@@ -49,11 +66,13 @@ impl MdKind {
     pub const RANGE: MdKind = MdKind::fixed("range");
     pub const NONNULL: MdKind = MdKind::fixed("nonnull");
 
-    /// One of the kinds that LLVM 22 always has. Use it in a `const`, where a wrong name does not compile.
+    /// One of [`MD_KINDS`]. Use it in a `const`, where a wrong name does not compile. In a release from before the
+    /// kind, its number may be that of a name which the module brought.
     pub const fn fixed(name: &str) -> MdKind {
-        let mut index = 0;
-        while !MD_KINDS[index].eq_ignore_ascii_case(name) {
+        let (mut index, mut run, mut within) = (0, 0, 0);
+        while !MD_KINDS[run].1[within].eq_ignore_ascii_case(name) {
             index += 1;
+            (run, within) = if within + 1 == MD_KINDS[run].1.len() { (run + 1, 0) } else { (run, within + 1) };
         }
         MdKind::new(index)
     }
@@ -72,9 +91,9 @@ pub struct NameTable<K: EntityRef> {
 }
 
 impl<K: EntityRef> NameTable<K> {
-    pub(super) fn new(fixed: &[&str], strings: &mut Strings) -> Self {
+    pub(super) fn new(fixed: FixedNames, dialect: Dialect, strings: &mut Strings) -> Self {
         let mut table = NameTable { names: PrimaryMap::new(), keys: FxHashMap::default() };
-        for name in fixed {
+        for name in fixed.iter().filter(|(releases, _)| releases.contains(dialect)).flat_map(|(_, names)| *names) {
             table.intern(strings.intern(name.as_bytes()));
         }
         table

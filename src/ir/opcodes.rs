@@ -1,5 +1,7 @@
 //! The keywords of instructions, one row each, with their codes in bitcode.
 
+use super::{Dialect, Feature};
+
 /// An enum whose variants each have a keyword in text and a code in bitcode.
 pub trait Keyword: Copy + 'static {
     const ALL: &[Self];
@@ -143,6 +145,23 @@ keywords! {
         USubSat = "usub_sat" 18,
         FMaximum = "fmaximum" 19,
         FMinimum = "fminimum" 20,
+        FMaximumNum = "fmaximumnum" 21,
+        FMinimumNum = "fminimumnum" 22,
+    }
+}
+
+impl RmwOp {
+    pub fn is_float(self) -> bool {
+        use RmwOp::*;
+        match self {
+            FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => true,
+            Xchg | Add | Sub | And | Nand | Or | Xor | Max | Min | UMax | UMin => false,
+            UIncWrap | UDecWrap | USubCond | USubSat => false,
+        }
+    }
+
+    pub fn exists_in(self, dialect: Dialect) -> bool {
+        !matches!(self, RmwOp::FMaximumNum | RmwOp::FMinimumNum) || dialect.has(Feature::MaximumNumberAtomics)
     }
 }
 
@@ -192,6 +211,7 @@ bitflags::bitflags! {
         const INALLOCA = 1 << 17;
         const SWIFTERROR = 1 << 18;
         const CLEANUP = 1 << 19;
+        const ELEMENTWISE = 1 << 20;
     }
 }
 

@@ -22,6 +22,8 @@ pub enum TypeData {
     X86Mmx,
     Float(FloatKind),
     Int(u32),
+    /// Raw memory of so many bits.
+    Byte(u32),
     /// `pointee` is set only for a typed pointer.
     Ptr {
         addr_space: u32,
@@ -210,6 +212,13 @@ impl Types {
         }
     }
 
+    pub fn byte_width(&self, ty: Type) -> Option<u32> {
+        match self[ty] {
+            TypeData::Byte(width) => Some(width),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn float_kind(&self, ty: Type) -> Option<FloatKind> {
         match self[ty] {
@@ -306,7 +315,7 @@ impl Types {
     /// The size of an integer, a float or a vector of them; for a scalable vector, at a `vscale` of 1.
     pub fn primitive_bits(&self, ty: Type) -> Option<u64> {
         match self[ty] {
-            TypeData::Int(width) => Some(width.into()),
+            TypeData::Int(width) | TypeData::Byte(width) => Some(width.into()),
             TypeData::Float(kind) => Some(kind.bits().into()),
             TypeData::X86Mmx => Some(64),
             TypeData::X86Amx => Some(8192),

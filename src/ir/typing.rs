@@ -1,6 +1,6 @@
 //! The typing rules of operations, shared by instructions and constant expressions, the parser and the bitcode reader.
 
-use super::{CastOp, Constant, Dialect, Module, Op, Type, TypeData, Types, Value};
+use super::{CastOp, Constant, Feature, Module, Op, Type, TypeData, Types, Value};
 
 /// Why an operation does not fit its operands.
 pub type Mistyped = &'static str;
@@ -86,9 +86,9 @@ impl Module {
                 reached = member.ok_or("the indices do not name a member of the type")?;
             }
         }
-        let pointer = match self.dialect {
-            Dialect::Llvm22 => self.types.scalar(base),
-            Dialect::Llvm39 => self.types.typed_ptr(reached, addr_space),
+        let pointer = match self.has(Feature::OpaquePointers) {
+            true => self.types.scalar(base),
+            false => self.types.typed_ptr(reached, addr_space),
         };
         Ok(self.types.shaped_like(shape, pointer))
     }
@@ -188,6 +188,9 @@ impl Types {
                 let size = |ty| (self.primitive_bits(ty), lanes(ty).1);
                 can_cast(from) && can_cast(to) && size(from) == size(to)
             }
+            // Bytes can hold a pointer. LLVM checks neither sizes nor lanes here.
+            (Some(_), None) => self.byte_width(self.scalar(to)).is_some(),
+            (None, Some(_)) => self.byte_width(self.scalar(from)).is_some(),
             (source, target) => source == target && lanes(from) == lanes(to),
         }
     }

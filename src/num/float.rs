@@ -1,4 +1,4 @@
-//! Floats of every LLVM format, kept as their bits, and their spelling in textual IR.
+//! Floats of every LLVM format, kept as their bits, and their spelling in textual IR until LLVM 22.
 
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float as ApFloat, FloatConvert};
@@ -38,6 +38,11 @@ impl FloatKind {
         }
     }
 
+    pub(super) fn from_letter(letter: u8) -> Option<Self> {
+        use FloatKind::*;
+        [Half, BFloat, X86Fp80, Fp128, PpcFp128].into_iter().find(|kind| kind.letter() == Some(letter))
+    }
+
     /// The letter after `0x` in a literal. `float` and `double` have none: both are spelled as a double.
     const fn letter(self) -> Option<u8> {
         match self {
@@ -59,15 +64,17 @@ pub struct Float {
 }
 
 const WRONG_TYPE: &str = "floating point constant invalid for type";
-const MALFORMED: &str = "malformed floating point constant";
-const TOO_LONG: &str = "floating point constant has too many digits";
+pub(super) const MALFORMED: &str = "malformed floating point constant";
+pub(super) const TOO_LONG: &str = "floating point constant has too many digits";
 
 impl Float {
     /// Reads a literal: decimal, `0x…` (both are doubles, which a narrower type must hold exactly), or the bits
     /// of another format after `0xH`, `0xR`, `0xK`, `0xL` or `0xM`.
     pub fn parse(kind: FloatKind, literal: &[u8]) -> Result<Float, &'static str> {
         let Some(hex) = literal.strip_prefix(b"0x") else {
-            let value = str::from_utf8(literal).ok().and_then(|text| text.parse::<f64>().ok()).ok_or(MALFORMED)?;
+            // Rust would also read `+inf`.
+            let decimal = str::from_utf8(literal).ok().filter(|text| !text.ends_with("inf"));
+            let value = decimal.and_then(|text| text.parse::<f64>().ok()).ok_or(MALFORMED)?;
             return Float::from_double_literal(kind, value.to_bits());
         };
         match hex.split_first() {
@@ -138,7 +145,7 @@ fn widen(single: u32) -> u64 {
 }
 
 /// Literals with too few digits are legal, and each format fills its words in its own way.
-fn raw_bits(kind: FloatKind, digits: &[u8]) -> Result<u128, &'static str> {
+pub(super) fn raw_bits(kind: FloatKind, digits: &[u8]) -> Result<u128, &'static str> {
     let first_len = match kind {
         _ if digits.is_empty() => return Err(MALFORMED),
         FloatKind::Half | FloatKind::BFloat => return Ok((hex_word(digits)? as u16).into()),
@@ -161,6 +168,6 @@ fn hex_word(digits: &[u8]) -> Result<u64, &'static str> {
     })
 }
 
-fn write_hex(bits: u128, digits: u32, out: &mut Vec<u8>) {
+pub(super) fn write_hex(bits: u128, digits: u32, out: &mut Vec<u8>) {
     out.extend((0..digits).rev().map(|at| b"0123456789ABCDEF"[(bits >> (at * 4)) as usize & 15]));
 }

@@ -2,6 +2,7 @@
 //! Nothing here depends on the host, so a browser and the CLI get the same bits.
 
 mod float;
+mod float_literal;
 mod float_math;
 mod int;
 mod range;

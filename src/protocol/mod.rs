@@ -11,10 +11,11 @@ mod frame;
 mod glossary;
 mod options;
 mod overview;
+mod release;
 mod text;
 mod views;
 
-pub use self::{figure::*, frame::*, glossary::*, options::*, overview::*, text::*, views::*};
+pub use self::{figure::*, frame::*, glossary::*, options::*, overview::*, release::*, text::*, views::*};
 use serde::{Deserialize, Serialize};
 
 /// Something that can be selected: a value, block, edge, type, metadata node or record. The page only compares

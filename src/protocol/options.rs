@@ -2,7 +2,7 @@
 //!
 //! Permalinks and drafts hold these types as JSON. Fields may be added, with a default; none may be renamed.
 
-use super::View;
+use super::{Release, View};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -11,7 +11,7 @@ use std::fmt;
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub enum Profile {
-    /// LLVM 22's.
+    /// LLVM 22's; or, in [`Options::profile`], that of whichever release reads the input.
     #[default]
     #[serde(rename = "llvm22")]
     Llvm22,
@@ -21,11 +21,14 @@ pub enum Profile {
     /// That of LLVM's DXIL writer.
     #[serde(rename = "dxil")]
     Dxil,
+    /// LLVM 23's.
+    #[serde(rename = "llvm23")]
+    Llvm23,
 }
 
 impl Profile {
     /// Every profile.
-    pub const ALL: &[Profile] = &[Profile::Llvm22, Profile::Llvm39, Profile::Dxil];
+    pub const ALL: &[Profile] = &[Profile::Llvm22, Profile::Llvm23, Profile::Llvm39, Profile::Dxil];
 
     /// The name in commands, links and embeds.
     pub fn name(self) -> &'static str {
@@ -37,6 +40,15 @@ impl Profile {
         self.names().1
     }
 
+    /// The release on whose IR it works; none for LLVM 3.9, which has its own.
+    pub fn release(self) -> Option<Release> {
+        match self {
+            Profile::Llvm22 | Profile::Dxil => Some(Release::Llvm22),
+            Profile::Llvm23 => Some(Release::Llvm23),
+            Profile::Llvm39 => None,
+        }
+    }
+
     /// The profile with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Profile> {
         Profile::ALL.iter().copied().find(|profile| profile.name() == name)
@@ -45,6 +57,7 @@ impl Profile {
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Profile::Llvm22 => ("llvm22", "LLVM 22"),
+            Profile::Llvm23 => ("llvm23", "LLVM 23"),
             Profile::Llvm39 => ("llvm3.9", "LLVM 3.9"),
             Profile::Dxil => ("dxil", "DXIL"),
         }
@@ -63,7 +76,10 @@ pub struct Options {
     pub strict: bool,
     /// Which of several pass dumps to read, from 1.
     pub dump: Option<u32>,
-    /// The enumerator to follow.
+    /// The release to follow. By default it is the one that the input names as its producer, or else the oldest that
+    /// can read it.
+    pub llvm: Option<Release>,
+    /// The enumerator to follow. Any but the default also decides the release.
     pub profile: Profile,
     /// Keep use-list order, as `llvm-as` does.
     pub use_list_order: bool,
@@ -83,6 +99,7 @@ impl Default for Options {
             view: View::default(),
             strict: false,
             dump: None,
+            llvm: None,
             profile: Profile::default(),
             use_list_order: true,
             compare: None,
@@ -97,7 +114,29 @@ impl Options {
     /// What still holds for another input: all but what names a part of this one.
     #[doc(hidden)]
     pub fn for_new_input(self) -> Options {
-        Options { dump: None, function: None, pins: Vec::new(), ..self }
+        let mut options = Options { dump: None, function: None, pins: Vec::new(), ..self };
+        options.set_release(None);
+        options
+    }
+
+    /// Sets [`Self::llvm`], and goes back to the default profile if the one that is set is only a release's own, or
+    /// works on another's IR.
+    #[doc(hidden)]
+    pub fn set_release(&mut self, llvm: Option<Release>) {
+        self.llvm = llvm;
+        if self
+            .profile
+            .release()
+            .is_some_and(|own| own.profile() == self.profile || llvm.is_some_and(|llvm| llvm != own))
+        {
+            self.profile = Profile::default();
+        }
+    }
+
+    /// Follows exactly this enumerator: unlike setting [`Self::profile`], this makes [`Profile::Llvm22`] mean LLVM 22.
+    pub fn set_profile(&mut self, profile: Profile) {
+        self.profile = profile;
+        self.llvm = profile.release().or(self.llvm);
     }
 }
 

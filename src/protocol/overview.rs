@@ -14,6 +14,8 @@ pub struct Overview {
     pub decoded: bool,
     /// The input is bitcode.
     pub bitcode: bool,
+    /// The release whose results these are.
+    pub llvm: super::Release,
     /// Errors and warnings about the input, then the view's own notices.
     pub notices: Vec<Notice>,
     /// The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.

@@ -1,8 +1,8 @@
 //! The page's form of an error or a warning, with its fix as a button.
 
 use super::compose::with_code;
-use crate::document::{Diagnostic, Document, severity};
-use crate::ir::{self, Dialect, Fix, Span};
+use crate::document::{Diagnostic, Document, release, severity};
+use crate::ir::{self, Fix, Span};
 use crate::protocol::{Action, Notice, Offer, Options, Profile, View};
 
 /// What an algorithm reports, as sentences.
@@ -25,15 +25,20 @@ pub(crate) fn offers(fix: &Fix, options: &Options) -> Vec<Offer> {
     };
     let use_profile = |profile: Profile| {
         offer(&format!("Use the {} profile", profile.title()), &|options| {
-            options.profile = profile;
+            options.set_profile(profile);
             options.view = if options.view.has_profiles() { options.view } else { View::Ids };
         })
     };
     match fix {
         Fix::AllFunctions => vec![offer("Trace all functions", &|options| options.function = None)],
         Fix::RemovePin(pin) => vec![offer("Remove the pin", &|options| options.pins.retain(|other| other != pin))],
-        Fix::ReadAs(Dialect::Llvm22) => vec![use_profile(Profile::Llvm22), use_profile(Profile::Dxil)],
-        Fix::ReadAs(Dialect::Llvm39) => vec![use_profile(Profile::Llvm39)],
+        Fix::ReadAs(dialect) if options.view.has_profiles() || !dialect.is_current() => {
+            let fitting = Profile::ALL.iter().filter(|profile| profile.release() == release(*dialect));
+            fitting.copied().map(use_profile).collect()
+        }
+        Fix::ReadAs(dialect) => {
+            vec![offer(&format!("Use {dialect}"), &|options| options.set_release(release(*dialect)))]
+        }
     }
 }
 

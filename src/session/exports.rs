@@ -4,7 +4,6 @@ use super::link::Link;
 use super::timeline::Timeline;
 use super::{Input, NO_RUN, Session, tables};
 use crate::explain::extract::extract;
-use crate::ir::Dialect;
 use crate::passes::mem2reg;
 use crate::protocol::*;
 use crate::render::analysis::At;
@@ -14,7 +13,7 @@ use serde::ser::{Serialize, Serializer};
 pub(super) fn downloads(timeline: &Timeline) -> Vec<Download> {
     let rewrites = timeline.options.view.facts().rewrites;
     let whole = !timeline.document.has_errors();
-    let modern = timeline.options.dialect() == Dialect::Llvm22;
+    let modern = timeline.document.module.dialect.is_current();
     let has_function = !timeline.document.functions().is_empty();
     [
         (rewrites, "Module after the pass", "after.ll", Export::Rewritten),

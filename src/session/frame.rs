@@ -28,6 +28,7 @@ pub(super) fn load_notices(document: &Document, options: &Options) -> Vec<Notice
 
 pub(super) fn describe(timeline: &Timeline, bookmark: &Bookmark, overview: &mut Overview) {
     overview.ready = true;
+    overview.llvm = timeline.document.llvm();
     overview.steps = timeline.analysis.steps();
     overview.phases = timeline.phases.clone();
     overview.notes = timeline.notes.iter().map(|&(step, _)| step).collect();

@@ -3,7 +3,7 @@
 //! A fragment is `v1.` and then, in base64url, a zlib stream of one line of JSON followed by the input's bytes.
 //! The stream's end and checksum tell a link that was cut from one that was changed.
 
-use crate::protocol::{Bookmark, Options};
+use crate::protocol::{Bookmark, Options, Release};
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -56,6 +56,9 @@ pub struct Link {
 struct Header {
     options: Options,
     bookmark: Bookmark,
+    /// Whether options that name no release leave it to the input. A link without this field means LLVM 22.
+    #[serde(rename = "infersRelease")]
+    infers_release: bool,
 }
 
 /// Why a permalink cannot be opened.
@@ -93,7 +96,7 @@ impl Link {
 
     /// What goes after the `#` of the playground's address.
     pub fn to_fragment(&self) -> String {
-        let header = Header { options: self.options.clone(), bookmark: self.bookmark.clone() };
+        let header = Header { options: self.options.clone(), bookmark: self.bookmark.clone(), infers_release: true };
         let mut state = serde_json::to_vec(&header).expect("the header is plain data");
         state.push(b'\n');
         state.extend_from_slice(&self.input);
@@ -119,8 +122,11 @@ impl Link {
     fn from_state(mut state: Vec<u8>) -> Result<Link, LinkError> {
         let end = memchr::memchr(b'\n', &state).ok_or(LinkError::Damaged)?;
         // The checksum held, so well-formed JSON that we cannot read names a view or profile of a later release.
-        let Header { options, bookmark } = serde_json::from_slice(&state[..end])
+        let Header { mut options, bookmark, infers_release } = serde_json::from_slice(&state[..end])
             .map_err(|error| if error.is_data() { LinkError::Newer } else { LinkError::Damaged })?;
+        if !infers_release {
+            options.llvm = Some(Release::Llvm22);
+        }
         state.drain(..=end);
         Ok(Link { input: state, options, bookmark })
     }

@@ -51,7 +51,7 @@ impl Default for Input {
 }
 
 /// The options on which a parse depends.
-type Reading = (bool, Option<u32>, Dialect);
+type Reading = (bool, Option<u32>, Option<Dialect>);
 
 impl Session {
     /// Sets the input of the next [`Request::Run`].
@@ -107,6 +107,7 @@ impl Session {
         let usable = document.is_usable(options);
         let mut overview = Overview {
             stale: !usable,
+            llvm: document.llvm(),
             decoded: document.is_decoded(),
             bitcode: document.bitcode().is_some(),
             notices: frame::load_notices(&document, options),
@@ -122,8 +123,7 @@ impl Session {
             }
         } else if let Some(old) = self.run.take_if(|old| old.with_dependent(|_, old| old.options != *options)) {
             // The view changed while the text is broken. Show that view of the last good text.
-            let good =
-                Some(old.into_owner()).filter(|old| !old.has_errors() && old.module.dialect == options.dialect());
+            let good = Some(old.into_owner()).filter(|old| !old.has_errors() && options.accepts(old.module.dialect));
             self.run = good.and_then(|good| run(good, options).ok());
         }
         if let Some(run) = &self.run {

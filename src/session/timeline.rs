@@ -33,7 +33,7 @@ impl<'d> Timeline<'d> {
     pub fn run(document: &'d Document, options: &Options) -> Result<Timeline<'d>, Diagnostic> {
         document.chosen_function(options)?;
         if !options.view.has_profiles() {
-            document.require_llvm22()?;
+            document.require_current_release()?;
         }
         let view = views::entry(options.view);
         let analysis = (view.run)(document, options)?;

@@ -145,6 +145,9 @@ impl<'s> Lexer<'s> {
             {
                 Token::Int
             }
+            [b'f', b'0', b'x', digits @ ..] if !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit) => {
+                Token::Float
+            }
             _ => Token::Word,
         }
     }
@@ -167,7 +170,7 @@ impl<'s> Lexer<'s> {
         if first != b'+' && self.ends_label() {
             Token::Label
         } else if !has_digits {
-            Token::Invalid
+            self.special_float()
         } else if self.is_at(NAME) {
             self.float(start)
         } else if first == b'+' {
@@ -177,8 +180,33 @@ impl<'s> Lexer<'s> {
         }
     }
 
+    /// What follows the sign of an infinity or a NaN.
+    fn special_float(&mut self) -> Token {
+        let has_payload = self.eat(b"nan(0x") || self.eat(b"snan(0x");
+        let found = if has_payload { self.skip(HEX) && self.eat(b")") } else { self.eat(b"inf") || self.eat(b"qnan") };
+        if found { Token::Float } else { Token::Invalid }
+    }
+
+    /// Takes the rest of a float such as `0x1.8p-3`, from its `x`, if that is what follows.
+    fn hexadecimal_fraction(&mut self) -> bool {
+        let resume = self.at;
+        if self.eat(b"x") && self.skip(HEX) && self.eat(b".") {
+            self.skip(HEX);
+            let has_exponent = self.eat(b"p") || self.eat(b"P");
+            let _sign = self.eat(b"+") || self.eat(b"-");
+            if has_exponent && self.skip(DIGIT) {
+                return true;
+            }
+        }
+        self.at = resume;
+        false
+    }
+
     /// The rest of a number whose first digits have more after them.
     fn float(&mut self, start: usize) -> Token {
+        if matches!(self.source[start..self.at], [b'0'] | [b'+' | b'-', b'0']) && self.hexadecimal_fraction() {
+            return Token::Float;
+        }
         let is_hex = self.at == start + 1 && self.source[start] == b'0';
         let (prefix, class, otherwise) = match self.rest() {
             [b'x', b'K' | b'L' | b'M' | b'H' | b'R', ..] if is_hex => (2, HEX, Token::Invalid),

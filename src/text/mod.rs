@@ -3,17 +3,19 @@
 mod lex;
 mod parse;
 pub mod print;
+mod producer;
 mod repair;
 mod stream;
 mod token;
 
 use self::repair::Paste;
-use crate::ir::{Diagnostic, Dialect, Module, Span, limits, verify};
+use crate::ir::{Diagnostic, Dialect, Module, ReleaseChoice, Span, limits, verify};
 use crate::upgrade;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LoadOptions {
-    pub dialect: Dialect,
+    /// `None` leaves it to the text.
+    pub dialect: Option<Dialect>,
     /// Take only what `llvm-as` takes.
     pub strict: bool,
     /// Which of several pass dumps to read, counted from 1.
@@ -62,6 +64,8 @@ pub struct Load {
     /// The text that spans point into, where that is not the input: UTF-16 is turned into UTF-8.
     pub decoded: Option<Vec<u8>>,
     pub module: Option<Module>,
+    /// The module's, or that of the errors.
+    pub dialect: Dialect,
     /// Errors if there is no module, and warnings.
     pub diagnostics: Vec<Diagnostic>,
     pub gaps: Vec<Gap>,
@@ -88,9 +92,9 @@ pub fn load(bytes: &[u8], options: LoadOptions) -> Load {
     load.decoded = repair::from_utf16(bytes);
     let mut paste = Paste { text: load.decoded.as_deref().unwrap_or(bytes).into(), warnings: Vec::new() };
     let outcome = if let Some(error) = repair::not_text(bytes) {
-        Err(vec![error])
+        Err(error.into())
     } else if options.strict && load.decoded.is_some() {
-        Err(vec![Diagnostic::error(Span::NONE, "the input is UTF-16, and LLVM reads only UTF-8")])
+        Err(Diagnostic::error(Span::NONE, "the input is UTF-16, and LLVM reads only UTF-8").into())
     } else if options.strict {
         checked_module(bytes, options)
     } else {
@@ -99,51 +103,54 @@ pub fn load(bytes: &[u8], options: LoadOptions) -> Load {
             .extend(load.decoded.is_some().then(|| Diagnostic::warning(Span::NONE, "read the input as UTF-16")));
         repaired_module(&mut paste, &mut load.dumps, options)
     };
-    if outcome.is_err() {
-        load.other_dialect = other_dialect(&paste.text, options);
+    if let Err(Failure { dialect, parsed: false, .. }) = outcome {
+        load.other_dialect = other_dialect(&paste.text, dialect, options);
     }
     load.diagnostics = paste.warnings;
     match outcome {
         Ok(mut loaded) => {
             load.diagnostics.append(&mut loaded.warnings);
+            load.dialect = loaded.module.dialect;
             (load.module, load.gaps) = (Some(loaded.module), loaded.gaps);
         }
-        Err(mut errors) => load.diagnostics.append(&mut errors),
+        Err(mut failure) => {
+            load.diagnostics.append(&mut failure.errors);
+            load.dialect = options.dialect.unwrap_or(failure.dialect);
+        }
     }
     load
 }
 
-fn other_dialect(text: &[u8], options: LoadOptions) -> Option<Dialect> {
-    let other = match options.dialect {
-        Dialect::Llvm39 => Dialect::Llvm22,
-        Dialect::Llvm22 => Dialect::Llvm39,
-    };
-    // Text for LLVM 22 soon fails as 3.9, so this costs little while someone types.
-    let reads = |dialect| parse::module(text, dialect, !options.strict).is_ok();
-    (reads(other) && !reads(options.dialect)).then_some(other)
+/// A dialect that parses a text which `failed` does not.
+fn other_dialect(text: &[u8], failed: Dialect, options: LoadOptions) -> Option<Dialect> {
+    // Current text soon fails as 3.9, so this costs little while someone types.
+    let was_tried =
+        |dialect: Dialect| dialect == failed || (dialect.is_current() && options.dialect.is_none() && !options.strict);
+    let mut others = Dialect::CURRENT.into_iter().chain([Dialect::Llvm39]).filter(|&dialect| !was_tried(dialect));
+    others.find(|&dialect| parse::module(text, dialect, !options.strict).is_ok())
 }
 
 /// A clean text is read once. The repairs that must look at every byte wait until it has failed to parse.
-fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOptions) -> Result<Loaded, Vec<Diagnostic>> {
+fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOptions) -> Result<Loaded, Failure> {
     paste.blank_byte_order_mark();
     if paste.text.trim_ascii().is_empty() {
         let error = Diagnostic::error(Span::NONE, "the input is empty");
-        return Err(vec![error.with_help("`clang -S -emit-llvm FILE.c` and `rustc --emit=llvm-ir FILE.rs` make IR")]);
+        return Err(error.with_help("`clang -S -emit-llvm FILE.c` and `rustc --emit=llvm-ir FILE.rs` make IR").into());
     }
     let mut keep_one_of = |paste: &mut Paste, sections: Vec<Dump>, message: &str| {
         let chosen = repair::choose(&sections, options.dump.filter(|_| sections.len() > 1)).map(|chosen| chosen.span);
         if sections.len() > 1 {
             *dumps = sections;
         }
-        chosen.map(|span| paste.keep_only(span.range(), message)).map_err(|error| vec![error])
+        chosen.map(|span| paste.keep_only(span.range(), message))
     };
     let log = repair::dumps(&paste.text);
     if log.len() > 1 {
         keep_one_of(paste, log.clone(), "skipped all but the chosen pass dump")?;
     }
-    let errors = match checked_module(&paste.text, options) {
+    let failure = match checked_module(&paste.text, options) {
         Ok(loaded) => return Ok(loaded),
-        Err(errors) => errors,
+        Err(failure) => failure,
     };
     let repairs_before = paste.warnings.len();
     paste.blank_colours();
@@ -155,16 +162,53 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
         paste.keep_only(only.span.range(), "skipped the banner of a pass dump");
     }
     paste.blank_odd_spaces();
-    if paste.warnings.len() > repairs_before { checked_module(&paste.text, options) } else { Err(errors) }
+    if paste.warnings.len() > repairs_before { checked_module(&paste.text, options) } else { Err(failure) }
 }
 
-fn checked_module(text: &[u8], options: LoadOptions) -> Result<Loaded, Vec<Diagnostic>> {
-    let mut loaded = parse::module(text, options.dialect, !options.strict).map_err(|mut errors| {
-        repair::explain(text, &mut errors);
-        errors
-    })?;
+/// Why a text is no module.
+struct Failure {
+    /// The dialect that it was tried in.
+    dialect: Dialect,
+    parsed: bool,
+    errors: Vec<Diagnostic>,
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Failure { dialect: Dialect::default(), parsed: false, errors: vec![error] }
+    }
+}
+
+/// The module in the release that is asked for, or else that the text names or needs.
+fn checked_module(text: &[u8], options: LoadOptions) -> Result<Loaded, Failure> {
+    let mut choice = ReleaseChoice { wanted: options.dialect, producer: producer::release(text) };
+    if options.strict {
+        // What one `llvm-as` refuses stays refused, though a later one would take it.
+        choice.wanted = choice.candidates().next();
+    }
+    let progress = |failure: &Failure| (failure.parsed, failure.errors.first().map(|error| error.span.start));
+    match choice.read(|dialect| module_in(text, dialect, options.strict), progress) {
+        (dialect, Ok(mut loaded)) => {
+            loaded.warnings.extend(choice.note(dialect));
+            Ok(loaded)
+        }
+        (_, Err(mut failure)) => {
+            if !failure.parsed {
+                repair::explain(text, &mut failure.errors);
+            }
+            for error in &mut failure.errors {
+                choice.excuse(error);
+            }
+            Err(failure)
+        }
+    }
+}
+
+fn module_in(text: &[u8], dialect: Dialect, strict: bool) -> Result<Loaded, Failure> {
+    let mut loaded =
+        parse::module(text, dialect, !strict).map_err(|errors| Failure { dialect, parsed: false, errors })?;
     upgrade::module(&mut loaded.module, &mut loaded.warnings);
     let mut errors = verify::module(&loaded.module);
     errors.extend(loaded.warnings.extract_if(.., |warning| warning.is_error()));
-    if errors.is_empty() { Ok(loaded) } else { Err(errors) }
+    if errors.is_empty() { Ok(loaded) } else { Err(Failure { dialect, parsed: true, errors }) }
 }

@@ -5,6 +5,7 @@ use super::rules::Change;
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 use crate::ir::intrinsics::Intrinsic;
 use crate::ir::*;
+use crate::num::{Float, FloatKind};
 
 impl Upgrader<'_> {
     /// A call whose arguments do not suit the change is left for the verifier to report.
@@ -21,6 +22,7 @@ impl Upgrader<'_> {
             (Change::Removed, _) => self.module.erase_inst(old),
             (Change::Lifetime, _) => drop(self.lifetime(old, plan.name, &args)),
             (Change::Splice, _) => drop(self.splice(old, args)),
+            (Change::HalfCasts, _) => drop(self.half_casts(old, &args)),
             (change, Some(callee)) => drop(self.rebuild(old, change, callee, args)),
             (_, None) => {}
         }
@@ -78,7 +80,7 @@ impl Upgrader<'_> {
         let (&[_, pointer], Type::VOID) = (args, self.module[old].ty) else { return None };
         if let Some(alloca) = alloca_behind(self.module, pointer) {
             let ty = self.module.types.function(Type::VOID, &[self.module[alloca].ty], false);
-            let callee = self.declare(Intrinsic::named(name)?, ty)?;
+            let callee = self.declare(Intrinsic::named(name, self.module.dialect)?, ty)?;
             self.new_call(old, callee, &[alloca.into()], AttrList::default());
         }
         self.module.erase_inst(old);
@@ -88,10 +90,34 @@ impl Upgrader<'_> {
     fn splice(&mut self, old: Inst, mut args: Vec<Value>) -> Option<()> {
         let offset = self.module.as_int(*args.get(2)?)?.clone();
         let name = if offset.is_negative() { "vector.splice.right" } else { "vector.splice.left" };
-        let callee = self.declare(Intrinsic::named(name)?, self.module[old].op.call()?.ty)?;
+        let callee = self.declare(Intrinsic::named(name, self.module.dialect)?, self.module[old].op.call()?.ty)?;
         args[2] = self.module.const_int(offset.abs());
         let new = self.new_call(old, callee, &args, AttrList::default())?;
         self.substitute(old, new.into())
+    }
+
+    /// `llvm.convert.from.fp16` or `llvm.convert.to.fp16`, by the type of its argument.
+    fn half_casts(&mut self, old: Inst, args: &[Value]) -> Option<()> {
+        let (&source, ty) = (args.first()?, self.module[old].ty);
+        let (from, module) = (self.module.type_of(source), &mut *self.module);
+        let half = module.types.float(FloatKind::Half);
+        let (first, second) =
+            if from == Type::I16 { (CastOp::BitCast, CastOp::FpExt) } else { (CastOp::FpTrunc, CastOp::BitCast) };
+        (module.types.is_valid_cast(first, from, half) && module.types.is_valid_cast(second, half, ty)).then_some(())?;
+        let result = match module.constant(source) {
+            Some(Constant::Int(bits)) => {
+                let float = Float::from_bits(FloatKind::Half, bits.low_u128()).convert(module.types.float_kind(ty)?);
+                module.const_float(float)
+            }
+            Some(Constant::Float(float)) => module.const_int(float.convert(FloatKind::Half).to_bits()),
+            Some(Constant::Undef) => module.const_undef(ty),
+            Some(Constant::Poison) => module.const_poison(ty),
+            _ => {
+                let middle = self.insert(old, Op::Cast(first), half, &[source]);
+                self.insert(old, Op::Cast(second), ty, &[middle.into()]).into()
+            }
+        };
+        self.substitute(old, result)
     }
 
     fn literal_result(&mut self, old: Inst, callee: Global, args: &[Value], attrs: AttrList) -> Option<()> {

@@ -27,8 +27,7 @@ pub(super) struct Upgrader<'m> {
 /// that are used wrongly, and how.
 pub fn undeclared_intrinsics(module: &mut Module, undefined: &[Global]) -> Vec<(Global, &'static str)> {
     let mut placeholders = undefined.to_vec();
-    placeholders
-        .retain(|&global| module.dialect == Dialect::Llvm22 && module.global_name(global).starts_with(b"llvm."));
+    placeholders.retain(|&global| module.dialect.is_current() && module.global_name(global).starts_with(b"llvm."));
     placeholders.sort_by(|&a, &b| module.global_name(a).cmp(module.global_name(b)));
     let names: Vec<Vec<u8>> = placeholders.iter().map(|&global| module.global_name(global).to_vec()).collect();
     placeholders.iter().for_each(|&global| module.rename_global(global, None));
@@ -61,7 +60,7 @@ impl<'m> Upgrader<'m> {
             let (inst, ty) = call
                 .and_then(|inst| Some((inst, module[inst].op.call()?.ty)))
                 .ok_or("an intrinsic can only be called")?;
-            let known = Intrinsic::find(name);
+            let known = Intrinsic::find(name, self.module.dialect);
             if let Some(callee) = known.and_then(|intrinsic| self.declare(intrinsic, ty)) {
                 self.module.set_use(slot, callee.into());
             } else if let Some(plan) = self.plan(None, name, ty) {
@@ -71,7 +70,7 @@ impl<'m> Upgrader<'m> {
             } else if known.is_some() {
                 return Err("this intrinsic is called with the wrong types");
             } else {
-                return Err("LLVM 22 has no intrinsic of this name, and the module does not declare it");
+                return Err("LLVM has no intrinsic of this name, and the module does not declare it");
             }
         }
         Ok(())
@@ -102,7 +101,8 @@ impl<'m> Upgrader<'m> {
 
     fn needs_target_upgrade(&self, name: &[u8], ty: Type) -> bool {
         Intrinsic::is_target_name(name)
-            && (Intrinsic::find(name).is_none_or(|intrinsic| intrinsic.overloads(self.module, ty).is_none())
+            && (Intrinsic::find(name, self.module.dialect)
+                .is_none_or(|intrinsic| intrinsic.overloads(self.module, ty).is_none())
                 || rules::is_rewritten_though_valid(&name[b"llvm.".len()..]))
     }
 
@@ -125,18 +125,19 @@ impl<'m> Upgrader<'m> {
 
     /// How to replace a function of this name and type; `None` if it stays, with its attributes brought up to date.
     fn plan(&mut self, old: Option<Global>, name: &[u8], ty: Type) -> Option<Plan> {
-        self.by_rule(old, name, ty).or_else(|| self.remangle(old, Intrinsic::find(name)?, ty))
+        self.by_rule(old, name, ty).or_else(|| self.remangle(old, Intrinsic::find(name, self.module.dialect)?, ty))
     }
 
     fn by_rule(&mut self, old: Option<Global>, name: &[u8], ty: Type) -> Option<Plan> {
         let (ret, params, vararg) = self.module.types.signature(ty)?;
-        let (new_name, change) = rules::find(&name[b"llvm.".len()..], params.len())?;
+        let (new_name, change) = rules::find(&name[b"llvm.".len()..], params.len(), self.module.dialect)?;
         if new_name == "aarch64.neon.faddp" && !self.module.types.is_float(self.module.types.scalar(ret)) {
             return None;
         }
         let (ret, mut params) = (if new_name == "coro.end" { Type::VOID } else { ret }, params.to_vec());
         match change {
-            Change::DebugRecord | Change::Removed | Change::Splice => {
+            Change::Lifetime if !self.module.has(Feature::StrayLifetimeDeclarations) => drop(params.remove(0)),
+            Change::DebugRecord | Change::Removed | Change::Splice | Change::HalfCasts => {
                 return Some(Plan { change, name: new_name, callee: None });
             }
             Change::Padded(count, filler) => params.resize(count, filler),
@@ -145,8 +146,8 @@ impl<'m> Upgrader<'m> {
             Change::Lifetime => params.truncate(1),
             Change::Callee | Change::Rebuilt | Change::LiteralResult => {}
         }
-        let (intrinsic, new_type) = (Intrinsic::named(new_name)?, self.module.types.function(ret, &params, vararg));
-        // LLVM 22 overloads the new `lifetime` on the old one's size, and leaves that declaration behind unused.
+        let (intrinsic, new_type) =
+            (Intrinsic::named(new_name, self.module.dialect)?, self.module.types.function(ret, &params, vararg));
         let overloads = if change == Change::Lifetime { params } else { intrinsic.overloads(self.module, new_type)? };
         if let Some(old) = old {
             self.set_aside(old);
@@ -234,5 +235,6 @@ fn target_warning(module: &Module, first: Global, count: usize) -> Diagnostic {
     let message = format!(
         "the result may differ from LLVM, which upgrades old intrinsics of a target: `@{name}`{others} stayed as written"
     );
-    Diagnostic::warning(module[first].span, message).with_help("pass the module through `opt -S` of LLVM 22 first")
+    Diagnostic::warning(module[first].span, message)
+        .with_help(format!("pass the module through `opt -S` of {} first", module.dialect))
 }

@@ -2,7 +2,8 @@
 
 use Change::*;
 
-use crate::ir::Type;
+use crate::ir::intrinsics::Intrinsic;
+use crate::ir::{Dialect, Type};
 
 /// What happens to each call of an old intrinsic.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,8 @@ pub(super) enum Change {
     Splice,
     /// The result was a named struct, which is now put together from a literal one.
     LiteralResult,
+    /// Casts between a float and the bits of a `half`.
+    HalfCasts,
     DebugRecord,
     Removed,
 }
@@ -38,6 +41,8 @@ const RULES: &[(&str, usize, &str, Change)] = &[
     ("dbg.declare", ANY, "", DebugRecord),
     ("dbg.label", ANY, "", DebugRecord),
     ("dbg.value", ANY, "", DebugRecord),
+    ("convert.from.fp16", 1, "", HalfCasts),
+    ("convert.to.fp16", 1, "", HalfCasts),
     ("stackprotectorcheck", ANY, "", Removed),
     ("lifetime.start", 2, "", Lifetime),
     ("lifetime.end", 2, "", Lifetime),
@@ -103,13 +108,17 @@ const RULES: &[(&str, usize, &str, Change)] = &[
 ];
 
 /// The new name, without `llvm.` and types, and the change for a function called `llvm.` and `name`.
-pub(super) fn find(name: &[u8], parameters: usize) -> Option<(&'static str, Change)> {
+pub(super) fn find(name: &[u8], parameters: usize, dialect: Dialect) -> Option<(&'static str, Change)> {
     let is_named = |old: &str| matches!(name.strip_prefix(old.as_bytes()), Some([] | [b'.', ..]));
     if is_named("vector.splice.left") || is_named("vector.splice.right") {
         return None;
     }
     let &(old, _, new, change) =
         RULES.iter().find(|rule| (rule.1 == ANY || rule.1 == parameters) && is_named(rule.0))?;
+    // These rows are for the releases that no longer have the intrinsic.
+    if change == HalfCasts && Intrinsic::named(old, dialect).is_some() {
+        return None;
+    }
     // With a suffix, these two are current intrinsics.
     (!matches!(old, "thread.pointer" | "coro.end") || name == old.as_bytes())
         .then_some((if new.is_empty() { old } else { new }, change))

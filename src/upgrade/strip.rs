@@ -10,9 +10,13 @@ const HEAP_ALLOC_SITE: &[u8] = b"heapallocsite";
 const ASSIGN_ID: MdKind = MdKind::fixed("DIAssignID");
 const LOOP: MdKind = MdKind::fixed("llvm.loop");
 
+pub(super) fn has_valid_version(module: &Module) -> bool {
+    flags::number(module, b"Debug Info Version") == Some(VERSION)
+}
+
 /// `broken_call` is the place of an `llvm.dbg.*` call that could not become a record.
 pub(super) fn unusable_debug_info(module: &mut Module, broken_call: Option<Span>, warnings: &mut Vec<Diagnostic>) {
-    if flags::number(module, b"Debug Info Version") != Some(VERSION) {
+    if !has_valid_version(module) {
         let Some(span) = strip(module).or(broken_call) else { return };
         let warning = Diagnostic::warning(span, "the debug info is dropped, as in LLVM: it has no valid version");
         warnings.push(

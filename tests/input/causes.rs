@@ -5,7 +5,7 @@ use crate::errors;
 #[test]
 fn each_cause_is_named_with_its_remedy() {
     let in_function = |line: &str| format!("@g = global i8 0\ndefine i64 @f() {{\n  {line}\n}}").into_bytes();
-    let cases: [(Vec<u8>, &str, &str); 14] = [
+    let cases: [(Vec<u8>, &str, &str); 13] = [
         (b"#include <stdio.h>\nint main(void) {\n  return 0;\n}".into(), "C or C++", "clang -S -emit-llvm"),
         (b"pub fn square(n: i32) -> i32 {\n    n * n\n}".into(), "Rust", "rustc --emit=llvm-ir"),
         (b"func.func @f() {\n  %0 = arith.constant 1 : i32\n  return\n}".into(), "MLIR", "mlir-translate"),
@@ -17,7 +17,6 @@ fn each_cause_is_named_with_its_remedy() {
         (b"@@ -1,2 +1,2 @@\n define void @f() {\n-  ret void\n+  unreachable\n }".into(), "a diff", "one side"),
         (b"  %s = add i32 %a, 1\n  ret i32 %s".into(), "no function around", "define"),
         (in_function("ret i64 mul (i64 ptrtoint (ptr @g to i64), i64 2)"), "removed", "%tmp = mul"),
-        (b"declare void @f(b8)".into(), "`b8`", "newer than LLVM 22"),
         (b"declare void @f() novel\n!0 = !{!\"clang version 24.0.1\"}".into(), "`novel`", "clang 24"),
         (b"define i32 @square(int)(i32 %n) {\n  ret i32 %n\n}".into(), "`int`", "Demangle"),
     ];

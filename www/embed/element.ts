@@ -6,7 +6,7 @@
 const TAG = "irscope-playground";
 
 /** Attributes that become the page's parameters of the same name. */
-const PARAMETERS = ["view", "profile", "function", "step", "theme", "example"];
+const PARAMETERS = ["view", "llvm", "profile", "function", "step", "theme", "example"];
 
 const STYLE = `
   :host { display: block; margin-block: 1em; }

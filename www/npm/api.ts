@@ -1,10 +1,10 @@
 // The npm package's API: the command line's jobs as functions, for Node and for browsers.
-import type { Profile, Severity, View } from "../protocol/types.ts";
+import type { Profile, Release, Severity, View } from "../protocol/types.ts";
 import { run } from "./engine.ts";
 
 /** LLVM IR as text or as bitcode. */
 export type Input = string | Uint8Array;
-export type { View };
+export type { Release, View };
 export type Pass = "sccp" | "ipsccp<no-func-spec>" | "ppc-bool-ret-to-int" | "mem2reg";
 
 export interface ReadOptions {
@@ -12,12 +12,14 @@ export interface ReadOptions {
   strict?: boolean;
   /** Which of several pass dumps to read, from 1. */
   dump?: number;
+  /** The release of LLVM to follow. By default it is the one that the input names or needs, or else 22. */
+  llvm?: Release;
 }
 
 export interface Options extends ReadOptions {
   /** Keep to this function. */
   function?: string;
-  /** Whose enumerator to follow. The default is `llvm22`. */
+  /** Whose enumerator to follow. The default is that of the release. */
   profile?: Profile;
   /** Keep use-list order, as `llvm-as` does. The default is `true`. */
   useListOrder?: boolean;

@@ -5,23 +5,28 @@ import type { RequestListener } from "node:http";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { parseArgs } from "node:util";
+import type { Release } from "../protocol/types.ts";
 import { files, listen, type Server } from "./server.ts";
 
 /** Drafts are stored per origin, so the same port each time finds them again. */
 const USUAL_PORT = 8722;
 
-const USAGE = `usage: irscope [FILE] [--view VIEW] [--port N]
+const RELEASES: readonly Release[] = [22, 23];
+
+const USAGE = `usage: irscope [FILE] [--view VIEW] [--llvm N] [--port N]
 
 Serves the irscope playground on loopback, opened on FILE: LLVM IR as text or bitcode, or - for
 standard input. Reloading the page reads the file again.
 
   --view VIEW  ids, metadata, uselist, bitcode, sccp, ipsccp or bool-to-int
+  --llvm N     the release to follow, 22 or 23 (default: the one that FILE names or needs, or else 22)
   --port N     the port to listen on (default: ${USUAL_PORT}, or any free one if that is taken)`;
 
 interface Call {
   readonly help: boolean;
   readonly file: string | undefined;
   readonly view: string | undefined;
+  readonly llvm: string | undefined;
   readonly port: number | undefined;
 }
 
@@ -44,19 +49,28 @@ export async function main(site: string): Promise<void> {
 function parseCall(): Call {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { help: { type: "boolean", short: "h" }, view: { type: "string" }, port: { type: "string" } },
+    options: {
+      help: { type: "boolean", short: "h" },
+      view: { type: "string" },
+      llvm: { type: "string" },
+      port: { type: "string" },
+    },
   });
   if (positionals.length > 1) throw new Error("give at most one file");
   if (values.port !== undefined && !(/^\d+$/.test(values.port) && Number(values.port) < 65536)) {
     throw new Error(`--port takes a number from 0 to 65535, not '${values.port}'`);
   }
+  if (values.llvm !== undefined && !RELEASES.map(String).includes(values.llvm)) {
+    throw new Error(`--llvm takes ${RELEASES.join(" or ")}, not '${values.llvm}'`);
+  }
   const port = values.port === undefined ? undefined : Number(values.port);
-  return { help: values.help ?? false, file: positionals[0], view: values.view, port };
+  return { help: values.help ?? false, file: positionals[0], view: values.view, llvm: values.llvm, port };
 }
 
 /** Starts the server, and returns the address to open. */
-async function serve(site: string, { file, view, port }: Call): Promise<string> {
+async function serve(site: string, { file, view, llvm, port }: Call): Promise<string> {
   const query = new URLSearchParams(view === undefined ? {} : { view });
+  if (llvm !== undefined) query.set("llvm", llvm);
   let handler = files(site);
   if (file !== undefined) {
     // Other users of this computer can reach loopback too, but cannot guess this path.

@@ -229,7 +229,12 @@ strict: boolean,
  */
 dump: number | null,
 /**
- * The enumerator to follow.
+ * The release to follow. By default it is the one that the input names as its producer, or else the oldest that
+ * can read it.
+ */
+llvm: Release | null,
+/**
+ * The enumerator to follow. Any but the default also decides the release.
  */
 profile: Profile,
 /**
@@ -270,6 +275,10 @@ decoded: boolean,
  * The input is bitcode.
  */
 bitcode: boolean,
+/**
+ * The release whose results these are.
+ */
+llvm: Release,
 /**
  * Errors and warnings about the input, then the view's own notices.
  */
@@ -315,7 +324,9 @@ export type Piece = { text: string, role: Role, };
 
 export type Position = { line: number, column: number, };
 
-export type Profile = "llvm22" | "llvm3.9" | "dxil";
+export type Profile = "llvm22" | "llvm3.9" | "dxil" | "llvm23";
+
+export type Release = 22 | 23;
 
 export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, } };
 

@@ -1,7 +1,7 @@
 //! The input and the output of every command.
 
 use crate::{Failed, Outcome, terminal};
-use irscope::view::{Diagnostic, Document, Error, Options, Report};
+use irscope::view::{Diagnostic, Document, Error, Options, Release, Report};
 use serde::Serialize;
 use std::{
     borrow::Cow,
@@ -26,6 +26,9 @@ pub struct Io {
     /// Read the Nth of several pass dumps
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     dump: Option<u32>,
+    /// The release of LLVM to follow [default: the one that the input names or needs, or else 22]
+    #[arg(long, value_name = "RELEASE", value_parser = crate::commands::one_of(Release::ALL, Release::name))]
+    llvm: Option<Release>,
 }
 
 /// The flags of the commands that print a table.
@@ -45,6 +48,7 @@ impl Io {
         let mut options = Options::default();
         options.strict = self.strict;
         options.dump = self.dump;
+        options.llvm = self.llvm;
         options
     }
 

@@ -48,7 +48,7 @@ pub fn align(operand: u64) -> String {
 
 pub fn attribute(code: u64) -> String {
     let old = || OLD_ATTRIBUTES.iter().find(|row| row.0 == code).map(|row| row.1);
-    AttrKind::from_code(code)
+    AttrKind::from_code(code, Dialect::NEWEST)
         .map(AttrKind::name)
         .or_else(old)
         .map_or_else(|| format!("unknown ({code})"), str::to_owned)

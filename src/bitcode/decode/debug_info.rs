@@ -41,7 +41,7 @@ impl Decoder<'_> {
         if !has_current_columns(kind, self.operands) {
             return self.old_debug_info(kind, header);
         }
-        kind.schema(Dialect::Llvm22).record.iter().try_for_each(|&key| self.column(kind, header, key))?;
+        kind.schema(Dialect::NEWEST).record.iter().try_for_each(|&key| self.column(kind, header, key))?;
         match kind {
             DiKind::Expression => self.expression(),
             DiKind::Generic => self.operand(Operand::Repeat(&[Operand::Nullable("operand")])),
@@ -50,11 +50,14 @@ impl Decoder<'_> {
                 Operand::Nullable("name"),
                 Operand::Repeat(&[Operand::Signed("value")]),
             ]),
-            DiKind::FixedPointType => ["numerator", "denominator"].into_iter().try_for_each(|name| {
-                let shape = *self.rest().first()?;
-                self.one("shape", |_| words(format_args!("{} bits in {} words", shape as u32, shape >> 32)))?;
-                (0..shape >> 32).try_for_each(|_| self.operand(Operand::Signed(name)))
-            }),
+            DiKind::FixedPointType => {
+                for name in ["numerator", "denominator"] {
+                    let shape = *self.rest().first()?;
+                    self.one("shape", |_| words(format_args!("{} bits in {} words", shape as u32, shape >> 32)))?;
+                    (0..shape >> 32).try_for_each(|_| self.operand(Operand::Signed(name)))?;
+                }
+                kind.schema(Dialect::NEWEST).trailer.iter().try_for_each(|&key| self.column(kind, header, key))
+            }
             _ => Some(()),
         }
     }
@@ -66,7 +69,7 @@ impl Decoder<'_> {
                 if kind == DiKind::LocalVariable && self.operands.len() > 8 {
                     self.operand(Operand::Number("tag"))?;
                 }
-                kind.schema(Dialect::Llvm22).record.iter().try_for_each(|&key| self.column(kind, header, key))
+                kind.schema(Dialect::NEWEST).record.iter().try_for_each(|&key| self.column(kind, header, key))
             }
             DiKind::Subprogram => {
                 self.all(old_columns(kind, header))?;
@@ -80,7 +83,7 @@ impl Decoder<'_> {
     }
 
     fn column(&mut self, kind: DiKind, header: u64, key: DiField) -> Option<()> {
-        let (schema, name) = (kind.schema(Dialect::Llvm22), key.name());
+        let (schema, name) = (kind.schema(Dialect::NEWEST), key.name());
         let Some(index) = schema.position(key) else { return self.one(name, Meaning::Number) };
         let (spec, value) = (schema.fields[index].spec, *self.rest().first()?);
         let meaning = match (key, spec.ty) {

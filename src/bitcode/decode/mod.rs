@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::outline::{Item, ItemId, Outline};
 use super::packing::{BUNDLE_METADATA, CALL_HAS_FLAGS, attribute_form as form, attribute_payload, unpack_signed};
 use super::schema::{self, Code, List, Operand};
-use crate::ir::DiKind;
 use crate::ir::attributes::AttrKind;
+use crate::ir::{DiKind, Dialect};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -202,7 +202,7 @@ impl<'a> Decoder<'a> {
     fn attribute(&mut self) -> Option<()> {
         const NAME: &str = "attribute";
         let &[form, code, ref after @ ..] = self.rest() else { return None };
-        let kind = AttrKind::from_code(code);
+        let kind = AttrKind::from_code(code, Dialect::NEWEST);
         let name = |_: &[u64]| words(codes::attribute(code));
         match form {
             form::KEY | form::KEY_AND_VALUE => {

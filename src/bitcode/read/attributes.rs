@@ -3,7 +3,7 @@
 use super::{Reader, Result};
 use crate::bitcode::packing::{FUNCTION_SLOT, NO_CAPTURE, OLD_ATTRIBUTES, attribute_form as form, attribute_payload};
 use crate::bitcode::schema::{attribute_groups, attribute_lists};
-use crate::ir::attributes::packed::{Memory, UWTABLE_ASYNC};
+use crate::ir::attributes::packed::{ALL_BYTES, Memory, UWTABLE_ASYNC};
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot, Payload};
 use crate::ir::{Align, AttrList, AttrSet, Str};
 
@@ -77,12 +77,16 @@ impl Reader<'_> {
         if (form, code) == (form::FLAG, NO_CAPTURE) {
             return Ok(Attr::Int(AttrKind::Captures, 0));
         }
-        let Some(kind) = AttrKind::from_code(code) else {
-            return self.unsupported(format_args!("the attribute with code {code}, which LLVM 22 does not have"));
+        let Some(kind) = AttrKind::from_code(code, self.module.dialect) else {
+            return self.unsupported(format_args!(
+                "the attribute with code {code}, which {} does not have",
+                self.module.dialect
+            ));
         };
         Ok(match (form, kind.payload()) {
             (form::FLAG, Payload::None) => Attr::Flag(kind),
             (form::FLAG, Payload::Int) if kind.name() == "uwtable" => Attr::Int(kind, UWTABLE_ASYNC),
+            (form::FLAG, Payload::Int) if kind == AttrKind::DeadOnReturnBytes => Attr::Int(kind, ALL_BYTES),
             (form::FLAG | form::WITHOUT_TYPE, Payload::Type) => {
                 return self.unsupported(format_args!("`{}` without a type, from before LLVM 13", kind.name()));
             }

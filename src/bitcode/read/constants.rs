@@ -74,6 +74,10 @@ impl Reader<'_> {
                 let int = self.wide_int(width, self.remaining().max(1) as u64)?;
                 self.module.const_int(int)
             }
+            (BYTE | WIDE_BYTE, _) if let Some(width) = self.module.types.byte_width(scalar) => {
+                let bits = self.wide_int(width, self.remaining().max(1) as u64)?;
+                self.module.const_byte(bits)
+            }
             (INTEGER | WIDE_INTEGER, None) => return self.misfit(ty),
             (FLOAT, _) => self.float(scalar)?,
             _ => return Ok(None),
@@ -178,7 +182,7 @@ impl Reader<'_> {
             CE_SELECT => Form::Removed("select"),
             CE_CMP => Form::Removed("icmp` or `fcmp"),
             CE_UNOP => Form::Removed("fneg"),
-            _ => return self.unsupported("a constant that LLVM 22 does not have"),
+            _ => return self.unsupported(format_args!("a constant that {} does not have", self.module.dialect)),
         })
     }
 
@@ -231,7 +235,7 @@ impl Reader<'_> {
         let (m, ty) = (&mut self.module, recipe.ty);
         let value = match (&recipe.form, operands) {
             (Form::Removed(name), _) => {
-                return Err(recipe.error(format!("unsupported: `{name}` as a constant, which LLVM 22 no longer has")));
+                return Err(recipe.error(format!("unsupported: `{name}` as a constant, which LLVM no longer has")));
             }
             (Form::Plain(Constant::Aggregate), _) => aggregate(m, ty, operands),
             (Form::Plain(Constant::Expr(expr)), _) => expression(m, ty, expr.clone(), operands),

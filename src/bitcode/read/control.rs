@@ -49,7 +49,7 @@ impl Reader<'_> {
                 if code == INST_CATCHRET { Op::CatchRet } else { Op::CleanupRet }
             }
             code if schema::record(ID, code).is_some() => return self.unsupported("a record from before LLVM 3.8"),
-            _ => return self.unsupported("an instruction that LLVM 22 does not have"),
+            _ => return self.unsupported(format_args!("an instruction that {} does not have", self.module.dialect)),
         };
         Ok((op, Type::VOID, Flags::empty()))
     }

@@ -53,7 +53,7 @@ pub fn size_is_metadata_bit(kind: DiKind) -> u64 {
 
 /// Whether a record has the columns of today's table, or the first of them.
 pub fn has_current_columns(kind: DiKind, operands: &[u64]) -> bool {
-    let version = kind.schema(Dialect::Llvm22).version & !size_is_metadata_bit(kind);
+    let version = kind.schema(Dialect::NEWEST).version & !size_is_metadata_bit(kind);
     let length_fits = match kind {
         DiKind::Namespace => operands.len() == 3,
         DiKind::Module => operands.len() >= 8,
@@ -70,28 +70,39 @@ impl Reader<'_> {
         if !has_current_columns(kind, &self.record.operands) {
             return self.unsupported(format_args!("the layout that {} had before LLVM 12", kind.name()));
         }
-        let schema = kind.schema(Dialect::Llvm22);
+        let schema = kind.schema(self.module.dialect);
         let ints = SmallVec::from_slice(&schema.defaults[..schema.int_count]);
         let mut draft = Draft { schema, operands: smallvec![None; schema.operand_count], ints };
         if let Some(key) = header_flag(kind) {
             draft.set(key, header & 2);
         }
-        for &key in schema.record {
-            match schema.field(key) {
+        self.columns(kind, header, &schema.record, &mut draft)?;
+        self.tail(kind, &mut draft)?;
+        self.columns(kind, header, &schema.trailer, &mut draft)?;
+        if self.remaining() > 0 {
+            return self.unsupported(format_args!(
+                "a {} with more fields than it has in {}",
+                kind.name(),
+                self.module.dialect
+            ));
+        }
+        let distinct = header & 1 != 0 || matches!(kind, DiKind::CompileUnit | DiKind::AssignId);
+        self.define_node(Node { kind: NodeKind::Di(kind), distinct, operands: &draft.operands, ints: &draft.ints });
+        Ok(())
+    }
+
+    #[inline]
+    fn columns(&mut self, kind: DiKind, header: u64, columns: &[DiField], draft: &mut Draft) -> Result<()> {
+        for &key in columns {
+            match draft.schema.field(key) {
                 Some(field) if self.remaining() == 0 && field.spec.required => self.next(field.name).map(drop)?,
                 _ if self.remaining() == 0 => {}
                 Some(field) if field.spec.ty.is_operand() => {
                     draft.operands[field.slot] = self.operand_column(kind, header, field)?;
                 }
-                _ => self.int_column(key, &mut draft),
+                _ => self.int_column(key, draft),
             }
         }
-        self.tail(kind, &mut draft)?;
-        if self.remaining() > 0 {
-            return self.unsupported(format_args!("a {} with more fields than it has in LLVM 22", kind.name()));
-        }
-        let distinct = header & 1 != 0 || matches!(kind, DiKind::CompileUnit | DiKind::AssignId);
-        self.define_node(Node { kind: NodeKind::Di(kind), distinct, operands: &draft.operands, ints: &draft.ints });
         Ok(())
     }
 

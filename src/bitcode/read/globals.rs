@@ -10,6 +10,8 @@ use crate::ir::*;
 
 #[derive(Default)]
 pub struct Globals {
+    /// The properties of the next module-level assembly.
+    next_asm: ModuleAsm,
     /// The functions whose blocks are still to come, in order.
     pub without_body: VecDeque<Global>,
     /// Operands are constants, which come after all globals.
@@ -34,11 +36,13 @@ impl Reader<'_> {
                 self.module.layout_text = self.text()?;
             }
             ASM => {
-                self.module.inline_asm = self.text()?;
-                if self.module.inline_asm.last().is_some_and(|&last| last != b'\n') {
-                    self.module.inline_asm.push(b'\n');
+                let asm = ModuleAsm { text: self.text()?, ..std::mem::take(&mut self.globals.next_asm) };
+                if !self.module.has(Feature::AsmProperties) {
+                    self.module.inline_asm.clear();
                 }
+                self.module.append_asm(asm);
             }
+            ASM_PROPERTY if self.module.has(Feature::AsmProperties) => self.asm_property()?,
             SOURCE_FILENAME => self.module.source_filename = Some(self.string()?),
             SECTIONNAME => self.string().map(|name| self.lists.sections.push(name))?,
             GCNAME => self.string().map(|name| self.lists.collectors.push(name))?,
@@ -48,6 +52,18 @@ impl Reader<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// A name, a NUL and a value, for the assembly that follows.
+    fn asm_property(&mut self) -> Result<()> {
+        let text = self.text()?;
+        for (name, property) in ModuleAsm::PROPERTIES.into_iter().zip(&mut self.globals.next_asm.properties) {
+            if let Some([0, value @ ..]) = text.strip_prefix(name.as_bytes()) {
+                *property = value.to_vec();
+                return Ok(());
+            }
+        }
+        self.unsupported(format_args!("a property of assembly that {} does not have", self.module.dialect))
     }
 
     /// An offset and a size in the string table. The empty name is none.
@@ -154,6 +170,9 @@ impl Reader<'_> {
         symbol.dso_local = self.or_zero() != 0;
         let addr_space = if self.remaining() > 0 { self.addr_space()? } else { self.module.layout.program_addr_space };
         symbol.partition = self.table_string()?;
+        if self.remaining() > 0 && self.module.has(Feature::PreferredAlignment) {
+            function.preferred_align = self.align()?;
+        }
         self.module.define_global(global, ty, GlobalKind::Function(function));
         Ok(addr_space)
     }

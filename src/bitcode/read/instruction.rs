@@ -74,6 +74,7 @@ impl Reader<'_> {
     /// The optional last operand.
     fn flags(&mut self, op: &Op, ty: Type) -> Flags {
         let flags = self.optional().map_or(Flags::empty(), |operand| unpack_flags(flag_bits(op), operand));
+        let flags = flags & op.flags_in(self.module.dialect);
         let is_misplaced = matches!(op, Op::Select | Op::Phi(_)) && !self.module.types.takes_fast_math(ty);
         if is_misplaced { Flags::empty() } else { flags }
     }
@@ -196,11 +197,22 @@ impl Reader<'_> {
     fn atomic_update(&mut self) -> Result<Head> {
         self.push_pointer()?;
         let ty = self.push_typed()?;
+        let mut flags = Flags::empty();
         let operation = match self.record.code {
             INST_CMPXCHG => self.push_relative(ty).map(|()| None)?,
-            _ => Some(self.keyword("an operation")?),
+            _ => {
+                let mut code = self.next("an operation")?;
+                if code & RMW_ELEMENTWISE != 0 && self.module.has(Feature::ElementwiseAtomics) {
+                    (code, flags) = (code - RMW_ELEMENTWISE, Flags::ELEMENTWISE);
+                }
+                match RmwOp::from_code(code).filter(|op| op.exists_in(self.module.dialect)) {
+                    None => return self.wrong("an operation"),
+                    known => known,
+                }
+            }
         };
-        let (mut flags, ordering, scope) = (self.volatile()?, self.strong_ordering()?, self.scope()?);
+        flags |= self.volatile()?;
+        let (ordering, scope) = (self.strong_ordering()?, self.scope()?);
         let mut failure = ordering;
         if operation.is_none() {
             failure = self.strong_ordering()?;

@@ -84,7 +84,7 @@ impl Reader<'_> {
             INDEX | INDEX_OFFSET => Ok(()),
             code => match DiKind::from_code(code) {
                 Some(kind) => self.debug_info(kind),
-                None => self.unsupported("metadata that LLVM 22 does not have"),
+                None => self.unsupported(format_args!("metadata that {} does not have", self.module.dialect)),
             },
         }
     }

@@ -32,9 +32,9 @@ pub use metadata::split_strings;
 
 type Result<T> = std::result::Result<T, Error>;
 
-pub fn read(file: &[u8]) -> Result<Loaded> {
+pub fn read(file: &[u8], dialect: Dialect) -> Result<Loaded> {
     let container = Container::open(file)?;
-    let mut reader = Reader::new(&container);
+    let mut reader = Reader::new(&container, dialect);
     reader.file()?;
     // The verifier knows only the bit of the record that it objects to.
     reader.finish().map_err(|error| {
@@ -45,8 +45,8 @@ pub fn read(file: &[u8]) -> Result<Loaded> {
 }
 
 /// The module just as the file has it: without the upgrades that loading makes, and not verified.
-pub fn read_as_written(file: &[u8]) -> Result<Module> {
-    let mut reader = Reader::new(&Container::open(file)?);
+pub fn read_as_written(file: &[u8], dialect: Dialect) -> Result<Module> {
+    let mut reader = Reader::new(&Container::open(file)?, dialect);
     reader.file()?;
     reader.module.unique_metadata();
     Ok(reader.module)
@@ -101,7 +101,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(container: &Container<'a>) -> Self {
+    fn new(container: &Container<'a>, dialect: Dialect) -> Self {
         Reader {
             stream: Stream::new(container.bytes, container.start),
             record: Record::default(),
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
             string_table: find_string_table(container),
             version: 0,
             budget: container.bytes.len() as u64 * 8 + (1 << 20),
-            module: Module::new(Dialect::Llvm22),
+            module: Module::new(dialect),
             lists: Lists::default(),
             globals: Default::default(),
             values: Default::default(),

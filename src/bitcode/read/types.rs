@@ -7,7 +7,7 @@ use super::values::Extent;
 use super::{Reader, Result};
 use crate::bitcode::packing::FLOAT_TYPES;
 use crate::bitcode::schema::types::*;
-use crate::ir::{Span, Str, Type, TypeData, limits};
+use crate::ir::{Feature, Span, Str, Type, TypeData, limits};
 
 #[derive(Default)]
 struct Table {
@@ -53,6 +53,10 @@ impl Reader<'_> {
             X86_AMX => TypeData::X86Amx,
             X86_MMX => TypeData::Vector { element: Type::I64, len: 1, scalable: false },
             INTEGER => TypeData::Int(self.int_type_width(table)?),
+            BYTE if self.module.has(Feature::ByteTypes) => match self.int_type_width(table)? {
+                width @ ..=limits::INT_BITS => TypeData::Byte(width),
+                _ => return self.refuse(limits::too_wide()),
+            },
             OPAQUE_POINTER => TypeData::Ptr { addr_space: self.addr_space()?, pointee: None },
             POINTER => {
                 let pointee = self.next("a type ID")?;
@@ -77,7 +81,7 @@ impl Reader<'_> {
             }
             code => match FLOAT_TYPES.iter().find(|row| row.1 == code) {
                 Some(&(kind, _)) => TypeData::Float(kind),
-                None => return self.unsupported("a type that LLVM 22 does not have"),
+                None => return self.unsupported(format_args!("a type that {} does not have", self.module.dialect)),
             },
         };
         Ok(self.module.types.intern(data))
@@ -118,9 +122,11 @@ impl Reader<'_> {
         }
         let element = self.subtype(table)?;
         match self.module[element] {
-            TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr { .. } | TypeData::Target { .. } => {
-                Ok(TypeData::Vector { element, len, scalable: self.or_zero() != 0 })
-            }
+            TypeData::Int(_)
+            | TypeData::Byte(_)
+            | TypeData::Float(_)
+            | TypeData::Ptr { .. }
+            | TypeData::Target { .. } => Ok(TypeData::Vector { element, len, scalable: self.or_zero() != 0 }),
             _ => self.wrong("an integer, floating-point or pointer type"),
         }
     }

@@ -4,12 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 use crate::ir::debug_info::DiField;
-use crate::ir::{DiKind, Diagnostic, Dialect, Global, Inst, Md, MdKind, Module, Node, NodeKind, Op, RmwOp, Span, Str};
+use crate::ir::{DiKind, Diagnostic, Feature, Global, Inst, Md, MdKind, Module, Node, NodeKind, Op, Span, Str};
 
 /// Nodes are changed in place, so they must be uniqued afterwards.
 pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
     for function in module.functions.clone() {
         implicit_section(module, function);
+        if module.has(Feature::StringAttributeUpgrades) {
+            crate::upgrade::string_attributes(module, function);
+        }
         strict_calls(module, function);
         unsafe_atomics(module, function);
         miscounted_weights(module, function);
@@ -21,7 +24,15 @@ pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
         warnings.push(Diagnostic::warning(Span::NONE, message));
     }
     let units = module.find_named_metadata(b"llvm.dbg.cu").map(|units| units.nodes.clone());
-    units.into_iter().flatten().for_each(|unit| local_imports(module, unit));
+    let lists: &[DiField] = match module.has(Feature::RetainedStaticsAndTypes) {
+        true => &[DiField::Globals, DiField::Imports, DiField::Enums],
+        false => &[DiField::Imports],
+    };
+    for unit in units.into_iter().flatten() {
+        for &key in lists {
+            local_entities(module, unit, key);
+        }
+    }
 }
 
 /// Removes a function's string attribute, and gives its value.
@@ -43,15 +54,12 @@ fn implicit_section(module: &mut Module, function: Global) {
 
 /// An AMDGPU attribute of the function has become attachments on each floating-point `atomicrmw`.
 fn unsafe_atomics(module: &mut Module, function: Global) {
-    use RmwOp::*;
     if module[function].is_declaration()
         || take_attribute(module, function, "amdgpu-unsafe-fp-atomics").is_none_or(|value| value != b"true")
     {
         return;
     }
-    let is_float = |&inst: &Inst| {
-        matches!(module[inst].op, Op::AtomicRmw { op: FAdd | FSub | FMax | FMin | FMaximum | FMinimum, .. })
-    };
+    let is_float = |&inst: &Inst| matches!(module[inst].op, Op::AtomicRmw { op, .. } if op.is_float());
     for inst in module.function_insts(function).filter(is_float).collect::<Vec<_>>() {
         for name in
             ["amdgpu.no.fine.grained.host.memory", "amdgpu.no.remote.memory.access", "amdgpu.ignore.denormal.mode"]
@@ -121,7 +129,7 @@ fn kind(module: &Module, md: Md) -> Option<DiKind> {
 
 /// The place of a field among a node's operands.
 fn slot(module: &Module, md: Md, key: DiField) -> Option<usize> {
-    Some(kind(module, md)?.schema(Dialect::Llvm22).field(key)?.slot)
+    Some(kind(module, md)?.schema(module.dialect).field(key)?.slot)
 }
 
 fn field(module: &Module, md: Md, key: DiField) -> Option<Md> {
@@ -139,30 +147,32 @@ fn set_list(module: &mut Module, md: Md, key: DiField, items: &[Option<Md>]) {
     }
 }
 
-/// Until LLVM 17, a compile unit listed the imports inside its functions. Now each subprogram retains its own.
-fn local_imports(module: &mut Module, unit: Md) {
+/// A compile unit once listed what is inside its functions too: imports until LLVM 17, variables and enums until 23.
+/// Now each subprogram retains its own.
+fn local_entities(module: &mut Module, unit: Md, key: DiField) {
     let is_block = |&scope: &Md| matches!(kind(module, scope), Some(DiKind::LexicalBlock | DiKind::LexicalBlockFile));
     let is_subprogram = |&scope: &Md| kind(module, scope) == Some(DiKind::Subprogram);
-    let mut imports = list(module, unit, DiField::Imports);
+    let mut entities = list(module, unit, key);
     let mut moved = FxHashMap::<Option<Md>, Vec<Option<Md>>>::default();
     let mut seen = FxHashSet::default();
-    imports.retain(|&import| {
-        let scope = import.and_then(|import| field(module, import, DiField::Scope));
+    entities.retain(|&entity| {
+        let scope = entity
+            .and_then(|entity| field(module, field(module, entity, DiField::Var).unwrap_or(entity), DiField::Scope));
         let is_local = scope.is_some_and(|scope| is_block(&scope) || is_subprogram(&scope));
-        if is_local && seen.insert(import) {
+        if is_local && seen.insert(entity) {
             let mut visited = FxHashSet::default();
             let outward = |scope: &Md| {
                 field(module, *scope, DiField::Scope).filter(|_| is_block(scope) && visited.insert(*scope))
             };
-            moved.entry(std::iter::successors(scope, outward).find(is_subprogram)).or_default().push(import);
+            moved.entry(std::iter::successors(scope, outward).find(is_subprogram)).or_default().push(entity);
         }
         !is_local
     });
     if !moved.is_empty() {
-        set_list(module, unit, DiField::Imports, &imports);
+        set_list(module, unit, key, &entities);
     }
-    for (subprogram, imports) in moved.into_iter().filter_map(|(subprogram, imports)| Some((subprogram?, imports))) {
-        let retained = [list(module, subprogram, DiField::RetainedNodes), imports].concat();
+    for (subprogram, entities) in moved.into_iter().filter_map(|(subprogram, entities)| Some((subprogram?, entities))) {
+        let retained = [list(module, subprogram, DiField::RetainedNodes), entities].concat();
         set_list(module, subprogram, DiField::RetainedNodes, &retained);
     }
 }

@@ -3,6 +3,7 @@
 use crate::bitcode::schema::{constants, function, symbols};
 use crate::bitcode::stream::Encoding::{self, *};
 use crate::bitcode::stream::{BitWriter, FIRST_ABBREV};
+use crate::ir::{Dialect, Feature};
 
 pub const fn code(code: u32) -> Encoding {
     Literal(code as u64)
@@ -12,25 +13,36 @@ const VALUE: Encoding = Vbr(6);
 
 /// Gives each block an enum of its abbreviations, and writes them in the same order.
 macro_rules! shared {
-    ($ty:ident; $($name:ident for $block:ident { $($abbrev:ident [$($encoding:expr),*])* })*) => {
+    ($ty:ident $cast_flags:ident; $($name:ident for $block:ident { $($abbrev:ident [$($encoding:expr),*] $((if $feature:ident))?)* })*) => {
         $(#[derive(Clone, Copy)]
         pub enum $name { $($abbrev,)* }
 
         impl $name {
-            pub const fn id(self) -> u32 {
-                FIRST_ABBREV + self as u32
+            /// Whether `dialect` has each of them.
+            #[inline]
+            fn present(_dialect: Dialect) -> impl Iterator<Item = bool> {
+                [$(true $(&& _dialect.has(Feature::$feature))?),*].into_iter()
+            }
+
+            #[inline]
+            pub fn id(self, dialect: Dialect) -> u32 {
+                let absent = (0..).zip(Self::present(dialect)).filter(|&(index, has)| !has && index < self as u32);
+                FIRST_ABBREV + self as u32 - absent.count() as u32
             }
         })*
 
-        pub fn write_block_info(out: &mut BitWriter, type_width: u8) {
+        pub fn write_block_info(out: &mut BitWriter, type_width: u8, dialect: Dialect) {
             let $ty = Fixed(type_width);
-            out.block_info(&[$(($block::ID, &[$(&[$($encoding),*]),*])),*]);
+            let $cast_flags = Fixed(if dialect.has(Feature::FastMathOnIntToFloat) { 9 } else { 8 });
+            $(let $block: &[&[Encoding]] = &[$(&[$($encoding),*]),*];
+            let $block: Vec<_> = $block.iter().zip($name::present(dialect)).filter(|row| row.1).map(|row| *row.0).collect();)*
+            out.block_info(&[$(($block::ID, &$block)),*]);
         }
     };
 }
 
 shared! {
-    ty;
+    ty cast_flags;
     SymbolAbbrev for symbols {
         Any8 [Fixed(3), Vbr(8), Array, Fixed(8)]
         Value7 [code(symbols::ENTRY), Vbr(8), Array, Fixed(7)]
@@ -40,6 +52,7 @@ shared! {
     ConstantAbbrev for constants {
         SetType [code(constants::SETTYPE), ty]
         Integer [code(constants::INTEGER), Vbr(8)]
+        Byte [code(constants::BYTE), Vbr(8)] (if ByteTypes)
         Cast [code(constants::CE_CAST), Fixed(4), ty, Vbr(8)]
         _UnusedNull [code(constants::NULL)]
     }
@@ -51,7 +64,7 @@ shared! {
         Binary [code(function::INST_BINOP), VALUE, VALUE, Fixed(4)]
         BinaryFlags [code(function::INST_BINOP), VALUE, VALUE, Fixed(4), Fixed(8)]
         Cast [code(function::INST_CAST), VALUE, ty, Fixed(4)]
-        CastFlags [code(function::INST_CAST), VALUE, ty, Fixed(4), Fixed(8)]
+        CastFlags [code(function::INST_CAST), VALUE, ty, Fixed(4), cast_flags]
         RetVoid [code(function::INST_RET)]
         RetValue [code(function::INST_RET), VALUE]
         Jump [code(function::INST_BR), VALUE]

@@ -5,6 +5,7 @@ use crate::bitcode::packing::{FUNCTION_SLOT, MEMORY_VERSION_SHIFT, attribute_for
 use crate::bitcode::schema::{attribute_groups, attribute_lists};
 use crate::bitcode::stream::UNABBREVIATED;
 use crate::enumerate::AttributeGroup;
+use crate::ir::Feature;
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 
 impl Writer<'_> {
@@ -37,7 +38,8 @@ impl Writer<'_> {
         match *attr {
             Attr::Flag(_) => self.record.extend([form::FLAG, code]),
             Attr::Int(AttrKind::Memory, bits) => {
-                self.record.extend([form::INT, code, bits | 1 << MEMORY_VERSION_SHIFT])
+                let version = if m.has(Feature::TargetMemoryShorthand) { 2 } else { 1 };
+                self.record.extend([form::INT, code, bits | version << MEMORY_VERSION_SHIFT])
             }
             Attr::Int(_, value) => self.record.extend([form::INT, code, value]),
             Attr::Type(_, ty) => {

@@ -8,8 +8,8 @@ use crate::bitcode::packing::{flag_bits, pack_flags, pack_signed, push_range, pu
 use crate::bitcode::schema::constants::*;
 use crate::bitcode::stream::Encoding::*;
 use crate::bitcode::stream::{UNABBREVIATED, narrowest_element};
-use crate::ir::{Constant, Expr, InlineAsm, Keyword, Op, Str, Type, TypeData, Value};
-use crate::num::{Float, FloatKind};
+use crate::ir::{Constant, Expr, Feature, InlineAsm, Keyword, Op, Str, Type, TypeData, Value};
+use crate::num::{Float, FloatKind, Int};
 
 /// Only the module's block defines these.
 pub(super) struct Abbrevs {
@@ -52,7 +52,7 @@ impl Writer<'_> {
             let ty = self.module.type_of(value);
             if current_type.replace(ty) != Some(ty) {
                 self.push_type(ty);
-                self.emit(ConstantAbbrev::SetType.id(), SETTYPE);
+                self.emit(ConstantAbbrev::SetType.id(self.module.dialect), SETTYPE);
             }
             let (abbrev, code) = self.constant(value, ty, abbrevs);
             self.emit(abbrev, code);
@@ -70,13 +70,14 @@ impl Writer<'_> {
             Constant::Poison => POISON,
             Constant::Int(int) if int.width() <= 64 => {
                 self.push(pack_signed(int.to_i64().unwrap_or_default()));
-                return (ConstantAbbrev::Integer.id(), INTEGER);
+                return (ConstantAbbrev::Integer.id(self.module.dialect), INTEGER);
             }
             Constant::Int(int) => {
                 push_words(&mut self.record, int.words());
                 WIDE_INTEGER
             }
-            Constant::Float(float) => self.float(*float),
+            Constant::Byte(bits) => return self.byte(bits),
+            Constant::Float(float) | Constant::FloatSplat(float) => self.float(*float),
             Constant::Data(data) => return self.data(ty, *data, abbrevs),
             Constant::Aggregate => {
                 operands.iter().for_each(|&member| self.push_absolute(member));
@@ -107,6 +108,15 @@ impl Writer<'_> {
         self.push_absolute(value);
     }
 
+    fn byte(&mut self, bits: &Int) -> (u32, u32) {
+        if bits.width() > 64 {
+            push_words(&mut self.record, bits.words());
+            return (UNABBREVIATED, WIDE_BYTE);
+        }
+        self.push(pack_signed(bits.to_i64().unwrap_or_default()));
+        (ConstantAbbrev::Byte.id(self.module.dialect), BYTE)
+    }
+
     fn float(&mut self, Float { kind, bits }: Float) -> u32 {
         match kind {
             FloatKind::X86Fp80 => self.record.extend([(bits >> 16) as u64, bits as u64 & 0xffff]),
@@ -118,9 +128,23 @@ impl Writer<'_> {
 
     fn data(&mut self, ty: Type, data: Str, abbrevs: &Abbrevs) -> (u32, u32) {
         let m = self.module;
+        let mut elements = m.data_elements(ty, data);
+        if let TypeData::Vector { element, .. } = m[ty]
+            && let Some(first) = elements.clone().next()
+            && elements.all(|bits| bits == first)
+        {
+            match m[element] {
+                TypeData::Byte(width) => return self.byte(&Int::new(width, first)),
+                TypeData::Float(kind) if m.has(Feature::FloatSplatsAreLeaves) => {
+                    return (UNABBREVIATED, self.float(Float { kind, bits: first.into() }));
+                }
+                _ => {}
+            }
+        }
         self.record.extend(m.data_elements(ty, data));
-        match (&m[ty], &m[data]) {
-            (TypeData::Array { element: Type::I8, .. }, [text @ .., 0]) if !text.contains(&0) => {
+        let is_string = !m.types.is_vector(ty) && m.data_element_size(ty) == Some(1);
+        match (is_string, &m[data]) {
+            (true, [text @ .., 0]) if !text.contains(&0) => {
                 self.record.pop();
                 match narrowest_element(text) {
                     Char6 => (abbrevs.c_string6, CSTRING),
@@ -128,7 +152,7 @@ impl Writer<'_> {
                     _ => (UNABBREVIATED, CSTRING),
                 }
             }
-            (TypeData::Array { element: Type::I8, .. }, _) => (abbrevs.string, STRING),
+            (true, _) => (abbrevs.string, STRING),
             _ => (UNABBREVIATED, DATA),
         }
     }
@@ -139,7 +163,7 @@ impl Writer<'_> {
             Op::Cast(op) => {
                 self.push(op.code());
                 self.push_with_type(operands[0]);
-                return (ConstantAbbrev::Cast.id(), CE_CAST);
+                return (ConstantAbbrev::Cast.id(self.module.dialect), CE_CAST);
             }
             Op::Binary(op) => {
                 self.record.extend([op.code(), self.value_id(operands[0]), self.value_id(operands[1])]);
@@ -172,7 +196,7 @@ impl Writer<'_> {
                 [operands[0], operands[1], mask].into_iter().for_each(|operand| self.push_absolute(operand));
                 if source == ty { CE_SHUFFLEVEC } else { CE_SHUFVEC_EX }
             }
-            _ => unreachable!("LLVM 22 has no other constant expressions"),
+            _ => unreachable!("no current release has other constant expressions"),
         };
         (UNABBREVIATED, code)
     }

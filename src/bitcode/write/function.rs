@@ -86,7 +86,11 @@ impl Writer<'_> {
         let node = self.module.metadata.as_node(location).map(|node| (node.operands, node.ints));
         if let Some((&[scope, inlined_at], &[line, column, implicit, group, rank])) = node {
             let operands = [line, column, self.nullable(scope), self.nullable(inlined_at), implicit, group, rank];
-            self.out.record(InstAbbrev::DebugLoc.id(), DEBUG_LOC, &operands.map(|operand| operand as u32));
+            self.out.record(
+                InstAbbrev::DebugLoc.id(self.module.dialect),
+                DEBUG_LOC,
+                &operands.map(|operand| operand as u32),
+            );
         }
     }
 
@@ -106,7 +110,7 @@ impl Writer<'_> {
         match value.filter(|&id| id < self.next_value.into()) {
             Some(id) => {
                 self.record[3] = u64::from(self.next_value) - id;
-                self.emit(InstAbbrev::DebugValue.id(), DEBUG_RECORD_VALUE_SIMPLE);
+                self.emit(InstAbbrev::DebugValue.id(self.module.dialect), DEBUG_RECORD_VALUE_SIMPLE);
             }
             None => self.emit(UNABBREVIATED, kind.code() as u32),
         }
@@ -159,7 +163,7 @@ impl Writer<'_> {
         };
         self.push_absolute(value);
         self.record.extend(name.iter().map(|&byte| u64::from(byte)));
-        self.emit(abbrev.id(), if is_block { symbols::BBENTRY } else { symbols::ENTRY });
+        self.emit(abbrev.id(self.module.dialect), if is_block { symbols::BBENTRY } else { symbols::ENTRY });
     }
 
     fn attachments(&mut self, global: Global) {

@@ -8,7 +8,7 @@ use crate::bitcode::packing::{VARIABLE_EXPLICIT_TYPE, pack_align};
 use crate::bitcode::schema::module::*;
 use crate::bitcode::stream::Encoding::*;
 use crate::bitcode::stream::{UNABBREVIATED, narrowest_element};
-use crate::ir::{FunctionOperand, Global, GlobalKind, Keyword, Str, Value, Variable};
+use crate::ir::{Feature, FunctionOperand, Global, GlobalKind, Keyword, MdKind, Module, Str, Value, Variable};
 
 /// Section or collector names, numbered from 1 as they are first used.
 #[derive(Default)]
@@ -28,10 +28,16 @@ impl<'m> Writer<'m> {
             self.push(m[comdat].kind.code());
             self.emit(UNABBREVIATED, COMDAT);
         }
-        for (code, text) in [(TRIPLE, &m.triple), (DATALAYOUT, &m.layout_text), (ASM, &m.inline_asm)] {
+        for (code, text) in [(TRIPLE, &m.triple), (DATALAYOUT, &m.layout_text)] {
             if !text.is_empty() {
                 self.plain_text(code, text);
             }
+        }
+        for asm in &m.inline_asm {
+            for (name, value) in asm.given_properties() {
+                self.signed_text(ASM_PROPERTY, &[name.as_bytes(), b"\0", value].concat());
+            }
+            self.plain_text(ASM, &asm.text);
         }
         let (mut sections, mut collectors) = (Numbered::default(), Numbered::default());
         for &global in m.variables.iter().chain(&m.functions) {
@@ -42,6 +48,9 @@ impl<'m> Writer<'m> {
         let source = self.module.source_filename.map_or(self.file_name.as_bytes(), |name| &self.module[name]);
         let abbrev = self.out.define(&[code(SOURCE_FILENAME), Array, narrowest_element(source)]);
         self.out.record(abbrev, SOURCE_FILENAME, source);
+        if m.has(Feature::GuidList) {
+            self.guid_list(source);
+        }
 
         for global in m.all_globals() {
             self.push_symbol(m[global].name);
@@ -53,6 +62,17 @@ impl<'m> Writer<'m> {
                 _ => self.alias_or_ifunc(global),
             }
         }
+    }
+
+    /// One GUID for each value of the module, and 0 where there is none.
+    fn guid_list(&mut self, source: &[u8]) {
+        let abbrev = self.out.define(&[code(GUIDLIST), Array, Fixed(32)]);
+        for index in 0..self.ids.values().len() {
+            let global = self.ids.values()[index].as_global();
+            let guid = global.and_then(|global| guid(self.module, global, source)).unwrap_or(0);
+            self.record.extend([guid >> 32, guid & u64::from(u32::MAX)]);
+        }
+        self.emit(abbrev, GUIDLIST);
     }
 
     fn number(&mut self, names: &mut Numbered, code: u32, name: Option<Str>) {
@@ -150,6 +170,9 @@ impl<'m> Writer<'m> {
         ];
         self.record.extend(operands);
         self.push_symbol(symbol.partition);
+        if m.has(Feature::PreferredAlignment) {
+            self.push(pack_align(function.preferred_align));
+        }
         self.emit(UNABBREVIATED, FUNCTION);
     }
 
@@ -169,4 +192,21 @@ impl<'m> Writer<'m> {
         self.push_symbol(symbol.partition);
         self.emit(UNABBREVIATED, if is_alias { ALIAS } else { IFUNC });
     }
+}
+
+/// The number by which ThinLTO knows a global. A definition has one only in its `!guid`; that of a declaration, an
+/// alias or one of LLVM's own is a hash of its name, which for a local one includes the `source` file's.
+fn guid(module: &Module, global: Global, source: &[u8]) -> Option<u64> {
+    const GUID: MdKind = MdKind::fixed("guid");
+    let (data, name) = (&module[global], module.global_name(global));
+    if !data.is_declaration() && !matches!(data.kind, GlobalKind::Alias) && !name.starts_with(b"llvm.") {
+        let node = data.attachments.iter().find(|attachment| attachment.kind == GUID)?.node;
+        return module.as_int(module.metadata.as_value((*module.metadata.operands(node).first()?)?)?)?.to_u64();
+    }
+    let name = name.strip_prefix(b"\x01").unwrap_or(name);
+    let digest = match data.symbol.linkage.is_local() {
+        true => md5::compute([if source.is_empty() { b"<unknown>" } else { source }, b";", name].concat()),
+        false => md5::compute(name),
+    };
+    digest.first_chunk().copied().map(u64::from_le_bytes)
 }

@@ -56,7 +56,7 @@ impl Writer<'_> {
             Op::CatchPad => self.funclet_pad(INST_CATCHPAD, operands),
             Op::Freeze => self.unary(INST_FREEZE, operands[0]),
         };
-        self.emit(abbrev.map_or(UNABBREVIATED, InstAbbrev::id), code);
+        self.emit(abbrev.map_or(UNABBREVIATED, |abbrev| abbrev.id(self.module.dialect)), code);
     }
 
     /// A forward reference wraps round at 32 bits. Gives whether a reader knows the value by now.
@@ -306,7 +306,8 @@ impl Writer<'_> {
 
     fn atomic_rmw(&mut self, inst: Inst, op: RmwOp, access: Access) -> Form {
         self.all_typed(self.module.operands(inst));
-        self.push(op.code());
+        let elementwise = self.module[inst].flags.contains(Flags::ELEMENTWISE);
+        self.push(op.code() | if elementwise { RMW_ELEMENTWISE } else { 0 });
         self.volatility(inst);
         self.atomicity(access);
         self.push(pack_align(access.align));

@@ -27,7 +27,7 @@ impl Abbrevs {
             _ => return UNABBREVIATED,
         };
         *slot.get_or_insert_with(|| {
-            out.define(&[&[code(kind.schema(Dialect::Llvm22).code), Fixed(1), Vbr(6)], rest].concat())
+            out.define(&[&[code(kind.schema(Dialect::NEWEST).code), Fixed(1), Vbr(6)], rest].concat())
         })
     }
 }
@@ -171,7 +171,7 @@ impl Writer<'_> {
     }
 
     fn debug_info(&mut self, kind: DiKind, node: Node) -> u32 {
-        let schema = kind.schema(Dialect::Llvm22);
+        let schema = kind.schema(self.module.dialect);
         let fields = Fields { schema, operands: node.operands, ints: node.ints };
         self.push(schema.version | u64::from(node.distinct) | header_flag(kind).map_or(0, |key| fields.int(key) << 1));
         schema.record.iter().for_each(|&key| self.push(self.column(fields, key)));
@@ -194,6 +194,7 @@ impl Writer<'_> {
             }
             _ => {}
         }
+        schema.trailer.iter().for_each(|&key| self.push(self.column(fields, key)));
         schema.code
     }
 

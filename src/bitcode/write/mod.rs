@@ -1,4 +1,4 @@
-//! Writes a module as `llvm-as` 22 does: the same records, with the same abbreviations, in the same order.
+//! Writes a module as the `llvm-as` of its release does: the same records, with the same abbreviations, in the same order.
 //!
 //! Every ID and shuffle comes from the enumerator. The linker's symbol table is left out; linkers rebuild it.
 
@@ -19,7 +19,7 @@ use super::stream::Encoding::*;
 use super::stream::{BitWriter, UNABBREVIATED};
 use super::{Body, Tables};
 use crate::enumerate::{Enumerator, Profile};
-use crate::ir::{Global, Keyword, Module, Str, Type, Value};
+use crate::ir::{Dialect, Global, Keyword, Module, Str, Type, Value};
 use crate::parallel;
 use crate::trace::Silent;
 use crate::uselist::{self, ReadingOrder, Shuffles};
@@ -124,7 +124,12 @@ impl<'m> Writer<'m> {
     fn identification(&mut self) {
         self.out.enter(identification::ID, 5);
         let abbrev = self.out.define(&[abbrevs::code(identification::STRING), Array, Char6]);
-        self.char6_or_plain(abbrev, identification::STRING, PRODUCER.as_bytes());
+        // A reader takes a file that names no release for the default one.
+        let producer = match self.module.dialect {
+            dialect if dialect == Dialect::default() => PRODUCER.to_owned(),
+            dialect => format!("{PRODUCER}_as_LLVM{}", dialect.major()),
+        };
+        self.char6_or_plain(abbrev, identification::STRING, producer.as_bytes());
         let abbrev = self.out.define(&[abbrevs::code(identification::EPOCH), Vbr(6)]);
         self.out.record(abbrev, identification::EPOCH, &[0u8]);
         self.out.exit();
@@ -134,7 +139,7 @@ impl<'m> Writer<'m> {
         let m = self.module;
         self.out.enter(module::ID, 3);
         self.out.plain(module::VERSION, &[2u8]);
-        abbrevs::write_block_info(&mut self.out, width_for(self.ids.types().len()));
+        abbrevs::write_block_info(&mut self.out, width_for(self.ids.types().len()), m.dialect);
         self.type_table();
         self.attribute_tables();
         self.globals();

@@ -53,6 +53,7 @@ impl Writer<'_> {
             TypeData::X86Mmx => (UNABBREVIATED, X86_MMX, None),
             TypeData::Float(kind) => (UNABBREVIATED, float_code(kind), None),
             TypeData::Int(width) => (UNABBREVIATED, INTEGER, Some(width.into())),
+            TypeData::Byte(width) => (UNABBREVIATED, BYTE, Some(width.into())),
             TypeData::Ptr { addr_space: 0, .. } => (abbrevs.pointer, OPAQUE_POINTER, Some(0)),
             TypeData::Ptr { addr_space, .. } => (UNABBREVIATED, OPAQUE_POINTER, Some(addr_space.into())),
             TypeData::Array { len, .. } => (abbrevs.array, ARRAY, Some(len)),

@@ -81,7 +81,7 @@ enum Callee {
 fn callee(m: &Module, call: Inst) -> Option<Callee> {
     let function = m.called_function(call)?;
     let name = m.global_name(function);
-    let callee = match Intrinsic::find(name) {
+    let callee = match Intrinsic::find(name, m.dialect) {
         None => Callee::Library(library::Function::named(name)?),
         Some(intrinsic) => {
             let name = intrinsic.name();

@@ -1,8 +1,10 @@
-//! The table of attributes: one row for each that LLVM 22 knows by name.
+//! The table of attributes: one row for each that LLVM knows by name, and for each form that it has had.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+
+use crate::ir::{Dialect, Releases};
 
 /// What an attribute carries besides its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,10 +32,11 @@ struct Row {
     code: u8,
     payload: Payload,
     places: Places,
+    releases: Releases,
 }
 
 macro_rules! attributes {
-    ($($kind:ident $name:literal $code:literal $payload:ident [$($place:ident)|+],)*) => {
+    ($($kind:ident $name:literal $code:literal $payload:ident [$($place:ident)|+] $($bound:ident $dialect:ident)*,)*) => {
         /// An attribute with a fixed name. The order of the variants is the order in a set.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum AttrKind { $($kind,)* }
@@ -44,11 +47,12 @@ macro_rules! attributes {
             code: $code,
             payload: Payload::$payload,
             places: Places::empty()$(.union(Places::$place))+,
+            releases: Releases::ALL$(.$bound(Dialect::$dialect))*,
         },)*];
     };
 }
 
-// Variant, spelling, bitcode code, payload, places.
+// Variant, spelling, bitcode code, payload, places, and the releases if not all.
 attributes! {
     AllocAlign "allocalign" 80 None [PARAM],
     AllocatedPointer "allocptr" 81 None [PARAM],
@@ -58,9 +62,10 @@ attributes! {
     Convergent "convergent" 43 None [FUNCTION],
     CoroDestroyOnlyWhenComplete "coro_only_destroy_when_complete" 90 None [FUNCTION],
     CoroElideSafe "coro_elide_safe" 98 None [FUNCTION],
-    DeadOnReturn "dead_on_return" 103 None [PARAM],
+    DeadOnReturn "dead_on_return" 103 None [PARAM] until Llvm23,
     DeadOnUnwind "dead_on_unwind" 91 None [PARAM],
     DisableSanitizerInstrumentation "disable_sanitizer_instrumentation" 78 None [FUNCTION],
+    Flatten "flatten" 108 None [FUNCTION] since Llvm23,
     FnRetThunkExtern "fn_ret_thunk_extern" 84 None [FUNCTION],
     Hot "hot" 72 None [FUNCTION],
     HybridPatchable "hybrid_patchable" 95 None [FUNCTION],
@@ -81,9 +86,11 @@ attributes! {
     NoDuplicate "noduplicate" 12 None [FUNCTION],
     NoExt "noext" 99 None [PARAM | RETURN],
     NoFree "nofree" 62 None [FUNCTION | PARAM],
+    NoIpa "noipa" 109 None [FUNCTION] since Llvm23,
     NoImplicitFloat "noimplicitfloat" 13 None [FUNCTION],
     NoInline "noinline" 14 None [FUNCTION],
     NoMerge "nomerge" 66 None [FUNCTION],
+    NoOutline "nooutline" 107 None [FUNCTION] since Llvm23,
     NoProfile "noprofile" 73 None [FUNCTION],
     NoRecurse "norecurse" 48 None [FUNCTION],
     NoRedZone "noredzone" 16 None [FUNCTION],
@@ -142,6 +149,8 @@ attributes! {
     AllocKind "allockind" 82 Int [FUNCTION],
     AllocSize "allocsize" 51 Int [FUNCTION],
     Captures "captures" 102 Int [PARAM],
+    DeadOnReturnBytes "dead_on_return" 103 Int [PARAM] since Llvm23,
+    DenormalFpEnv "denormal_fpenv" 106 Int [FUNCTION] since Llvm23,
     Dereferenceable "dereferenceable" 41 Int [PARAM | RETURN],
     DereferenceableOrNull "dereferenceable_or_null" 42 Int [PARAM | RETURN],
     Memory "memory" 86 Int [FUNCTION],
@@ -153,16 +162,21 @@ attributes! {
     Initializes "initializes" 94 RangeList [PARAM],
 }
 
+fn rows(dialect: Dialect) -> impl Iterator<Item = &'static Row> {
+    ROWS.iter().filter(move |row| row.releases.contains(dialect))
+}
+
 impl AttrKind {
-    pub fn from_name(name: &[u8]) -> Option<Self> {
-        static BY_NAME: LazyLock<FxHashMap<&[u8], AttrKind>> =
-            LazyLock::new(|| ROWS.iter().map(|row| (row.name.as_bytes(), row.kind)).collect());
+    pub fn from_name(name: &[u8], dialect: Dialect) -> Option<Self> {
+        static BY_NAME: LazyLock<[FxHashMap<&[u8], AttrKind>; Dialect::ALL.len()]> = LazyLock::new(|| {
+            Dialect::ALL.map(|dialect| rows(dialect).map(|row| (row.name.as_bytes(), row.kind)).collect())
+        });
         // clang puts this one on nearly every argument.
-        if name == b"noundef" { Some(AttrKind::NoUndef) } else { BY_NAME.get(name).copied() }
+        if name == b"noundef" { Some(AttrKind::NoUndef) } else { BY_NAME[dialect as usize].get(name).copied() }
     }
 
-    pub fn from_code(code: u64) -> Option<Self> {
-        ROWS.iter().find(|row| u64::from(row.code) == code).map(|row| row.kind)
+    pub fn from_code(code: u64, dialect: Dialect) -> Option<Self> {
+        rows(dialect).find(|row| u64::from(row.code) == code).map(|row| row.kind)
     }
 
     pub fn name(self) -> &'static str {

@@ -6,6 +6,9 @@
 /// `allocsize` without a second argument has this in its place.
 pub const NO_COUNT: u32 = u32::MAX;
 
+/// `dead_on_return` without a number of bytes.
+pub const ALL_BYTES: u64 = u64::MAX;
+
 pub const UWTABLE_SYNC: u64 = 1;
 pub const UWTABLE_ASYNC: u64 = 2;
 
@@ -49,6 +52,8 @@ impl Memory {
     pub const ARGUMENT: usize = 0;
     pub const INACCESSIBLE: usize = 1;
     pub const OTHER: usize = 3;
+    /// The locations that `target_mem` stands for.
+    pub const OF_TARGET: [usize; 2] = [4, 5];
     pub const NONE: Self = Self::everywhere(0);
     pub const ANY: Self = Self::everywhere(3);
 
@@ -75,5 +80,52 @@ impl Memory {
             b"inaccessiblemem_or_argmemonly" => Self::NONE.with(Self::ARGUMENT, 3).with(Self::INACCESSIBLE, 3),
             _ => return None,
         })
+    }
+}
+
+/// What happens to denormal floats: two bits for results, and two above them for inputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DenormalMode {
+    /// An index into [`Self::KINDS`], as is `input`.
+    pub output: u64,
+    pub input: u64,
+}
+
+impl DenormalMode {
+    /// As `denormal_fpenv` spells them.
+    pub const KINDS: [&str; 4] = ["ieee", "preservesign", "positivezero", "dynamic"];
+
+    /// The value of `"denormal-fp-math"`, such as `preserve-sign,ieee`.
+    pub fn from_string(text: &[u8]) -> Option<Self> {
+        let kind = |name: &[u8]| match name {
+            b"" | b"ieee" => Some(0),
+            b"preserve-sign" | b"preservesign" => Some(1),
+            b"positive-zero" | b"positivezero" => Some(2),
+            b"dynamic" => Some(3),
+            _ => None,
+        };
+        let mut parts = text.splitn(2, |&byte| byte == b',');
+        let output = kind(parts.next()?)?;
+        Some(Self { output, input: parts.next().filter(|part| !part.is_empty()).map_or(Some(output), kind)? })
+    }
+}
+
+/// The payload of `denormal_fpenv`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DenormalEnv {
+    pub default: DenormalMode,
+    /// For the type `float`.
+    pub float: DenormalMode,
+}
+
+impl DenormalEnv {
+    pub fn unpack(payload: u64) -> Self {
+        let mode = |bits: u64| DenormalMode { output: bits & 3, input: bits >> 2 & 3 };
+        Self { default: mode(payload), float: mode(payload >> 4) }
+    }
+
+    pub fn pack(self) -> u64 {
+        let bits = |mode: DenormalMode| mode.output | mode.input << 2;
+        bits(self.default) | bits(self.float) << 4
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Fields;
 use super::names::{self, Names};
+use crate::ir::{Dialect, Releases};
 
 macro_rules! fields {
     ($($field:ident $name:literal,)*) => {
@@ -28,6 +29,7 @@ fields! {
     Imports "imports", IncludePath "includePath", InlinedAt "inlinedAt", IsArtificial "isArtificial", IsDecl "isDecl",
     IsDefinition "isDefinition", IsImplicitCode "isImplicitCode", IsLocal "isLocal", IsOptimized "isOptimized",
     IsUnsigned "isUnsigned", Isysroot "isysroot", KeyInstructions "keyInstructions", Kind "kind", Language "language",
+    LanguageDialect "dialect",
     Line "line", LinkageName "linkageName", LowerBound "lowerBound", Macros "macros", Name "name",
     NameTableKind "nameTableKind", Nodes "nodes", NumExtraInhabitants "num_extra_inhabitants", Numerator "numerator",
     Offset "offset", Operands "operands", Producer "producer",
@@ -116,11 +118,12 @@ pub struct Spec {
     /// The value of an integer field that is not given.
     pub default: u64,
     pub show: Show,
+    pub(super) releases: Releases,
 }
 
 impl Spec {
     const fn of(ty: FieldType) -> Self {
-        Self { ty, required: false, default: 0, show: Show::UnlessDefault }
+        Self { ty, required: false, default: 0, show: Show::UnlessDefault, releases: Releases::ALL }
     }
 
     pub(super) const fn required(self) -> Self {
@@ -137,6 +140,10 @@ impl Spec {
 
     pub(super) const fn when(self, test: fn(Fields) -> bool) -> Self {
         Self { show: Show::When(test), ..self }
+    }
+
+    pub(super) const fn since(self, first: Dialect) -> Self {
+        Self { releases: self.releases.since(first), ..self }
     }
 
     pub(super) const fn obsolete(self) -> Self {
@@ -168,6 +175,7 @@ pub(super) const TAG: Spec = Spec::of(FieldType::Enum(&names::TAG, 0xffff));
 pub(super) const ENCODING: Spec = Spec::of(FieldType::Enum(&names::ENCODING, 0xff));
 pub(super) const LANGUAGE: Spec = Spec::of(FieldType::Enum(&names::LANGUAGE, 0xffff));
 pub(super) const LANGUAGE_NAME: Spec = Spec::of(FieldType::Enum(&names::LANGUAGE_NAME, 0xffff_ffff));
+pub(super) const LANGUAGE_DIALECT: Spec = Spec::of(FieldType::Enum(&names::LANGUAGE_DIALECT, 2));
 pub(super) const CONVENTION: Spec = Spec::of(FieldType::Enum(&names::CONVENTION, 0xff));
 pub(super) const VIRTUALITY: Spec = Spec::of(FieldType::Enum(&names::VIRTUALITY, 2));
 pub(super) const ENUM_KIND: Spec = Spec::of(FieldType::Enum(&names::ENUM_KIND, 1));

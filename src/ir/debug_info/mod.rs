@@ -10,7 +10,7 @@ mod field;
 pub mod names;
 mod table;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use self::field::FIELD_NAMES;
 pub use self::field::{DiField, FieldType, NO_ADDRESS_SPACE, NO_LANGUAGE_NAME, Show, Spec};
@@ -24,6 +24,7 @@ struct Row {
     code: u32,
     version: u64,
     record: &'static [DiField],
+    trailer: &'static [DiField],
 }
 
 /// A field of one kind of node, and where it is stored.
@@ -44,7 +45,7 @@ pub struct Schema {
     /// The number of fixed operands.
     pub operand_count: usize,
     /// The field that each fixed operand is.
-    pub operand_order: &'static [DiField],
+    pub operand_order: Vec<DiField>,
     /// The number of fixed integers.
     pub int_count: usize,
     /// The default of each fixed integer, and after those of each obsolete field.
@@ -56,22 +57,27 @@ pub struct Schema {
     /// The bits that the record's first operand has besides `distinct`.
     pub version: u64,
     /// The record's further operands. Those of `DIEnumerator` and the variable parts of others are not listed.
-    pub record: &'static [DiField],
+    pub record: Vec<DiField>,
+    /// The operands that follow the wide integers.
+    pub trailer: Vec<DiField>,
     positions: [u8; FIELD_NAMES.len()],
 }
 
 impl Schema {
-    fn new(row: &Row) -> Self {
+    fn new(row: &Row, dialect: Dialect) -> Self {
+        let is_absent = |key| row.fields.iter().any(|&(own, spec)| own == key && !spec.releases.contains(dialect));
+        let present = |keys: &[DiField]| keys.iter().copied().filter(|&key| !is_absent(key)).collect::<Vec<_>>();
+        let operands = present(row.operands);
         let mut fields = Vec::new();
         let mut positions = [u8::MAX; FIELD_NAMES.len()];
         let (mut defaults, mut int_count, mut wide_count) = (Vec::new(), 0, 0);
-        for &(key, spec) in row.fields {
+        for &(key, spec) in row.fields.iter().filter(|(_, spec)| spec.releases.contains(dialect)) {
             let slot = match spec.ty {
                 FieldType::Wide => {
                     wide_count += 1;
                     wide_count - 1
                 }
-                ty if ty.is_operand() => row.operands.iter().position(|&at| at == key).unwrap_or(row.operands.len()),
+                ty if ty.is_operand() => operands.iter().position(|&at| at == key).unwrap_or(operands.len()),
                 _ => {
                     int_count += usize::from(!matches!(spec.show, Show::Obsolete));
                     defaults.push(spec.default);
@@ -81,18 +87,19 @@ impl Schema {
             positions[key as usize] = fields.len() as u8;
             fields.push(Field { key, name: key.name(), spec, slot });
         }
-        let Row { code, version, record, .. } = *row;
+        let Row { code, version, .. } = *row;
         let required = fields.iter().rev().fold(0, |bits, field| bits << 1 | u32::from(field.spec.required));
         Self {
             fields,
-            operand_count: row.operands.len(),
-            operand_order: row.operands,
+            operand_count: operands.len(),
+            operand_order: operands,
             int_count,
             defaults,
             required,
             code,
             version,
-            record,
+            record: present(row.record),
+            trailer: present(row.trailer),
             positions,
         }
     }
@@ -124,23 +131,18 @@ impl DiKind {
 
     #[inline]
     pub fn schema(self, dialect: Dialect) -> &'static Schema {
-        static CURRENT: LazyLock<Vec<Schema>> =
-            LazyLock::new(|| table::ROWS.iter().map(|row| Schema::new(&row.2)).collect());
-        if dialect == Dialect::Llvm39
-            && let Some(schema) = self.old_schema()
-        {
-            return schema;
-        }
-        &CURRENT[self as usize]
+        static SCHEMAS: [OnceLock<Vec<Schema>>; Dialect::ALL.len()] = [const { OnceLock::new() }; Dialect::ALL.len()];
+        &SCHEMAS[dialect as usize].get_or_init(|| schemas(dialect))[self as usize]
     }
+}
 
-    /// The layout in LLVM 3.9, if it was another.
-    #[inline(never)]
-    fn old_schema(self) -> Option<&'static Schema> {
-        static OLD: LazyLock<Vec<(DiKind, Schema)>> =
-            LazyLock::new(|| table::ROWS_3_9.iter().map(|(kind, row)| (*kind, Schema::new(row))).collect());
-        OLD.iter().find(|(kind, _)| *kind == self).map(|(_, schema)| schema)
-    }
+/// The schema of each kind, in the order of the kinds.
+fn schemas(dialect: Dialect) -> Vec<Schema> {
+    let replaced = if dialect.is_current() { &[] } else { table::ROWS_3_9 };
+    let schema = |(kind, _, row): &(DiKind, &str, Row)| {
+        Schema::new(replaced.iter().find(|old| old.0 == *kind).map_or(row, |old| &old.1), dialect)
+    };
+    table::ROWS.iter().map(schema).collect()
 }
 
 /// A node's contents, to be read by the names of its fields. A field that the kind lacks reads as null or 0.

@@ -4,6 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::ir::Dialect;
+
 /// `DIFlagArtificial`
 pub const ARTIFICIAL: u64 = 0x40;
 /// `DISPFlagDefinition`
@@ -23,6 +25,8 @@ pub struct Names {
     pub prefix: &'static str,
     /// `name=hex` pairs. One string is far smaller in the binary than a slice of slices.
     pairs: &'static str,
+    /// The values that got their names after LLVM 22, and when.
+    later: &'static [(u64, Dialect)],
     index: OnceLock<Index>,
 }
 
@@ -35,7 +39,17 @@ struct Index {
 
 impl Names {
     const fn new(what: &'static str, prefix: &'static str, pairs: &'static str) -> Self {
-        Self { what, prefix, pairs, index: OnceLock::new() }
+        Self { what, prefix, pairs, later: &[], index: OnceLock::new() }
+    }
+
+    const fn with_later(mut self, later: &'static [(u64, Dialect)]) -> Self {
+        self.later = later;
+        self
+    }
+
+    /// Whether a dialect knows the name that this table has for `value`.
+    pub fn is_named_in(&self, value: u64, dialect: Dialect) -> bool {
+        self.later.iter().all(|&(named, since)| named != value || dialect >= since)
     }
 
     fn index(&self) -> &Index {
@@ -137,8 +151,11 @@ pub static LANGUAGE_NAME: Names = Names::new(
     "Ada=1 BLISS=2 C=3 C_plus_plus=4 Cobol=5 Crystal=6 D=7 Dylan=8 Fortran=9 Go=a Haskell=b Java=c Julia=d \
      Kotlin=e Modula2=f Modula3=10 ObjC=11 ObjC_plus_plus=12 OCaml=13 OpenCL_C=14 Pascal=15 PLI=16 Python=17 \
      RenderScript=18 Rust=19 Swift=1a UPC=1b Zig=1c Assembly=1d C_sharp=1e Mojo=1f GLSL=20 GLSL_ES=21 HLSL=22 \
-     OpenCL_CPP=23 CPP_for_OpenCL=24 SYCL=25 Ruby=26 Move=27 Hylo=28 Metal=2c",
-);
+     OpenCL_CPP=23 CPP_for_OpenCL=24 SYCL=25 Ruby=26 Move=27 Hylo=28 HIP=29 Metal=2c",
+)
+.with_later(&[(0x29, Dialect::Llvm23)]);
+
+pub static LANGUAGE_DIALECT: Names = Names::new("DWARF language dialect", "DW_LLVM_LANG_DIALECT_", "simt=1 tile=2");
 
 pub static ENCODING: Names = Names::new(
     "DWARF type attribute encoding",

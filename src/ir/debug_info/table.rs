@@ -7,12 +7,13 @@
 use super::DiField::*;
 use super::Row;
 use super::field::*;
+use crate::ir::Dialect::Llvm23;
 
 macro_rules! row {
     (
         fields [$($field:ident: $spec:expr),* $(,)?]
         operands [$($operand:ident),* $(,)?]
-        $(record $code:literal $version:literal [$($column:ident),* $(,)?])?
+        $(record $code:literal $version:literal [$($column:ident),* $(,)?] $(then [$($last:ident),*])?)?
     ) => {
         Row {
             fields: &[$(($field, $spec)),*],
@@ -20,6 +21,7 @@ macro_rules! row {
             code: 0 $(| $code)?,
             version: 0 $(| $version)?,
             record: &[$($($column),*)?],
+            trailer: &[$($($($last),*)?)?],
         }
     };
 }
@@ -41,7 +43,8 @@ macro_rules! old_rows {
     };
 }
 
-// After `record` come the record's code, the version bits of its first operand, and its other operands.
+// After `record` come the record's code, the version bits of its first operand, and its other operands; after
+// `then`, those that follow its wide integers. A field that a release lacks is in none of its lists.
 kinds! {
     Location "DILocation" {
         fields [
@@ -86,20 +89,22 @@ kinds! {
     }
     BasicType "DIBasicType" {
         fields [
-            Tag: TAG.default(0x24), Name: STRING, Size: SIZE, Align: U32, DataSize: U32, Encoding: ENCODING,
+            Tag: TAG.default(0x24), Name: STRING, Scope: MD.since(Llvm23), File: MD.since(Llvm23),
+            Line: LINE.since(Llvm23), Size: SIZE, Align: U32, DataSize: U32, Encoding: ENCODING,
             NumExtraInhabitants: U32, Flags: FLAGS,
         ]
-        operands [Name, Size]
-        record 15 2 [Tag, Name, Size, Align, Encoding, Flags, NumExtraInhabitants, DataSize]
+        operands [File, Scope, Name, Size]
+        record 15 2 [Tag, Name, Size, Align, Encoding, Flags, NumExtraInhabitants, DataSize, File, Line, Scope]
     }
     FixedPointType "DIFixedPointType" {
         fields [
-            Tag: TAG.default(0x24), Name: STRING, Size: SIZE, Align: U32, Encoding: ENCODING, Flags: FLAGS,
+            Tag: TAG.default(0x24), Name: STRING, Scope: MD.since(Llvm23), File: MD.since(Llvm23),
+            Line: LINE.since(Llvm23), Size: SIZE, Align: U32, Encoding: ENCODING, Flags: FLAGS,
             Kind: FIXED_POINT.always(), Factor: I32.when(has_factor), Numerator: WIDE.when(is_rational),
             Denominator: WIDE.when(is_rational),
         ]
-        operands [Name, Size]
-        record 49 2 [Tag, Name, Size, Align, Encoding, Flags, Kind, Factor]
+        operands [File, Scope, Name, Size]
+        record 49 2 [Tag, Name, Size, Align, Encoding, Flags, Kind, Factor] then [File, Line, Scope]
     }
     StringType "DIStringType" {
         fields [
@@ -171,7 +176,7 @@ kinds! {
             Flags: STRING, RuntimeVersion: U32.always(), SplitDebugFilename: STRING, EmissionKind: EMISSION.always(),
             Enums: MD, RetainedTypes: MD, Globals: MD, Imports: MD, Macros: MD, DwoId: U64,
             SplitDebugInlining: BOOL.default(1), DebugInfoForProfiling: BOOL, NameTableKind: NAME_TABLE,
-            RangesBaseAddress: BOOL, Sysroot: STRING, Sdk: STRING,
+            RangesBaseAddress: BOOL, Sysroot: STRING, Sdk: STRING, LanguageDialect: LANGUAGE_DIALECT.since(Llvm23),
         ]
         operands [
             File, Producer, Flags, SplitDebugFilename, Enums, RetainedTypes, Globals, Imports, Macros, Sysroot, Sdk,
@@ -179,7 +184,7 @@ kinds! {
         record 20 0 [
             Language, File, Producer, IsOptimized, Flags, RuntimeVersion, SplitDebugFilename, EmissionKind, Enums,
             RetainedTypes, Unused, Globals, Imports, DwoId, Macros, SplitDebugInlining, DebugInfoForProfiling,
-            NameTableKind, RangesBaseAddress, Sysroot, Sdk, SourceLanguageVersion,
+            NameTableKind, RangesBaseAddress, Sysroot, Sdk, SourceLanguageVersion, LanguageDialect,
         ]
     }
     Subprogram "DISubprogram" {

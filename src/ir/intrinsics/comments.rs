@@ -1,6 +1,7 @@
 //! The immediate arguments that LLVM explains in a comment, as in `/* kind=f16 */ i32 0`.
 
 use super::Intrinsic;
+use crate::ir::{Dialect, Feature};
 
 /// The intrinsic, the argument's index, its name, and the names of its values from 0 on.
 const NAMED_ARGUMENTS: &[(&str, usize, &str, &str)] = &[
@@ -24,16 +25,28 @@ const NAMED_ARGUMENTS: &[(&str, usize, &str, &str)] = &[
     ),
 ];
 
+/// What the printer says of an argument.
+#[derive(Clone, Copy)]
+pub enum Comment {
+    /// `/* name=value */`
+    Named { name: &'static str, value: &'static str },
+    /// `/* (nan inf) */`: the classes of floats in the argument's mask.
+    FloatClasses,
+}
+
 impl Intrinsic {
     /// As [`Self::find`], but quick to say no for a function whose arguments have no comments.
     #[inline]
-    pub fn with_comments(name: &[u8]) -> Option<Self> {
-        name.starts_with(b"llvm.nvvm.t").then(|| Self::find(name))?
+    pub fn with_comments(name: &[u8], dialect: Dialect) -> Option<Self> {
+        (name.starts_with(b"llvm.nvvm.") || name.starts_with(b"llvm.is.fpclass")).then(|| Self::find(name, dialect))?
     }
 
-    /// The name of the argument at `index`, and that of its `value`.
-    pub fn comment(self, index: usize, value: usize) -> Option<(&'static str, &'static str)> {
+    /// The comment on the argument at `index`, which is `value`.
+    pub fn comment(self, index: usize, value: usize) -> Option<Comment> {
+        if (self.name(), index) == ("is.fpclass", 1) {
+            return self.dialect.has(Feature::FloatClassComments).then_some(Comment::FloatClasses);
+        }
         let &(.., name, values) = NAMED_ARGUMENTS.iter().find(|row| row.0 == self.name() && row.1 == index)?;
-        Some((name, values.split('|').nth(value).unwrap_or("")))
+        Some(Comment::Named { name, value: values.split('|').nth(value).unwrap_or("") })
     }
 }

@@ -53,6 +53,7 @@ impl Mangler<'_> {
             TypeData::Label | TypeData::Token => {}
             TypeData::Float(kind) => self.put(float_name(kind)),
             TypeData::Int(width) => self.counted("i", width),
+            TypeData::Byte(width) => self.counted("b", width),
             TypeData::Ptr { addr_space, .. } => self.counted("p", addr_space),
             TypeData::Array { element, len } => {
                 self.counted("a", len);

@@ -5,24 +5,29 @@ mod mangling;
 mod signature;
 mod table;
 
-use self::table::TABLE;
+pub use self::comments::Comment;
+use self::table::Table;
 use super::attributes::{Attr, AttrKind, AttrSlot, Payload};
-use super::{AttrList, Module, Type};
+use super::{AttrList, Dialect, Module, Type};
 use crate::num::Int;
 
 /// The first part of the name of an intrinsic that belongs to one target.
-const TARGETS: &str = "aarch64 amdgcn arm bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 xcore";
+const TARGETS: &str =
+    "aarch64 amdgcn arm avr bpf dx hexagon loongarch mips nvvm ppc r600 riscv s390 spv ve wasm x86 xcore";
 
-/// An intrinsic of LLVM 22, whatever types it is overloaded on.
+/// An intrinsic of one release, whatever types it is overloaded on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Intrinsic(usize);
+pub struct Intrinsic {
+    dialect: Dialect,
+    row: usize,
+}
 
 impl Intrinsic {
     /// The intrinsic that a function of this name is. Only an overloaded one may have a suffix, and any will do.
-    pub fn find(name: &[u8]) -> Option<Self> {
+    pub fn find(name: &[u8], dialect: Dialect) -> Option<Self> {
         let name = name.strip_prefix(b"llvm.")?;
         let ends = memchr::memchr_iter(b'.', name).chain([name.len()]);
-        let found = Self(ends.map_while(|end| TABLE.first_with(&name[..end])).last()?);
+        let found = Self { dialect, row: ends.map_while(|end| Table::of(dialect).first_with(&name[..end])).last()? };
         match name.strip_prefix(found.name().as_bytes())? {
             [] => Some(found),
             [b'.', ..] if found.is_overloaded() => Some(found),
@@ -31,13 +36,16 @@ impl Intrinsic {
     }
 
     /// The intrinsic whose [`Self::name`] this is.
-    pub fn named(name: &str) -> Option<Self> {
-        TABLE.first_with(name.as_bytes()).map(Self).filter(|found| found.name() == name)
+    pub fn named(name: &str, dialect: Dialect) -> Option<Self> {
+        Table::of(dialect)
+            .first_with(name.as_bytes())
+            .map(|row| Self { dialect, row })
+            .filter(|found| found.name() == name)
     }
 
     /// The name without `llvm.` and without the types: `memcpy`, `sadd.with.overflow`.
     pub fn name(self) -> &'static str {
-        TABLE.name(self.0)
+        Table::of(self.dialect).name(self.row)
     }
 
     /// Whether a function of this name would be an intrinsic of one target, known or not.
@@ -48,16 +56,16 @@ impl Intrinsic {
 
     /// Whether the result is a literal struct of several values.
     pub fn returns_struct(self) -> bool {
-        TABLE.signature(self.0).starts_with("struct")
+        Table::of(self.dialect).signature(self.row).starts_with("struct")
     }
 
     fn is_overloaded(self) -> bool {
-        TABLE.signature(self.0).contains("any")
+        Table::of(self.dialect).signature(self.row).contains("any")
     }
 
     /// The types that the function type `ty` gives the overloads, or `None` if it is not this intrinsic's.
     pub fn overloads(self, module: &Module, ty: Type) -> Option<Vec<Type>> {
-        signature::overloads(module, TABLE.signature(self.0), ty)
+        signature::overloads(module, Table::of(self.dialect).signature(self.row), ty)
     }
 
     /// The full name of a declaration with these overloads, and whether it leaves an unnamed struct unsaid. Such a
@@ -69,7 +77,7 @@ impl Intrinsic {
     /// The attributes that LLVM gives a declaration of the function type `ty`.
     pub fn attributes(self, module: &mut Module, ty: Type) -> AttrList {
         let mut list = AttrList::default();
-        for (index, set) in TABLE.attributes(self.0).split(',').enumerate() {
+        for (index, set) in Table::of(self.dialect).attributes(self.row).split(',').enumerate() {
             let mut words = set.split_whitespace();
             let position = (index > 0).then(|| words.next()?.parse::<usize>().ok()).flatten();
             let slot = match position {
@@ -80,7 +88,7 @@ impl Intrinsic {
             };
             let owner = position.and_then(|position| module.types.subtypes(ty).nth(position));
             let width = owner.and_then(|owner| module.types.int_width(module.types.scalar(owner)));
-            let mut attrs = words.filter_map(|word| attribute(word, width)).collect();
+            let mut attrs = words.filter_map(|word| attribute(word, width, self.dialect)).collect();
             let set = module.attributes.intern_set(&mut attrs, &module.strings);
             list = module.attributes.replaced(list, slot, set);
         }
@@ -89,9 +97,9 @@ impl Intrinsic {
 }
 
 /// An attribute as the table spells it. A range has the `width` of the value that it is on.
-fn attribute(word: &str, width: Option<u32>) -> Option<Attr> {
+fn attribute(word: &str, width: Option<u32>, dialect: Dialect) -> Option<Attr> {
     let mut parts = word.split('=');
-    let kind = AttrKind::from_name(parts.next()?.as_bytes())?;
+    let kind = AttrKind::from_name(parts.next()?.as_bytes(), dialect)?;
     let mut number = || parts.next()?.parse::<i64>().ok();
     Some(match kind.payload() {
         Payload::Int => Attr::Int(kind, number()? as u64),

@@ -7,6 +7,7 @@
 //! | `void`, `i32`, `f64`, `p0`, `token`, … | That type |
 //! | `v4 T`, `nxv4 T`, `struct2 T U` | A vector, a scalable vector, a literal struct |
 //! | `anyN`, `anyintN`, `anyfloatN`, `anyvectorN`, `anyptrN` | Any such type, which becomes overload `N` |
+//! | `anyintvectorN`, `anyfloatscalarN`, … | The same, with both the element and the shape given |
 //! | `pointersN M` | A vector of pointers as long as overload `M`, which becomes overload `N` |
 //! | `sameN`, `elementN`, `bitsN` | Overload `N`, its element, or integers as wide as its elements |
 //! | `widerN`, `narrowerN` | Overload `N` with elements of twice or half the width |
@@ -53,12 +54,15 @@ impl Matcher<'_> {
         if (name.starts_with("any") || name == "pointers") && !self.complete {
             self.overloads.push(ty);
         }
+        let is_target = |wanted: &[u8]| matches!(module[ty], TypeData::Target { name, .. } if module[name] == *wanted);
         let fits = match name {
             "void" => ty == Type::VOID,
             "token" => ty == Type::TOKEN,
             "metadata" => ty == Type::METADATA,
             "x86amx" => module[ty] == TypeData::X86Amx,
-            "svcount" => matches!(module[ty], TypeData::Target { name, .. } if module[name] == *b"aarch64.svcount"),
+            "svcount" => is_target(b"aarch64.svcount"),
+            "externref" => is_target(b"wasm.externref"),
+            "funcref" => is_target(b"wasm.funcref"),
             "i" => types.int_width(ty) == Some(number),
             "f" | "bf" | "ppcf" => types.float_kind(ty).map(float_name) == Some(word),
             "p" => types.addr_space(ty) == Some(number),
@@ -74,6 +78,11 @@ impl Matcher<'_> {
             "anyfloat" => types.is_float(scalar),
             "anyvector" => types.is_vector(ty),
             "anyptr" => types.is_ptr(ty),
+            "anyintscalar" => types.is_int(ty),
+            "anyfloatscalar" => types.is_float(ty),
+            "anyintvector" => types.is_vector(ty) && types.is_int(scalar),
+            "anyfloatvector" => types.is_vector(ty) && types.is_float(scalar),
+            "anyptrvector" => types.is_vector(ty) && types.is_ptr(scalar),
             "..." => false,
             _ => self.is_derived(name, number, ty)?,
         };

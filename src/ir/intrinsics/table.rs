@@ -1,17 +1,22 @@
-//! Reads `table.txt`, which `tools/intrinsics.py` generates from an installed LLVM.
+//! Reads `table.txt`, which `tools/intrinsics.py` generates from the library of each release.
 //!
-//! The file has five sections, with a blank line between them:
+//! The file has seven sections, with a blank line between them:
 //!
 //! 1. The names without `llvm.`, sorted, one on a line. The first character, counted from `!`, is how many bytes
-//!    the name shares with the one before.
+//!    the name shares with the one before. An intrinsic that has changed has a row for each of its forms.
 //! 2. For each name, its signature: `+` for the next one not yet used, or how far before the last such it is.
 //! 3. The same for its attributes.
-//! 4. The signatures, one on a line; see [`super::signature`].
-//! 5. The attributes, one list on a line: those of the function, then after each comma a position (0 is the return
+//! 4. The same for its releases.
+//! 5. The signatures, one on a line; see [`super::signature`].
+//! 6. The attributes, one list on a line: those of the function, then after each comma a position (0 is the return
 //!    value) and its attributes. A payload follows `=`.
+//! 7. The releases, one list of major versions on a line.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
+use crate::ir::Dialect;
+
+/// The rows of one release.
 pub(super) struct Table {
     /// Every name, end to end.
     names: String,
@@ -26,8 +31,6 @@ struct Row {
     attributes: u16,
 }
 
-pub(super) static TABLE: LazyLock<Table> = LazyLock::new(|| Table::read(include_str!("table.txt")));
-
 fn column(section: &str) -> impl Iterator<Item = u16> {
     let mut used = 0;
     section.as_bytes().split(|&byte| byte == b' ').map(move |word| {
@@ -40,19 +43,30 @@ fn column(section: &str) -> impl Iterator<Item = u16> {
 }
 
 impl Table {
-    fn read(text: &'static str) -> Self {
+    pub fn of(dialect: Dialect) -> &'static Table {
+        static TABLES: [OnceLock<Table>; Dialect::ALL.len()] = [const { OnceLock::new() }; Dialect::ALL.len()];
+        let dialect = dialect.max(Dialect::CURRENT[0]);
+        TABLES[dialect as usize].get_or_init(|| Table::read(include_str!("table.txt"), dialect.major()))
+    }
+
+    fn read(text: &'static str, major: u32) -> Self {
         let mut sections = text.split("\n\n");
-        let mut section = || sections.next().expect("the table has five sections");
-        let (lines, columns) = (section(), column(section()).zip(column(section())));
+        let mut section = || sections.next().expect("the table has seven sections");
+        let (lines, columns) = (section(), column(section()).zip(column(section())).zip(column(section())));
+        let (signatures, attributes) = (section().lines().collect(), section().lines().collect());
+        let has_release = |list: &str| list.split(' ').any(|release| release.parse() == Ok(major));
+        let is_wanted: Vec<bool> = section().lines().map(has_release).collect();
         let (mut names, mut rows, mut previous) = (String::new(), Vec::new(), 0);
-        for (line, (signature, attributes)) in lines.lines().zip(columns) {
+        for (line, ((signature, attributes), releases)) in lines.lines().zip(columns) {
             let start = names.len();
             names.extend_from_within(previous..previous + usize::from(line.as_bytes()[0] - b'!'));
             names.push_str(&line[1..]);
-            rows.push(Row { name: (start as u32, names.len() as u32), signature, attributes });
+            if is_wanted[usize::from(releases)] {
+                rows.push(Row { name: (start as u32, names.len() as u32), signature, attributes });
+            }
             previous = start;
         }
-        Self { names, rows, signatures: section().lines().collect(), attributes: section().lines().collect() }
+        Self { names, rows, signatures, attributes }
     }
 
     fn name_of(&self, row: &Row) -> &str {

@@ -6,6 +6,7 @@ use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Align, Module, Type, TypeData};
+use crate::ir::Feature;
 
 #[derive(Clone, Debug)]
 pub struct DataLayout {
@@ -206,7 +207,7 @@ impl Module {
         let layout = &self.layout;
         let fixed = |bits: u64, align: Aligns| Some(TypeLayout { bits, scalable: false, align });
         match self[ty] {
-            TypeData::Int(bits) => fixed(bits.into(), layout.int_aligns(bits.into())),
+            TypeData::Int(bits) | TypeData::Byte(bits) => fixed(bits.into(), layout.int_aligns(bits.into())),
             TypeData::Float(kind) => fixed(kind.bits().into(), listed_or_natural(&layout.floats, kind.bits().into())),
             TypeData::Ptr { addr_space, .. } => {
                 fixed(layout.pointer(addr_space).bits.into(), layout.pointer(addr_space).aligns)
@@ -262,6 +263,8 @@ impl Module {
             (b"spirv.Padding" | b"dx.Padding", _, &[size]) => self.types.array(Type::I8, size.into()),
             (b"spirv.Type" | b"llvm.test.vectorelement", ..) => Type::I32,
             (name, ..) if name.starts_with(b"spirv.") || name.starts_with(b"dx.") => Type::PTR,
+            (b"wasm.externref", ..) if self.has(Feature::WasmReferenceTypes) => self.types.ptr(10),
+            (b"wasm.funcref", ..) if self.has(Feature::WasmReferenceTypes) => self.types.ptr(20),
             (b"aarch64.svcount", ..) => self.types.vector(Type::I1, 16, true),
             (b"amdgcn.named.barrier", ..) => self.types.vector(Type::I32, 4, false),
             (b"riscv.vector.tuple", &[part], &[count]) => {

@@ -80,7 +80,8 @@ impl Checker<'_> {
 
     /// The subprogram that a node's `scope` is in.
     fn owner(&mut self, md: Md) -> Option<Md> {
-        self.subprogram(self.field(md, DiField::Scope)?)
+        let described = self.field(md, DiField::Var).unwrap_or(md);
+        self.subprogram(self.field(described, DiField::Scope)?)
     }
 
     fn function(&mut self, function: Global) -> Result<(), Fault> {

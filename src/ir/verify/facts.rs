@@ -10,14 +10,16 @@ impl Verifier<'_> {
     pub(super) fn intrinsic(&mut self, function: Global) {
         let (module, data) = (self.module, &self.module[function]);
         let name = module.global_name(function);
-        if !name.starts_with(b"llvm.") || module.dialect != Dialect::Llvm22 {
+        if !name.starts_with(b"llvm.") || !module.dialect.is_current() {
             return;
         }
         if !data.is_declaration() {
             return self.error(data.span, "an intrinsic cannot have a body: names that start with `llvm.` are LLVM's");
         }
         // A target's old intrinsics are not upgraded, and the solver knows none of them.
-        let Some(intrinsic) = Intrinsic::find(name).filter(|_| !Intrinsic::is_target_name(name)) else { return };
+        let Some(intrinsic) = Intrinsic::find(name, module.dialect).filter(|_| !Intrinsic::is_target_name(name)) else {
+            return;
+        };
         let fits = intrinsic.overloads(module, data.value_type).is_some();
         let attrs = module.function(function).attrs;
         let is_immediate =
@@ -27,7 +29,8 @@ impl Verifier<'_> {
         for call in calls.filter(|&call| module.callee(call) == Some(function.into())) {
             let (span, args) = (module[call].span, module.call_args(call));
             if !fits || module.called_function(call).is_none() {
-                let message = format!("these types do not fit the intrinsic `llvm.{}` of LLVM 22", intrinsic.name());
+                let message =
+                    format!("these types do not fit the intrinsic `llvm.{}` of {}", intrinsic.name(), module.dialect);
                 return self.error(span, message);
             }
             if let Some(index) = immediates.iter().find(|&&index| !args[index].is_constant()) {

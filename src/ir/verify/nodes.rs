@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 use crate::ir::DiKind::*;
 use crate::ir::debug_info::names::{ARRAY_TYPE, DEFINITION, TAG};
 use crate::ir::debug_info::{DiField, Fields, expression};
-use crate::ir::{self, DiKind, Md, NodeKind, RecordData, Span, limits};
+use crate::ir::{self, DiKind, Dialect, Feature, Md, NodeKind, RecordData, Span, limits};
 
 /// A set of kinds of node, a bit for each.
 type Kinds = u64;
@@ -49,7 +49,7 @@ enum Target {
     List(Kinds),
 }
 
-fn target(kind: DiKind, field: DiField) -> Option<Target> {
+fn target(kind: DiKind, field: DiField, dialect: Dialect) -> Option<Target> {
     use Target::*;
     Some(match (kind, field) {
         (LexicalBlock | LexicalBlockFile | Module | CommonBlock | ImportedEntity | SubrangeType, DiField::File) => {
@@ -74,6 +74,9 @@ fn target(kind: DiKind, field: DiField) -> Option<Target> {
         (_, DiField::ThrownTypes) => List(TYPES),
         (_, DiField::Enums) => List(kinds(&[CompositeType])),
         (_, DiField::RetainedTypes) => List(TYPES | kinds(&[Subprogram])),
+        (_, DiField::RetainedNodes) if dialect.has(Feature::RetainedStaticsAndTypes) => {
+            List(TYPES | kinds(&[LocalVariable, Label, ImportedEntity, GlobalVariableExpression]))
+        }
         (_, DiField::RetainedNodes) => List(kinds(&[LocalVariable, Label, ImportedEntity])),
         (_, DiField::Globals) => List(kinds(&[GlobalVariableExpression])),
         (_, DiField::Imports) => List(kinds(&[ImportedEntity])),
@@ -120,7 +123,9 @@ impl Checker<'_> {
         let NodeKind::Di(kind) = self.module.metadata.node_kind(md)? else { return None };
         let node = self.module.fields_of(md, kind)?;
         for (&field, operand) in node.schema.operand_order.iter().zip(node.operands) {
-            if operand.is_some_and(|operand| target(kind, field).is_some_and(|target| !self.fits(operand, target))) {
+            if operand.is_some_and(|operand| {
+                target(kind, field, self.module.dialect).is_some_and(|target| !self.fits(operand, target))
+            }) {
                 return Some(format!("the `{}` of a `!{}` is the wrong kind of node", field.name(), kind.name()));
             }
         }

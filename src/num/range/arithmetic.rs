@@ -67,10 +67,35 @@ impl Range {
         let product = self.mul(other);
         let product = product.narrow(nsw, || self.corners(other, Signed, Int::smul_sat));
         let product = product.narrow(nuw, || self.corners(other, Unsigned, Int::umul_sat));
-        // A negative number is huge when read as unsigned, and twice that wraps.
-        let above_one = |range: &Range| range.signed_min().is_positive() && !range.signed_min().is_one();
-        let non_negative = nuw && nsw && (above_one(self) || above_one(other));
-        product.narrow(non_negative, || Range::new(Int::zero(width), Int::signed_min(width)))
+        product.narrow(nuw && nsw && self.scales(other), || Range::new(Int::zero(width), Int::signed_min(width)))
+    }
+
+    /// As [`Self::mul_no_wrap`], but each flag cuts off its own reading of the product before the two are compared.
+    pub fn mul_bounded(&self, other: &Range, nuw: bool, nsw: bool) -> Range {
+        let (width, double) = (self.width(), 2 * self.width());
+        let is_trivial = |range: &Range| {
+            range.is_empty() || range.single_element().is_some_and(|it| it.is_one() || it.is_all_ones())
+        };
+        if is_trivial(self) || is_trivial(other) || !(nuw || nsw) {
+            return self.mul(other);
+        }
+        let unsigned = match nuw {
+            true if self.unsigned_min().umul_ov(&other.unsigned_min()).1 => return Range::empty(width),
+            true => self.corners(other, Unsigned, Int::umul_sat),
+            false => self.zext(double).corners(&other.zext(double), Unsigned, Int::mul).truncate(width, false),
+        };
+        if !nsw && unsigned.is_all_non_negative() {
+            return unsigned;
+        }
+        let signed = self.sext(double).corners(&other.sext(double), Signed, Int::mul);
+        let signed = signed.narrow(nsw, || Range::full(width).sext(double)).truncate(width, false);
+        let product = if unsigned.is_smaller_than(&signed) { unsigned } else { signed };
+        product.narrow(nuw && nsw && self.scales(other), || Range::new(Int::zero(width), Int::signed_min(width)))
+    }
+
+    /// Whether either factor is above 1. A negative number is huge when read as unsigned, and twice that wraps.
+    fn scales(&self, other: &Range) -> bool {
+        [self, other].into_iter().any(|range| range.signed_min().is_positive() && !range.signed_min().is_one())
     }
 
     fn narrow(self, wanted: bool, bound: impl FnOnce() -> Range) -> Range {

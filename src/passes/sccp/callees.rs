@@ -38,7 +38,11 @@ impl Intrinsic {
             return None;
         }
         Self::named(
-            intrinsics::Intrinsic::find(module.global_name(module.called_function(inst)?))?.name(),
+            intrinsics::Intrinsic::find(
+                module.global_name(module.called_function(inst)?),
+                module.dialect,
+            )?
+            .name(),
         )
     }
 

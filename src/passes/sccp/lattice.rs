@@ -12,7 +12,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::fold;
-use crate::ir::{BinaryOp, Flags, Module, Value};
+use crate::ir::{BinaryOp, Feature, Flags, Module, Value};
 use crate::num::{Int, Range};
 
 /// An interned range: equal handles mean equal ranges. It is neither empty nor full.
@@ -143,10 +143,14 @@ impl Lattice {
         }
         let Arithmetic { op, flags, width, operands } = question;
         let [left, right] = operands.map(|state| self.to_range(module, state, width));
-        let result = self.of_range(
-            left.binary(op, &right, flags.contains(Flags::NUW), flags.contains(Flags::NSW)),
-            false,
-        );
+        let (nuw, nsw) = (flags.contains(Flags::NUW), flags.contains(Flags::NSW));
+        let range = match op {
+            BinaryOp::Mul if module.has(Feature::ProductsBoundedInEachReading) => {
+                left.mul_bounded(&right, nuw, nsw)
+            }
+            _ => left.binary(op, &right, nuw, nsw),
+        };
+        let result = self.of_range(range, false);
         self.results.insert(question, result);
         result
     }

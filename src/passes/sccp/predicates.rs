@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use super::callees::Intrinsic;
 use crate::ir::dominators::Dominators;
 use crate::ir::{
-    BinaryOp, Block, CastOp, Flags, Global, Inst, Module, Op, Type, Use, Value, ValueMap,
+    BinaryOp, Block, CastOp, Feature, Flags, Global, Inst, Module, Op, Type, Use, Value, ValueMap,
 };
 
 /// How many parts of a condition made of `and`s or `or`s are looked at.
@@ -197,6 +197,25 @@ impl Renamer {
                 && let Some(Intrinsic::Assume) = Intrinsic::called_by(module, inst)
             {
                 self.add_condition(module, Guard::Assume(inst), condition);
+                if module.has(Feature::NonNullAssumeBundles) {
+                    self.add_non_null_bundles(module, inst);
+                }
+            }
+        }
+    }
+
+    /// Such a fact has no condition but the assume itself.
+    fn add_non_null_bundles(&mut self, module: &Module, assume: Inst) {
+        for (tag, operands) in module.bundles(assume) {
+            if let (b"nonnull", &[value]) = (&module[module.bundle_tags.name(tag)], operands)
+                && module.types.is_ptr(module.type_of(value))
+                && self.is_worth_a_copy(module, value)
+            {
+                self.facts.push(Fact {
+                    value,
+                    guard: Guard::Assume(assume),
+                    condition: assume.into(),
+                });
             }
         }
     }

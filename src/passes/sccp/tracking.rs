@@ -62,6 +62,8 @@ pub(crate) fn can_track_returns(module: &Module, function: Global) -> Result<(),
     let one_of_many = [Linkage::WeakOdr, Linkage::LinkOnceOdr, Linkage::AvailableExternally];
     if module[function].is_declaration() {
         Err(Obstacle::Declaration)
+    } else if module.has_fn_attr(function, AttrKind::NoIpa) {
+        Err(Obstacle::Attribute(AttrKind::NoIpa))
     } else if one_of_many.contains(&module[function].symbol.linkage)
         || fold::is_interposable(module, function)
     {

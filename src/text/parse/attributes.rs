@@ -3,9 +3,9 @@
 use smallvec::SmallVec;
 
 use super::{Parsed, Parser, Token, ensure, fail};
-use crate::ir::attributes::packed::{self, Memory};
+use crate::ir::attributes::packed::{self, DenormalEnv, DenormalMode, Memory};
 use crate::ir::attributes::{Attr, AttrKind, Payload, Places};
-use crate::ir::{AttrSet, Span};
+use crate::ir::{AttrSet, Feature, Span};
 use crate::num::Int;
 
 impl Parser<'_> {
@@ -59,7 +59,7 @@ impl Parser<'_> {
     /// Takes an attribute if there is one. The old spellings of `memory` narrow `memory` instead.
     fn function_attr(&mut self, attrs: &mut Vec<Attr>, memory: &mut Memory) -> Parsed<bool> {
         if let Some(allowed) = Memory::from_old_name(self.word()) {
-            match AttrKind::from_name(self.word()).filter(|_| self.is_3_9()) {
+            match AttrKind::from_name(self.word(), self.module.dialect).filter(|_| self.is_3_9()) {
                 Some(kind) => attrs.push(Attr::Flag(kind)),
                 None => memory.0 &= allowed.0,
             }
@@ -89,7 +89,7 @@ impl Parser<'_> {
         if self.token != Token::Word {
             return Ok(None);
         }
-        let Some(kind) = AttrKind::from_name(self.text()) else {
+        let Some(kind) = AttrKind::from_name(self.text(), self.module.dialect) else {
             let is_old = place != Places::FUNCTION && self.eat_word("nocapture");
             return Ok(is_old.then_some(Attr::Int(AttrKind::Captures, 0)));
         };
@@ -120,16 +120,18 @@ impl Parser<'_> {
                 Ok(self.alignment()?.bytes())
             }
             AttrKind::UwTable if self.token != Token::LParen => Ok(packed::UWTABLE_ASYNC),
+            AttrKind::DeadOnReturnBytes if self.token != Token::LParen => Ok(packed::ALL_BYTES),
             _ => self.parenthesized(|parser| match kind {
                 AttrKind::UwTable => Ok(packed::UWTABLE_SYNC + parser.one_of(&["sync", "async"], "`sync` or `async`")?),
                 AttrKind::AllocSize | AttrKind::VScaleRange => parser.number_pair(kind),
                 AttrKind::AllocKind => parser.alloc_kinds(),
                 AttrKind::NoFpClass => parser.fp_classes(),
                 AttrKind::Memory => parser.memory_effects(),
+                AttrKind::DenormalFpEnv => parser.denormal_env(),
                 AttrKind::Captures => parser.capture_components(),
                 _ => {
                     let (span, bytes) = (parser.span, parser.uint()?);
-                    ensure(bytes != 0, span, "the number of dereferenceable bytes cannot be 0").map(|()| bytes)
+                    ensure(bytes != 0, span, "the number of bytes cannot be 0").map(|()| bytes)
                 }
             }),
         }
@@ -146,7 +148,7 @@ impl Parser<'_> {
     }
 
     /// Takes `name:`, with or without a space before the colon.
-    fn eat_location(&mut self, name: &str) -> bool {
+    pub(super) fn eat_label(&mut self, name: &str) -> bool {
         if self.word() == name.as_bytes() && self.peek() == Token::Colon {
             self.bump();
         } else if self.token != Token::Label || self.text().strip_suffix(b":") != Some(name.as_bytes()) {
@@ -195,23 +197,50 @@ impl Parser<'_> {
     fn memory_effects(&mut self) -> Parsed<u64> {
         let (mut memory, mut has_location) = (Memory::NONE, false);
         loop {
-            let location = Memory::LOCATIONS.iter().position(|name| self.eat_location(name));
+            let one = Memory::LOCATIONS.iter().position(|name| self.eat_label(name));
+            let is_target = one.is_none() && self.has(Feature::TargetMemoryShorthand) && self.eat_label("target_mem");
+            let locations = if is_target { &Memory::OF_TARGET } else { one.as_slice() };
             let span = self.span;
             let access = self.one_of(&Memory::ACCESSES, "`none`, `read`, `write` or `readwrite`")?;
-            ensure(location.is_some() || !has_location, span, "the default access must come before the locations")?;
-            memory = location.map_or(Memory::everywhere(access), |location| memory.with(location, access));
-            has_location |= location.is_some();
+            ensure(!locations.is_empty() || !has_location, span, "the default access must come before the locations")?;
+            memory = match locations {
+                [] => Memory::everywhere(access),
+                _ => locations.iter().fold(memory, |memory, &location| memory.with(location, access)),
+            };
+            has_location |= !locations.is_empty();
             if !self.eat(Token::Comma) {
                 return Ok(memory.0);
             }
         }
     }
 
+    /// `MODE`, `float: MODE`, or both.
+    fn denormal_env(&mut self) -> Parsed<u64> {
+        if self.eat_label("float") {
+            return Ok(DenormalEnv { default: DenormalMode::default(), float: self.denormal_mode()? }.pack());
+        }
+        let default = self.denormal_mode()?;
+        let float = match self.eat(Token::Comma) {
+            false => default,
+            true if self.eat_label("float") => self.denormal_mode()?,
+            true => return self.expected("`float:`"),
+        };
+        Ok(DenormalEnv { default, float }.pack())
+    }
+
+    /// `OUTPUT|INPUT`, or one word for both.
+    fn denormal_mode(&mut self) -> Parsed<DenormalMode> {
+        const WHAT: &str = "`ieee`, `preservesign`, `positivezero` or `dynamic`";
+        let output = self.one_of(&DenormalMode::KINDS, WHAT)?;
+        let input = if self.eat(Token::Bar) { self.one_of(&DenormalMode::KINDS, WHAT)? } else { output };
+        Ok(DenormalMode { output, input })
+    }
+
     fn capture_components(&mut self) -> Parsed<u64> {
         // What is captured in other ways than by `ret`, and then by it.
         let (mut parts, mut part) = ([None, None], 0);
         loop {
-            if self.eat_location("ret") {
+            if self.eat_label("ret") {
                 ensure(part == 0, self.span, "`ret:` can stand only once")?;
                 part = 1;
             }

@@ -3,8 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Parsed, Parser, Token, ensure, fail};
-use crate::ir::{Constant, Span, Type, TypeData, Value};
-use crate::num::Float;
+use crate::ir::{Constant, Feature, Span, Type, TypeData, Value};
 
 pub(super) type Values = SmallVec<[Value; 8]>;
 
@@ -30,6 +29,10 @@ impl Parser<'_> {
         let start = self.span;
         let value = match self.token {
             Token::Global => return Ok(self.global(Some(ty))?.into()),
+            Token::Int if let Some(width) = self.module.types.byte_width(ty) => {
+                let bits = self.int(width)?;
+                return Ok(self.module.const_byte(bits));
+            }
             Token::Int => {
                 let Some(width) = self.module.types.int_width(ty) else { return self.not_of_type(ty) };
                 let int = self.int(width)?;
@@ -37,7 +40,7 @@ impl Parser<'_> {
             }
             Token::Float => {
                 let Some(kind) = self.module.types.float_kind(ty) else { return self.not_of_type(ty) };
-                let float = Float::parse(kind, self.text()).or_else(|message| fail(start, message))?;
+                let float = self.module.parse_float(kind, self.text()).or_else(|message| fail(start, message))?;
                 self.bump();
                 return Ok(self.module.const_float(float));
             }
@@ -86,6 +89,7 @@ impl Parser<'_> {
         match &self.module[name] {
             b"spirv.Image" | b"spirv.SignedImage" | b"spirv.Type" | b"spirv.Padding" => false,
             b"spirv.IntegralConstant" | b"spirv.Literal" => false,
+            b"wasm.externref" | b"wasm.funcref" => self.has(Feature::WasmReferenceTypes),
             name => name.starts_with(b"spirv.") || name == b"aarch64.svcount" || name == b"riscv.vector.tuple",
         }
     }
@@ -95,7 +99,8 @@ impl Parser<'_> {
         if self.eat_word("c") {
             let mut bytes = self.string_bytes()?;
             self.infer_spaces(ty, &mut bytes, start);
-            let ty = self.module.types.array(Type::I8, bytes.len() as u64);
+            let element = self.module.types.member(ty, 0).filter(|&element| self.module[element] == TypeData::Byte(8));
+            let ty = self.module.types.array(element.unwrap_or(Type::I8), bytes.len() as u64);
             Ok(self.module.const_data(ty, &bytes))
         } else if self.eat_word("splat") {
             let element = self.parenthesized(Self::typed_constant)?;

@@ -98,7 +98,7 @@ impl Parser<'_> {
     pub(super) fn specialized_node(&mut self, distinct: bool, slot: Option<Md>) -> Parsed<Md> {
         let start = self.span;
         let Some(kind) = DiKind::from_name(&self.text()[1..]) else {
-            return self.expected("a kind of metadata node that LLVM 22 has, such as `!DILocation`");
+            return self.expected("a kind of metadata node that LLVM has, such as `!DILocation`");
         };
         self.bump();
         self.expect(Token::LParen)?;
@@ -217,7 +217,8 @@ impl Parser<'_> {
         if self.token == Token::Int {
             return self.at_most(max);
         }
-        let Some(value) = names.value(self.word()) else { return self.expected(&format!("a known {}", names.what)) };
+        let known = names.value(self.word()).filter(|&value| names.is_named_in(value, self.module.dialect));
+        let Some(value) = known else { return self.expected(&format!("a known {}", names.what)) };
         self.bump();
         Ok(value)
     }

@@ -90,7 +90,8 @@ impl Parser<'_> {
         let mut operands = Values::new();
         self.list(Token::RParen, |parser| {
             if parser.word() == b"inrange" {
-                let error = Diagnostic::error(parser.span, "LLVM 22 has no `inrange` on an index");
+                let error =
+                    Diagnostic::error(parser.span, format!("{} has no `inrange` on an index", parser.module.dialect));
                 return Err(error.with_help("drop the word, or write `getelementptr inrange(START, END) (…)`").into());
             }
             parser.typed_constant().map(|operand| operands.push(operand))

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{GroupUses, Name, Parsed, Parser, Token, ensure};
 use crate::ir::attributes::AttrKind;
-use crate::ir::{AttrSet, Function, FunctionOperand, Global, GlobalKind, Linkage, Span, Symbol, Type, Value};
+use crate::ir::{AttrSet, Feature, Function, FunctionOperand, Global, GlobalKind, Linkage, Span, Symbol, Type, Value};
 
 pub(super) struct Parameter {
     pub(super) ty: Type,
@@ -118,6 +118,9 @@ impl Parser<'_> {
         }
         if self.eat_word("align") {
             symbol.align = Some(self.alignment()?);
+        }
+        if self.has(Feature::PreferredAlignment) && self.eat_word("prefalign") {
+            data.preferred_align = Some(self.parenthesized(Self::alignment)?);
         }
         data.gc = self.string_property("gc")?;
         let mut operands = Vec::new();

@@ -189,7 +189,7 @@ impl<'s> Parser<'s> {
     }
 
     fn cast(&mut self, op: CastOp) -> Parsed<Inst> {
-        let (flags, start) = (self.flags(Op::Cast(op).allowed_flags()), self.span);
+        let (flags, start) = (self.flags(Op::Cast(op).flags_in(self.module.dialect)), self.span);
         let operand = self.typed_value()?;
         let to = self.cast_target(op, operand, start)?;
         Ok(self.emit(Op::Cast(op), to, flags, &[operand]))

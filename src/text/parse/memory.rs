@@ -2,7 +2,9 @@
 
 use super::constants::Values;
 use super::{Parsed, Parser, Token, ensure, fail};
-use crate::ir::{Access, Align, AtomicOrdering, Flags, Inst, Op, RmwOp, Span, SyncScope, Type, TypeData, Value};
+use crate::ir::{
+    Access, Align, AtomicOrdering, Feature, Flags, Inst, Keyword, Op, RmwOp, Span, SyncScope, Type, TypeData, Value,
+};
 use AtomicOrdering::*;
 
 /// The scope and the ordering of an atomic access.
@@ -80,8 +82,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn atomic_rmw(&mut self) -> Parsed<Inst> {
-        let flags = self.flag("volatile", Flags::VOLATILE);
-        let op: RmwOp = self.keyword("an operation such as `add` or `xchg`")?;
+        let mut flags = self.flag("volatile", Flags::VOLATILE);
+        if self.has(Feature::ElementwiseAtomics) {
+            flags |= self.flag("elementwise", Flags::ELEMENTWISE);
+        }
+        let Some(op) = RmwOp::from_name(self.word()).filter(|op| op.exists_in(self.module.dialect)) else {
+            return self.expected("an operation such as `add` or `xchg`");
+        };
+        self.bump();
         let start = self.span;
         let operands = [self.pointer()?, self.next_typed_value()?];
         let atomicity = self.atomicity()?;
@@ -89,14 +97,14 @@ impl Parser<'_> {
         let access = self.update_access(atomicity, ty, start)?;
         ensure(atomicity.1 != Unordered, self.span, "an `atomicrmw` cannot be `unordered`")?;
         let types = &self.module.types;
+        let is_fixed_vector = types.lanes(ty).is_some_and(|(_, scalable)| !scalable);
+        let elementwise = flags.contains(Flags::ELEMENTWISE);
+        ensure(!elementwise || is_fixed_vector, start, "`elementwise` needs a vector of fixed length")?;
+        let operand = if is_fixed_vector && (elementwise || op.is_float()) { types.scalar(ty) } else { ty };
         let fits = match op {
-            RmwOp::Xchg => types.is_int(ty) || types.is_float(ty) || types.is_ptr(ty),
-            RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
-                types.is_float(types.scalar(ty)) && types.lanes(ty).is_none_or(|(_, scalable)| !scalable)
-            }
-            RmwOp::Add | RmwOp::Sub | RmwOp::And | RmwOp::Nand | RmwOp::Or | RmwOp::Xor => types.is_int(ty),
-            RmwOp::Max | RmwOp::Min | RmwOp::UMax | RmwOp::UMin => types.is_int(ty),
-            RmwOp::UIncWrap | RmwOp::UDecWrap | RmwOp::USubCond | RmwOp::USubSat => types.is_int(ty),
+            RmwOp::Xchg => types.is_int(operand) || types.is_float(operand) || types.is_ptr(operand),
+            _ if op.is_float() => types.is_float(operand),
+            _ => types.is_int(operand),
         };
         ensure(fits, start, "the operation does not take a value of this type")?;
         let whole = types.primitive_bits(ty).is_none_or(|bits| bits.div_ceil(8).is_power_of_two());

@@ -33,7 +33,9 @@ use super::lex::Lexer;
 use super::stream::Stream;
 use super::token::Token;
 use super::{Gap, Loaded};
-use crate::ir::{AttrSet, Block, Comdat, Diagnostic, Dialect, Global, Md, Module, Nesting, Span, Str, Type, Value};
+use crate::ir::{
+    AttrSet, Block, Comdat, Diagnostic, Dialect, Feature, Global, Md, Module, Nesting, Span, Str, Type, Value,
+};
 
 pub(super) use self::recover::{Line, classify};
 
@@ -129,6 +131,10 @@ fn parse<'s>(source: &'s [u8], stream: Stream<'s>, dialect: Dialect, infer: bool
 }
 
 impl Parser<'_> {
+    fn has(&self, feature: Feature) -> bool {
+        self.module.has(feature)
+    }
+
     fn is_3_9(&self) -> bool {
         self.module.dialect == Dialect::Llvm39
     }

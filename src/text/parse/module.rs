@@ -1,7 +1,7 @@
 //! The top level of a module.
 
 use super::{Parsed, Parser, Token, ensure, fail};
-use crate::ir::DataLayout;
+use crate::ir::{DataLayout, Feature, ModuleAsm};
 use crate::text::{Affects, Gap};
 
 impl Parser<'_> {
@@ -33,7 +33,8 @@ impl Parser<'_> {
             (_, b"define" | b"declare") => self.function(),
             (_, b"attributes") => self.group_definition(),
             (_, b"module") => self.module_asm(),
-            (_, b"uselistorder" | b"uselistorder_bb") => self.use_list_order(),
+            (_, b"uselistorder") => self.use_list_order(),
+            (_, b"uselistorder_bb") if self.has(Feature::BlockUseListDirective) => self.use_list_order(),
             _ => self.expected("a function, a global, a type or metadata"),
         }
     }
@@ -63,12 +64,26 @@ impl Parser<'_> {
     fn module_asm(&mut self) -> Parsed<()> {
         self.bump();
         self.expect_word("asm")?;
-        let line = self.string_bytes()?;
-        let asm = &mut self.module.inline_asm;
-        asm.extend_from_slice(&line);
-        if asm.last().is_some_and(|&byte| byte != b'\n') {
-            asm.push(b'\n');
+        let mut asm = ModuleAsm::default();
+        if !self.has(Feature::AsmProperties) {
+            asm.text = self.string_bytes()?.into_owned();
+            self.module.append_asm(asm);
+            return Ok(());
         }
+        if self.eat(Token::LParen) {
+            self.list(Token::RParen, |parser| {
+                let Some(index) = ModuleAsm::PROPERTIES.iter().position(|name| parser.eat_label(name)) else {
+                    return parser.expected("`target_features:` or `target_cpu:`");
+                };
+                asm.properties[index] = parser.string_bytes()?.into_owned();
+                Ok(())
+            })?;
+        }
+        while asm.text.is_empty() || self.token == Token::String {
+            asm.text.extend_from_slice(&self.string_bytes()?);
+            asm.text.push(b'\n');
+        }
+        self.module.append_asm(asm);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Name, Parsed, Parser, Token, ensure, fail};
-use crate::ir::{Diagnostic, Span, Type, TypeData, Unfit, limits};
+use crate::ir::{Diagnostic, Feature, Span, Type, TypeData, Unfit, limits};
 use crate::num::FloatKind;
 use crate::text::print::Printer;
 use crate::text::token;
@@ -148,9 +148,18 @@ impl Parser<'_> {
 
     #[inline]
     fn keyword_type(&mut self) -> Parsed<Type> {
-        let (word, is_3_9) = (self.text(), self.is_3_9());
+        let (word, is_3_9, has_bytes) = (self.text(), self.is_3_9(), self.has(Feature::ByteTypes));
         let types = &mut self.module.types;
         let ty = match word {
+            [b'b', digits @ ..] if has_bytes && digits.first().is_some_and(u8::is_ascii_digit) => {
+                match token::decimal(digits) {
+                    Some(width @ 1..) if width <= limits::INT_BITS.into() => types.intern(TypeData::Byte(width as u32)),
+                    Some(width @ 1..) if width <= limits::LLVM_INT_BITS.into() => {
+                        return fail(self.span, limits::too_wide());
+                    }
+                    _ => return fail(self.span, "a byte type has from 1 to 8388608 bits"),
+                }
+            }
             [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => match token::decimal(digits) {
                 Some(width @ 1..) if width <= limits::INT_BITS.into() => types.int(width as u32),
                 Some(width @ 1..) if width <= limits::LLVM_INT_BITS.into() => {
@@ -250,7 +259,7 @@ impl Parser<'_> {
             return fail(len_span, limits::too_many_lanes());
         }
         let fits = match self.module[element] {
-            TypeData::Int(_) | TypeData::Float(_) | TypeData::Ptr { .. } => true,
+            TypeData::Int(_) | TypeData::Byte(_) | TypeData::Float(_) | TypeData::Ptr { .. } => true,
             TypeData::Target { name, .. } => self.module[name] == *b"llvm.test.vectorelement",
             _ => false,
         };

@@ -1,9 +1,9 @@
 //! Attributes, in place and in groups.
 
 use super::Printer;
-use crate::ir::AttrSet;
-use crate::ir::attributes::packed::{self, Memory};
+use crate::ir::attributes::packed::{self, DenormalEnv, DenormalMode, Memory};
 use crate::ir::attributes::{Attr, AttrKind};
+use crate::ir::{AttrSet, Feature};
 
 impl Printer<'_> {
     /// The attributes of a set, with spaces between them.
@@ -57,6 +57,7 @@ impl Printer<'_> {
         self.put(attr.kind().map_or("", AttrKind::name));
         match attr {
             Attr::Flag(_) | Attr::Int(AttrKind::UwTable, packed::UWTABLE_ASYNC) => {}
+            Attr::Int(AttrKind::DeadOnReturnBytes, packed::ALL_BYTES) => {}
             Attr::Int(AttrKind::Align, bytes) => self.number_in(" ", *bytes, ""),
             Attr::Int(kind, payload) => self.parenthesized(|printer| printer.payload(*kind, *payload)),
             Attr::Type(_, ty) => self.parenthesized(|printer| printer.ty(*ty)),
@@ -105,13 +106,19 @@ impl Printer<'_> {
             }
             AttrKind::NoFpClass => self.named_bits(payload, packed::FP_CLASSES, " "),
             AttrKind::Memory => self.memory(Memory(payload)),
+            AttrKind::DenormalFpEnv => self.denormal_env(DenormalEnv::unpack(payload)),
             AttrKind::Captures => self.captures(payload >> 4, payload & 15),
             _ => self.number(payload),
         }
     }
 
     /// The names of the groups of bits that are all set, each bit counted once.
-    fn named_bits(&mut self, bits: u64, names: impl IntoIterator<Item = (&'static str, u64)>, separator: &str) {
+    pub(super) fn named_bits(
+        &mut self,
+        bits: u64,
+        names: impl IntoIterator<Item = (&'static str, u64)>,
+        separator: &str,
+    ) {
         let mut rest = bits;
         for (name, group) in names {
             if rest & group == group {
@@ -124,12 +131,30 @@ impl Printer<'_> {
 
     fn memory(&mut self, memory: Memory) {
         let default = memory.access(Memory::OTHER);
-        let shown = |&location: &usize| memory.access(location) != default;
+        let [lead, rest @ ..] = Memory::OF_TARGET;
+        let as_one = self.module.has(Feature::TargetMemoryShorthand)
+            && rest.iter().all(|&location| memory.access(location) == memory.access(lead));
+        let shown = |location: &usize| memory.access(*location) != default && !(as_one && rest.contains(location));
         let first = (default != 0 || memory == Memory::NONE).then_some(Memory::OTHER);
         self.list(first.into_iter().chain((0..Memory::LOCATIONS.len()).filter(shown)), |printer, location| {
-            printer.put(Memory::LOCATIONS[location]);
+            printer.put(if as_one && location == lead { "target_mem" } else { Memory::LOCATIONS[location] });
             printer.put_if(location != Memory::OTHER, ": ");
             printer.put(Memory::ACCESSES[memory.access(location) as usize]);
+        });
+    }
+
+    fn denormal_env(&mut self, DenormalEnv { default, float }: DenormalEnv) {
+        let parts = [
+            ("", default, default == float || default != DenormalMode::default()),
+            ("float: ", float, default != float),
+        ];
+        self.list(parts.into_iter().filter(|part| part.2), |printer, (prefix, mode, _)| {
+            printer.put(prefix);
+            printer.put(DenormalMode::KINDS[mode.output as usize]);
+            if mode.input != mode.output {
+                printer.put("|");
+                printer.put(DenormalMode::KINDS[mode.input as usize]);
+            }
         });
     }
 

@@ -1,7 +1,7 @@
 //! Strings and names, with the quotes and escapes that they need.
 
 use super::Printer;
-use crate::ir::Dialect;
+use crate::ir::Feature;
 
 const IN_STRING: u8 = 1;
 const IN_NAME: u8 = 2;
@@ -37,7 +37,7 @@ impl Printer<'_> {
         } else {
             for &byte in bytes {
                 match byte {
-                    b'\\' if self.module.dialect == Dialect::Llvm22 => self.put("\\\\"),
+                    b'\\' if self.module.has(Feature::ShortSpellings) => self.put("\\\\"),
                     _ if PLAIN[usize::from(byte)] != 0 => self.out.push(byte),
                     _ => self.hex_escape(byte),
                 }

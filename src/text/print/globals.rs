@@ -54,8 +54,25 @@ impl Printer<'_> {
             self.put("\n");
         }
         self.put_if(!module.inline_asm.is_empty(), "\n");
-        for line in module.inline_asm.split_inclusive(|&byte| byte == b'\n') {
-            self.put("module asm ");
+        for asm in &module.inline_asm {
+            self.module_asm(asm);
+        }
+    }
+
+    fn module_asm(&mut self, asm: &ModuleAsm) {
+        let has_heading = self.module.has(Feature::AsmProperties);
+        if has_heading {
+            let has_properties = asm.given_properties().next().is_some();
+            self.put(if has_properties { "module asm(" } else { "module asm" });
+            self.list(asm.given_properties(), |printer, (name, value)| {
+                printer.put(name);
+                printer.put(": ");
+                printer.quoted(value);
+            });
+            self.put(if has_properties { ")\n" } else { "\n" });
+        }
+        for line in asm.text.split_inclusive(|&byte| byte == b'\n') {
+            self.put(if has_heading { "    " } else { "module asm " });
             self.quoted(line.strip_suffix(b"\n").unwrap_or(line));
             self.put("\n");
         }
@@ -207,8 +224,8 @@ impl Printer<'_> {
             self.put("\n");
         }
         let name = module.global_name(global);
-        let is_unknown = name.starts_with(b"llvm.") && Intrinsic::find(name).is_none();
-        self.put_if(is_unknown && module.dialect == Dialect::Llvm22, "; Unknown intrinsic\n");
+        let is_unknown = name.starts_with(b"llvm.") && Intrinsic::find(name, module.dialect).is_none();
+        self.put_if(is_unknown && module.dialect.is_current(), "; Unknown intrinsic\n");
         self.global(global);
         if !function.blocks.is_empty() {
             self.put(" {");
@@ -244,6 +261,9 @@ impl Printer<'_> {
         self.comdat_reference(" comdat", data);
         if let Some(align) = symbol.align {
             self.number_in(" align ", align.bytes(), "");
+        }
+        if let Some(align) = function.preferred_align {
+            self.number_in(" prefalign(", align.bytes(), ")");
         }
         self.string_property(" gc ", function.gc);
         use FunctionOperand::{Personality, Prefix, Prologue};

@@ -1,7 +1,8 @@
 //! Instructions and debug records.
 
 use super::Printer;
-use crate::ir::intrinsics::Intrinsic;
+use crate::ir::attributes::packed::FP_CLASSES;
+use crate::ir::intrinsics::{Comment, Intrinsic};
 use crate::ir::*;
 
 /// What starts the further lines of an `invoke` or a `landingpad`.
@@ -48,6 +49,18 @@ impl Printer<'_> {
         self.put(")");
     }
 
+    fn argument_comment(&mut self, intrinsic: Intrinsic, index: usize, number: usize) {
+        match intrinsic.comment(index, number) {
+            None => {}
+            Some(Comment::Named { name, value }) => self.put(&format!("/* {name}={value} */ ")),
+            Some(Comment::FloatClasses) => {
+                self.put(if number == 0 { "/* (none" } else { "/* (" });
+                self.named_bits(number as u64, FP_CLASSES, " ");
+                self.put(") */ ");
+            }
+        }
+    }
+
     /// The keywords between an opcode and its operands.
     #[inline]
     pub(super) fn modifiers(&mut self, op: &Op, flags: Flags) {
@@ -62,7 +75,10 @@ impl Printer<'_> {
         match op {
             Op::ICmp(predicate) => self.word(predicate.name()),
             Op::FCmp(predicate) => self.word(predicate.name()),
-            Op::AtomicRmw { op, .. } => self.word(op.name()),
+            Op::AtomicRmw { op, .. } => {
+                self.put_if(flags.contains(Flags::ELEMENTWISE), " elementwise");
+                self.word(op.name());
+            }
             _ => {}
         }
     }
@@ -318,11 +334,13 @@ impl Printer<'_> {
         self.put(" ");
         self.operand(callee);
         self.put("(");
-        let commented = callee.as_global().and_then(|callee| Intrinsic::with_comments(module.global_name(callee)));
+        let commented =
+            callee.as_global().and_then(|callee| Intrinsic::with_comments(module.global_name(callee), module.dialect));
         self.list(args.iter().enumerate(), |printer, (index, &arg)| {
-            let comment = commented.and_then(|it| it.comment(index, module.as_int(arg)?.limited(u32::MAX) as usize));
-            if let Some((name, value)) = comment {
-                ["/* ", name, "=", value, " */ "].into_iter().for_each(|part| printer.put(part));
+            if let Some(intrinsic) = commented
+                && let Some(int) = module.as_int(arg)
+            {
+                printer.argument_comment(intrinsic, index, int.limited(u32::MAX) as usize);
             }
             printer.ty(module.type_of(arg));
             printer.spaced_attrs(module.attributes.param(call.attrs, index));

@@ -211,7 +211,7 @@ impl Printer<'_> {
     }
 
     fn symbolic(&mut self, names: &Names, value: u64) {
-        match names.suffix(value) {
+        match names.suffix(value).filter(|_| names.is_named_in(value, self.module.dialect)) {
             Some(name) => {
                 self.put(names.prefix);
                 self.put(name);

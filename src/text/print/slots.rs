@@ -165,7 +165,7 @@ impl Shared {
 /// Whether nodes of this kind are printed where they are used, and have no number.
 #[inline]
 pub(super) fn is_inline(module: &Module, kind: NodeKind) -> bool {
-    kind == NodeKind::ArgList || (kind == NodeKind::Di(DiKind::Expression) && module.dialect == Dialect::Llvm22)
+    kind == NodeKind::ArgList || (kind == NodeKind::Di(DiKind::Expression) && module.has(Feature::ShortSpellings))
 }
 
 /// Walks a module for its structs. Like LLVM's walk, it passes over the metadata attached to globals.

@@ -54,6 +54,7 @@ impl Printer<'_> {
             TypeData::X86Mmx => self.put("x86_mmx"),
             TypeData::Float(kind) => self.put(kind.name()),
             TypeData::Int(width) => self.number_in("i", width, ""),
+            TypeData::Byte(width) => self.number_in("b", width, ""),
             TypeData::Ptr { addr_space, pointee } => {
                 match pointee {
                     Some(pointee) => self.ty(pointee),

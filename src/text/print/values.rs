@@ -51,8 +51,20 @@ impl Printer<'_> {
         match kind {
             Constant::Int(int) if ty == Type::I1 => self.put(if int.is_zero() { "false" } else { "true" }),
             Constant::Int(int) if let Some(small) = int.to_i64() => self.number(small),
-            Constant::Int(int) => int.write_signed(&mut self.out),
-            Constant::Float(float) => float.write(&mut self.out),
+            Constant::Int(int) | Constant::Byte(int) => int.write_signed(&mut self.out),
+            Constant::Float(float) => self.float(*float),
+            Constant::FloatSplat(float) => self.sequence(ty, true, std::iter::once(*float), |printer, float| {
+                printer.put(float.kind.name());
+                printer.put(" ");
+                printer.float(float);
+            }),
+            Constant::Zero
+                if module.has(Feature::NullPointerSplats) && module.types.is_ptr(module.types.scalar(ty)) =>
+            {
+                self.put("splat (");
+                self.ty(module.types.scalar(ty));
+                self.put(" null)");
+            }
             Constant::Null => self.put("null"),
             Constant::Zero => self.put("zeroinitializer"),
             Constant::Undef => self.put("undef"),
@@ -83,6 +95,13 @@ impl Printer<'_> {
         }
     }
 
+    fn float(&mut self, float: Float) {
+        match self.module.has(Feature::FloatLiteralsInOwnFormat) {
+            true => float.write_in_format(&mut self.out),
+            false => float.write(&mut self.out),
+        }
+    }
+
     fn inline_asm(&mut self, asm: &InlineAsm) {
         self.put("asm ");
         self.put_if(asm.side_effects, "sideeffect ");
@@ -96,11 +115,11 @@ impl Printer<'_> {
 
     /// Whether a vector of this type whose lanes are all one number is printed as `splat`.
     fn can_splat(&self, ty: Type) -> bool {
-        self.module.dialect == Dialect::Llvm22 && self.module.types.is_vector(ty)
+        self.module.has(Feature::ShortSpellings) && self.module.types.is_vector(ty)
     }
 
     fn is_number(&self, value: Value) -> bool {
-        matches!(self.module.constant(value), Some(Constant::Int(_) | Constant::Float(_)))
+        matches!(self.module.constant(value), Some(Constant::Int(_) | Constant::Byte(_) | Constant::Float(_)))
     }
 
     /// The elements of an array or a vector, of which one is enough for a splat.
@@ -118,7 +137,7 @@ impl Printer<'_> {
     fn data(&mut self, ty: Type, data: Str) {
         let module = self.module;
         let Some(element) = module.types.member(ty, 0) else { return };
-        if element == Type::I8 && !module.types.is_vector(ty) {
+        if module.data_element_size(ty) == Some(1) && !module.types.is_vector(ty) {
             self.put("c");
             return self.quoted(&module[data]);
         }
@@ -128,8 +147,9 @@ impl Printer<'_> {
             printer.ty(element);
             printer.put(" ");
             match module[element] {
-                TypeData::Float(kind) => Float { kind, bits: bits.into() }.write(&mut printer.out),
-                _ => Int::new(module.types.int_width(element).unwrap_or(64), bits).write_signed(&mut printer.out),
+                TypeData::Float(kind) => printer.float(Float { kind, bits: bits.into() }),
+                _ => Int::new(module.types.primitive_bits(element).unwrap_or(64) as u32, bits)
+                    .write_signed(&mut printer.out),
             }
         });
     }

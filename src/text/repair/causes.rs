@@ -5,7 +5,6 @@ use memchr::memmem;
 use super::{line_around, lines};
 use crate::ir::{Diagnostic, Span};
 use crate::text::parse::{Line, classify};
-use crate::text::token;
 
 const FROM_C: &str = "make IR with `clang -S -emit-llvm -O1 -fno-discard-value-names FILE.c -o FILE.ll`";
 const FROM_RUST: &str = "make IR with `rustc --emit=llvm-ir -O --crate-type=lib FILE.rs`";
@@ -120,9 +119,6 @@ const LANGUAGES: [Kind; 5] = [
     },
 ];
 
-/// Words of LLVM's text format that came after 22.
-const NEWER_WORDS: [&[u8]; 6] = [b"b8", b"b16", b"b32", b"b64", b"b128", b"denormal_fpenv"];
-
 /// How many lines are searched for a language's marks.
 const LINES_SEARCHED: usize = 2000;
 
@@ -149,7 +145,7 @@ pub(in crate::text) fn explain(text: &[u8], errors: &mut Vec<Diagnostic>) {
     {
         *errors = vec![cause];
     } else if first.help.is_none() {
-        first.help = newer_llvm(text, first.span).or_else(|| demangled(text, first.span));
+        first.help = demangled(text, first.span);
     }
 }
 
@@ -172,19 +168,6 @@ fn loose_instructions(text: &[u8], span: Span) -> Option<Diagnostic> {
             "put them in `define void @f(…) { … }`, with a parameter for each value that they use but do not define",
         )
     })
-}
-
-fn newer_llvm(text: &[u8], span: Span) -> Option<String> {
-    const MARK: &[u8] = b"clang version ";
-    let version = memmem::find(text, MARK)
-        .and_then(|at| token::decimal(text[at + MARK.len()..].split(|&byte| byte == b'.').next()?));
-    let found = &text[span.range()];
-    let source = match version {
-        Some(major @ 23..) => format!("this comes from clang {major}, whose syntax may be"),
-        _ if NEWER_WORDS.contains(&found) || found.starts_with(b"f0x") => "this syntax is".to_owned(),
-        _ => return None,
-    };
-    Some(format!("{source} newer than LLVM 22, which irscope follows; make the IR with clang 22 or an older one"))
 }
 
 /// Compiler Explorer writes `@square(int)(i32 %x)` and `@ns::f(…)`.

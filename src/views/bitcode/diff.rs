@@ -94,7 +94,7 @@ impl Comparison {
             return None;
         }
         // What loading upgrades, such as the attributes of intrinsics, is no difference in encoding.
-        let module = read_as_written(&file.outline.file).ok()?;
+        let module = read_as_written(&file.outline.file, file.document.module.dialect).ok()?;
         // A file without shuffles may have been written with use-list order or without. The closer match counts.
         let has_shuffles = file.outline.items.iter().any(|item| item.block == schema::use_lists::ID);
         let mut closest: Option<(BitcodeFile, Mismatch)> = None;

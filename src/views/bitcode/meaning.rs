@@ -74,7 +74,7 @@ impl BitcodeFile<'_> {
             Meaning::Symbol(None) => code("(not in the string table)"),
             Meaning::Attribute(kind, payload) => snippet(&|printer| printer.attribute(&Attr::Int(kind, payload))),
             Meaning::Field(kind, index, value) => {
-                snippet(&|printer| printer.int_field(kind.schema(Dialect::Llvm22).fields[index].spec.ty, value))
+                snippet(&|printer| printer.int_field(kind.schema(Dialect::NEWEST).fields[index].spec.ty, value))
             }
             _ => self.target(scope, meaning).unwrap_or_else(|| code("(undefined)")),
         }

@@ -3,10 +3,10 @@
 use std::ops::Deref;
 
 use crate::document::names::{code, named};
-use crate::document::{Document, Entity};
+use crate::document::{Document, Entity, release};
 use crate::enumerate::{self, Cause, Enumerator, Event};
-use crate::ir::{Diagnostic, Dialect, Fix, Global, Module, Span, Type, TypeData, Value, ValueKind};
-use crate::protocol::{Notice, Options, Piece, Profile, Text};
+use crate::ir::{Diagnostic, Dialect, Feature, Fix, Global, Module, Span, Type, TypeData, Value, ValueKind};
+use crate::protocol::{Notice, Options, Piece, Profile, Text, View};
 use crate::render::compose::{line_link, text};
 use crate::render::notices::notice;
 use crate::text::print::{Printer, Snippets};
@@ -45,14 +45,16 @@ pub(crate) struct Setup<'d> {
 
 impl<'d> Setup<'d> {
     pub fn new(document: Source<'d>, options: &Options) -> Result<Self, Diagnostic> {
-        let (rules, dialect) = match options.profile {
-            Profile::Llvm22 => (&enumerate::Profile::LLVM_22, Dialect::Llvm22),
-            Profile::Llvm39 => (&enumerate::Profile::LLVM_3_9, Dialect::Llvm39),
-            Profile::Dxil => (&enumerate::Profile::DXIL, Dialect::Llvm22),
-        };
-        if document.module.dialect != dialect {
-            return Err(wrong_dialect(dialect));
+        let dialect = document.module.dialect;
+        // The caller's view need not be set, so its profile must count whatever that is.
+        if !(Options { view: View::Ids, ..options.clone() }).accepts(dialect) {
+            return Err(wrong_dialect(dialect, options));
         }
+        let rules = match options.profile {
+            Profile::Llvm22 | Profile::Llvm23 => &enumerate::Profile::LLVM_22,
+            Profile::Llvm39 => &enumerate::Profile::LLVM_3_9,
+            Profile::Dxil => &enumerate::Profile::DXIL,
+        };
         Ok(Setup {
             options: options.clone(),
             rules,
@@ -61,6 +63,11 @@ impl<'d> Setup<'d> {
             own_types: document.module.types.iter().count(),
             document,
         })
+    }
+
+    /// The profile that is followed. The default one in the options stands for that of the module's release.
+    pub fn profile(&self) -> Profile {
+        if self.options.profile == Profile::default() { self.document.llvm().profile() } else { self.options.profile }
     }
 
     pub fn module(&self) -> &Module {
@@ -165,7 +172,7 @@ impl<'d> Setup<'d> {
 /// the body of a named struct.
 pub(crate) fn print_type(printer: &mut Printer, module: &Module, ty: Type) {
     match module[ty] {
-        TypeData::Ptr { addr_space, pointee: Some(pointee) } if module.dialect != Dialect::Llvm39 => {
+        TypeData::Ptr { addr_space, pointee: Some(pointee) } if module.has(Feature::OpaquePointers) => {
             printer.out.extend(b"typedptr(");
             printer.ty(pointee);
             if matches!(module[pointee], TypeData::Named { .. }) {
@@ -178,16 +185,17 @@ pub(crate) fn print_type(printer: &mut Printer, module: &Module, ty: Type) {
     }
 }
 
-fn wrong_dialect(wanted: Dialect) -> Diagnostic {
-    let (problem, help, fits) = match wanted {
-        Dialect::Llvm39 => (
-            "the LLVM 3.9 profile needs text with typed pointers, and this module was read with opaque ones",
-            "use the llvm22 or the dxil profile",
-            Dialect::Llvm22,
-        ),
-        Dialect::Llvm22 => ("this module was read as LLVM 3.9's IR", "use the llvm3.9 profile", Dialect::Llvm39),
+fn wrong_dialect(read_as: Dialect, options: &Options) -> Diagnostic {
+    let problem = match options.profile {
+        Profile::Llvm39 => {
+            "the LLVM 3.9 profile needs text with typed pointers, and this module was read with opaque ones".to_owned()
+        }
+        _ => format!("this module was read as {read_as}'s IR"),
     };
-    Diagnostic::error(Span::NONE, problem).with_help(help).with_fix(Fix::ReadAs(fits))
+    let fitting = Profile::ALL.iter().filter(|profile| profile.release() == release(read_as));
+    let names: Vec<_> = fitting.map(|profile| profile.name()).collect();
+    let help = format!("use the {} profile", names.join(" or the "));
+    Diagnostic::error(Span::NONE, problem).with_help(help).with_fix(Fix::ReadAs(read_as))
 }
 
 /// `{2, 0, 1}`, cut short if it is long.

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use crate::document::Document;
 use crate::ir::{Arg, Diagnostic, Fix, Module, Span, Type, TypeData};
-use crate::num::{Float, Int, Range};
+use crate::num::{Int, Range};
 use crate::passes::sccp::{Pin, Pinned};
 use crate::protocol::Options;
 use crate::render::compose::text;
@@ -59,7 +59,7 @@ fn parse(document: &Document, module: &mut Module, written: &str) -> Result<Pin,
         }
         TypeData::Float(kind) => {
             let literal = if value.contains(['.', 'x']) { value.to_owned() } else { format!("{value}.0") };
-            module.const_float(Float::parse(kind, literal.as_bytes())?)
+            module.const_float(module.parse_float(kind, literal.as_bytes())?)
         }
         TypeData::Ptr { .. } if value == "null" => module.const_null(ty),
         TypeData::Ptr { .. } => {

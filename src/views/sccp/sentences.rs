@@ -233,7 +233,7 @@ impl Narrator<'_> {
     fn narrowing(self, change: &Change, source: Option<Text>, bound: Option<Text>) -> Text {
         let solved = &self.run.solved;
         let Some(predicate) = solved.predicate(change.cell.value) else { return Text::default() };
-        let is_comparison = predicate.condition != predicate.original;
+        let is_comparison = predicate.condition != predicate.original && !predicate.is_non_null_bundle();
         let test = predicate.condition.as_inst().zip(bound).filter(|_| is_comparison);
         let test = test.map(|(test, bound)| text![" (", self.operation(test), " with ", bound, ")"]);
         let effect = match change.inputs[0].map(|cell| self.before(cell)) {

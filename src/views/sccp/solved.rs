@@ -35,7 +35,7 @@ impl<'d> Solved<'d> {
         options: &Options,
         observer: &mut impl Observer<Event>,
     ) -> Result<(Self, Worklists), Diagnostic> {
-        document.require_llvm22()?;
+        document.require_current_release()?;
         let (mut module, scope) = (document.module.clone(), scope_of(options));
         let pins = super::pins::read(document, &mut module, options)?;
         let only = document.chosen_function(options)?;
@@ -111,6 +111,7 @@ impl<'d> Solved<'d> {
         let condition = self.document.name(self.entity(predicate.condition));
         match predicate.guard {
             Guard::Case { case, .. } => text!["the switch came by its case ", code(self.constant(case))],
+            _ if predicate.is_non_null_bundle() => text!["an assume says that the pointer is ", code("nonnull")],
             guard => text![condition, if guard.holds() { " is true" } else { " is false" }],
         }
     }

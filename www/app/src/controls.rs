@@ -1,6 +1,6 @@
 //! The choice of view, and the options that each view has.
 
-use crate::protocol::{Comparison, Control, FunctionEntry, Options, Profile, View};
+use crate::protocol::{Comparison, Control, FunctionEntry, Options, Profile, Release, View};
 use crate::session::{Dialog, Session, session};
 use crate::widgets::{button, choice, icon_button, keyed, switch};
 use leptos::prelude::*;
@@ -41,6 +41,7 @@ pub fn ViewOptions() -> impl IntoView {
         <div class="bar options" role="group" aria-label="Options">
             {keyed(move || session.frame.with(|frame| frame.function.clone()), move |it| function(session, it))}
             {only_function(session)}
+            {release(session)}
             {keyed(move || session.options.with(|options| options.view), of_view)}
         </div>
     }
@@ -82,12 +83,42 @@ fn only_function(session: Session) -> AnyView {
     )
 }
 
+/// Always says which release answers, except under a profile that has an IR of its own and so says it itself.
+fn release(session: Session) -> AnyView {
+    let choices = || std::iter::once(None).chain(Release::ALL.iter().copied().map(Some));
+    let shown = move || {
+        let (is_own_ir, is_automatic) = session.options.with(|options| {
+            (options.view.has_profiles() && options.profile.release().is_none(), options.llvm.is_none())
+        });
+        (!is_own_ir).then(|| is_automatic.then(|| session.overview.with(|overview| overview.llvm)))
+    };
+    let picker = move |found: Option<Release>| {
+        let automatic = found.map_or("Auto".to_owned(), |found| format!("{} (auto)", found.name()));
+        choice(
+            "LLVM",
+            choices().map(|release| release.map_or(automatic.clone(), |release| release.name().to_owned())).collect(),
+            Signal::derive(move || {
+                session.options.with(|options| choices().position(|it| it == options.llvm).unwrap_or(0))
+            }),
+            Callback::new(move |index| {
+                session.configure(|options| options.set_release(choices().nth(index).flatten()))
+            }),
+        )
+    };
+    keyed(shown, move |shown| shown.map(picker).into_any())
+}
+
 fn profile(session: Session) -> AnyView {
+    // The default profile stands for that of the release which answers.
+    let followed = move || match session.options.with(|options| options.profile) {
+        profile if profile == Profile::default() => session.overview.with(|overview| overview.llvm.profile()),
+        profile => profile,
+    };
     choice(
         "Profile",
         Profile::ALL.iter().map(|profile| profile.title().to_owned()).collect(),
-        option(session, |options| Profile::ALL.iter().position(|it| *it == options.profile).unwrap_or(0)),
-        Callback::new(move |index: usize| session.configure(|options| options.profile = Profile::ALL[index])),
+        Signal::derive(move || Profile::ALL.iter().position(|it| *it == followed()).unwrap_or(0)),
+        Callback::new(move |index: usize| session.configure(|options| options.set_profile(Profile::ALL[index]))),
     )
 }
 

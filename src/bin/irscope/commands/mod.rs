@@ -59,9 +59,9 @@ impl Command {
 /// The flags that choose an enumerator.
 #[derive(clap::Args)]
 pub struct Enumerator {
-    /// Whose enumerator to follow
-    #[arg(long, default_value = "llvm22", value_parser = one_of(Profile::ALL, Profile::name))]
-    profile: Profile,
+    /// Whose enumerator to follow [default: that of the release]
+    #[arg(long, value_parser = one_of(Profile::ALL, Profile::name))]
+    profile: Option<Profile>,
     /// Do not keep use-list order, which lets constants be sorted
     #[arg(long)]
     no_use_list_order: bool,
@@ -69,7 +69,13 @@ pub struct Enumerator {
 
 impl Enumerator {
     pub fn apply(&self, options: &mut Options) {
-        options.profile = self.profile;
+        if let Some(profile) = self.profile {
+            if let Some(llvm) = options.llvm.filter(|&llvm| profile.release().is_some_and(|own| own != llvm)) {
+                let message = format!("the profile {} does not work on LLVM {}'s IR\n", profile.name(), llvm.name());
+                clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
+            }
+            options.set_profile(profile);
+        }
         options.use_list_order = !self.no_use_list_order;
     }
 }

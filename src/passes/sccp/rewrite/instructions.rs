@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Edit, EditKind, Rewriter, effects};
 use crate::fold;
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, TailKind, Type, Value};
+use crate::ir::{BinaryOp, CastOp, Feature, Flags, Inst, MdKind, Op, TailKind, Type, Value};
 use crate::num::Range;
 use crate::passes::sccp::{Cell, State};
 use crate::trace::Observer;
@@ -89,9 +89,27 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         self.replace(inst.into(), constant, EditKind::ConstantOperand);
         if removable {
             self.note(inst, EditKind::Folded, Cell::of(inst).fields(self.module));
+            if self.module.has(Feature::ImplicitRefsOutliveCalls) {
+                self.inherit_implicit_refs(inst);
+            }
             self.module.erase_inst(inst);
         }
         true
+    }
+
+    /// What a callee keeps alive for the linker must stay so when its call is gone.
+    fn inherit_implicit_refs(&mut self, call: Inst) {
+        const IMPLICIT_REF: MdKind = MdKind::fixed("implicit.ref");
+        let Some((callee, caller)) =
+            self.module.called_function(call).zip(self.module.function_of(call))
+        else {
+            return;
+        };
+        for attachment in self.module[callee].attachments.clone() {
+            if attachment.kind == IMPLICIT_REF {
+                self.module[caller].attach(attachment);
+            }
+        }
     }
 
     fn make_unsigned(&mut self, inst: Inst) -> bool {

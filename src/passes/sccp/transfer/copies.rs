@@ -14,11 +14,20 @@ pub(crate) struct Constraint {
 }
 
 impl Predicate {
+    /// Whether it comes from the `"nonnull"` bundle of an assume, and not from a condition.
+    pub(crate) fn is_non_null_bundle(&self) -> bool {
+        matches!(self.guard, Guard::Assume(assume) if self.condition == assume.into())
+    }
+
     pub(crate) fn constraint(&self, module: &mut Module) -> Option<Constraint> {
         let holds = self.guard.holds();
         let equal_to = |other| Constraint { relation: Some(IntPredicate::Eq), other };
         if let Guard::Case { case, .. } = self.guard {
             return (self.condition == self.renamed).then(|| equal_to(case));
+        }
+        if self.is_non_null_bundle() {
+            let null = module.const_null(module.type_of(self.original));
+            return Some(Constraint { relation: Some(IntPredicate::Ne), other: null });
         }
         if self.condition == self.renamed {
             return Some(equal_to(module.const_bool(holds)));

@@ -53,8 +53,9 @@ impl Entry {
 pub(super) fn run<'d, S: Side<'d> + 'd>(document: &'d Document, options: &Options) -> Run<'d> {
     let this = S::record(Setup::new(Source::Shared(document), options)?);
     let Some(compare) = options.compare else { return Ok(Box::new(this)) };
-    let others = Options { profile: compare.profile, use_list_order: compare.use_list_order, ..options.clone() };
-    let source = if others.dialect() == options.dialect() {
+    let mut others = Options { use_list_order: compare.use_list_order, ..options.clone() };
+    others.set_profile(compare.profile);
+    let source = if others.accepts(document.module.dialect) {
         Ok(Source::Shared(document))
     } else {
         let reloaded = document.reload(&others).map(|other| Source::Reloaded(Box::new(other)));

@@ -12,7 +12,7 @@ use crate::views::numbering::setup::Setup;
 
 impl ValueIds<'_> {
     pub(super) fn opening(&self) -> Text {
-        let profile = self.setup.options.profile.title();
+        let profile = self.setup.profile().title();
         match self.setup.only {
             Some(only) => text!["The ", profile, " enumerator is about to come to ", self.setup.name(only), "."],
             None => text![

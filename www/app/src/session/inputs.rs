@@ -4,7 +4,7 @@
 
 use super::{Reveal, Session, Toast};
 use crate::host::{self, drafts, drafts::Draft, editor, engine, page};
-use crate::protocol::{Bookmark, Options, Profile, View};
+use crate::protocol::{Bookmark, Options, Profile, Release, View};
 use leptos::{ev, prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
@@ -27,12 +27,30 @@ pub struct Example {
     text: String,
 }
 
-/// How an input is looked at. Drafts hold this as JSON.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+/// How an input is looked at.
+#[derive(Default)]
 struct Settings {
     options: Options,
     bookmark: Bookmark,
+}
+
+/// [`Settings`] as the JSON of a draft.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stored {
+    options: Options,
+    bookmark: Bookmark,
+    /// Whether options that name no release leave it to the input. A draft without this field means LLVM 22.
+    infers_release: bool,
+}
+
+impl From<Stored> for Settings {
+    fn from(Stored { mut options, bookmark, infers_release }: Stored) -> Settings {
+        if !infers_release {
+            options.llvm = Some(Release::Llvm22);
+        }
+        Settings { options, bookmark }
+    }
 }
 
 #[derive(Default)]
@@ -51,8 +69,11 @@ impl Settings {
             self.bookmark.meaning.take_if(|_| view != self.options.view);
             self.options.view = view;
         }
+        if let Some(release) = page::parameter("llvm").and_then(|name| Release::from_name(&name)) {
+            self.options.set_release(Some(release));
+        }
         if let Some(profile) = page::parameter("profile").and_then(|name| Profile::from_name(&name)) {
-            self.options.profile = profile;
+            self.options.set_profile(profile);
         }
         if let Some(bookmark) = page::parameter("step").and_then(|anchor| Bookmark::from_anchor(&anchor)) {
             self.bookmark = bookmark;
@@ -161,7 +182,8 @@ impl Session {
     pub async fn open_draft(self, draft: Draft) {
         match drafts::content(&draft).await {
             Ok(content) => {
-                let settings = self.check(host::from_json(&draft.settings())).unwrap_or_default();
+                let settings =
+                    self.check(host::from_json::<Stored>(&draft.settings())).map(Settings::from).unwrap_or_default();
                 drafts::resume(&draft);
                 if self.inputs.with_value(|inputs| inputs.started) {
                     self.toast.set(None);
@@ -222,7 +244,8 @@ impl Session {
     }
 
     fn settings(self) -> String {
-        host::to_json(&Settings { options: self.options.get_untracked(), bookmark: self.bookmark.get_value() })
+        let (options, bookmark) = (self.options.get_untracked(), self.bookmark.get_value());
+        host::to_json(&Stored { options, bookmark, infers_release: true })
     }
 
     fn save_draft(self, edited: bool) {
