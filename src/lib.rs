@@ -9,6 +9,7 @@ mod explain;
 mod fold;
 mod ir;
 mod num;
+mod object;
 mod parallel;
 mod passes;
 mod protocol;
@@ -23,6 +24,8 @@ mod views;
 
 /// The public face of the crate: plain data for the page, the command line and other programs.
 pub mod view {
+    pub use crate::api::check::{Check, CheckedModule, Finding};
+    pub use crate::api::diff::DiffOptions;
     pub use crate::api::ids::IdTable;
     pub use crate::api::lattice::{LatticeRow, LatticeTable};
     pub use crate::api::opt::Pass;
@@ -32,6 +35,7 @@ pub mod view {
     pub use crate::protocol::{Comparison, Options, Profile, Release, Severity, View};
     pub use crate::session::link::{Link, LinkError};
     pub use crate::views::bitcode::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
+    pub use crate::views::bitcode::{DifferenceGroup, DifferenceKind, DifferencePlace, DifferenceSide, Differences};
     pub use crate::views::sccp::Root;
 
     #[doc(hidden)]

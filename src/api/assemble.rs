@@ -7,6 +7,8 @@ use crate::text::Affects;
 impl Document {
     /// The module as bitcode, record for record as `llvm-as` writes it. Of the options, `use_list_order` matters.
     pub fn to_bitcode(&self, options: &Options) -> Result<Report<Vec<u8>>, Error> {
-        Ok(self.report(self.encode(options)?, Affects::BITCODE, []))
+        let mut report = self.report(self.encode(options)?, Affects::BITCODE, []);
+        report.warnings.extend(self.omissions());
+        Ok(report)
     }
 }

@@ -1,5 +1,6 @@
 //! The command line's jobs as data, for the JavaScript package.
 
+use super::diff::DiffOptions;
 use super::opt::Pass;
 use crate::document::{Diagnostic, Document, Error, Report};
 use crate::protocol::Options;
@@ -22,6 +23,10 @@ pub struct Command {
     subject: String,
     /// For `link`.
     anchor: Option<String>,
+    /// For `diff`: whether to give all differences, and at which byte of the input a second one starts.
+    #[serde(default)]
+    all: bool,
+    second: Option<usize>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -34,6 +39,7 @@ enum Name {
     Trace,
     Opt,
     As,
+    Check,
     Diff,
     Link,
 }
@@ -63,8 +69,16 @@ impl Command {
             let link = Link::to_step(input, options.clone(), self.anchor.as_deref().unwrap_or("start"))?;
             return Ok(outcome.accept(link).to_fragment().into_bytes());
         }
+        match self.name {
+            Name::Check => return self.render(Document::check_bitcode(&input, options)),
+            Name::Diff => return self.diff(input, outcome),
+            _ => {}
+        }
         let mut document = Document::load(input, options)?;
         outcome.diagnostics = document.warnings();
+        if matches!(self.name, Name::Fmt | Name::Opt) {
+            outcome.diagnostics.extend(document.omissions());
+        }
         match self.name {
             Name::Ids => self.render(outcome.accept(document.ids(options)?)),
             Name::Lattice => self.render(outcome.accept(document.lattice(options)?)),
@@ -74,7 +88,6 @@ impl Command {
             }
             Name::Trace => self.render(outcome.accept(document.trace(options)?)),
             Name::As => Ok(outcome.accept(document.to_bitcode(options)?)),
-            Name::Diff => self.render(document.diff_bitcode()?),
             Name::Opt => {
                 for name in self.passes.split(',') {
                     let pass = Pass::ALL.iter().find(|pass| pass.name() == name);
@@ -83,8 +96,21 @@ impl Command {
                 }
                 Ok(document.printed(&document.module))
             }
-            Name::Fmt | Name::Link => Ok(document.printed(&document.module)),
+            Name::Fmt | Name::Link | Name::Check | Name::Diff => Ok(document.printed(&document.module)),
         }
+    }
+
+    fn diff(&self, mut input: Vec<u8>, outcome: &mut Outcome) -> Result<Vec<u8>, Error> {
+        let second = self.second.map(|start| input.split_off(start.min(input.len())));
+        let mut load = |input: Vec<u8>| {
+            Document::require_readable_bitcode(&input, &self.options)?;
+            let document = Document::load(input, &self.options)?;
+            outcome.diagnostics.extend(document.warnings());
+            Ok::<_, Error>(document)
+        };
+        let (first, second) = (load(input)?, second.map(load).transpose()?);
+        let options = DiffOptions { all: self.all, function: self.options.function.clone() };
+        self.render(first.diff_bitcode_with(second.as_ref(), &options)?)
     }
 
     fn render(&self, value: impl Display + Serialize) -> Result<Vec<u8>, Error> {

@@ -1,8 +1,9 @@
 //! One file for each command, with its public method of `Document`.
 
 mod assemble;
+pub mod check;
 pub mod command;
-mod diff;
+pub mod diff;
 pub mod ids;
 pub mod lattice;
 mod link;

@@ -3,6 +3,8 @@
 //! Left aside is what follows from the layout or the producer rather than from the module: the identification, file
 //! offsets, the order of local names, the places of names in the string table, and the tables for linkers and ThinLTO.
 
+use std::ops::Range;
+
 use super::decode::{Meaning, decode};
 use super::outline::{ItemId, Kind, Outline};
 use super::schema::{self, metadata, module, symbols};
@@ -17,20 +19,17 @@ pub struct Mismatch {
 }
 
 /// A difference in what the records say comes before any in how they are abbreviated, which other writers are free to
-/// choose and which would otherwise hide all else.
-pub fn first_mismatch(files: [&Outline; 2]) -> Option<Mismatch> {
+/// choose and which would otherwise hide all else. `blocks` are the items to compare: of the module, or of a function.
+pub fn first_mismatch(files: [&Outline; 2], blocks: [Range<ItemId>; 2]) -> Option<Mismatch> {
     [false, true].into_iter().find_map(|encoding| {
-        let [left, right] = files.map(|outline| compared(outline, encoding));
+        let [left, right] = [0, 1].map(|side| compared(files[side], blocks[side].clone(), encoding));
         let differs = |&(left, right): &(ItemId, ItemId)| !same(files, [left, right], encoding);
         left.into_iter().zip(right).find(differs).map(|items| Mismatch { items: items.into(), only_encoding: encoding })
     })
 }
 
-/// The entries of the first module block that count, in a canonical order.
-fn compared(outline: &Outline, encoding: bool) -> Vec<ItemId> {
-    let is_start = |id: ItemId| matches!(outline.item(id).kind, Kind::Enter { .. });
-    let start = (0..outline.items.len() as ItemId).find(|&id| is_start(id) && outline.item(id).block == module::ID);
-    let mut ids = start.map_or(0..0, |start| start..outline.last(start) + 1);
+/// The entries that count, in a canonical order.
+fn compared(outline: &Outline, mut ids: Range<ItemId>, encoding: bool) -> Vec<ItemId> {
     let mut items = Vec::new();
     while let Some(id) = ids.next() {
         let item = outline.item(id);

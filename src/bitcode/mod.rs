@@ -4,6 +4,7 @@
 
 pub mod compare;
 mod container;
+mod contents;
 pub mod decode;
 mod error;
 pub mod outline;
@@ -17,8 +18,9 @@ mod write;
 
 use container::Container;
 pub use container::{WRAPPER_FIELDS, is_bitcode};
-pub use error::Error;
+pub use contents::{Contents, split_files};
+pub use error::{Error, ErrorKind};
 pub use producer::producer_release;
-pub use read::{read, read_as_written};
+pub use read::{Checked, Finding, Summary, check, read, read_as_written};
 pub use tables::{Body, Tables};
 pub use write::{write, write_with_tables};

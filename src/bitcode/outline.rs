@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::read::{find_string_table, split_strings};
+use super::read::split_strings;
 use super::schema::{self, List, function as inst, metadata, module, types};
 use super::stream::{Bits, Encoding, Entry, Field, Record, Stream, reread};
-use super::{Container, Error};
+use super::{Contents, Error};
 use crate::ir::DiKind;
 
 /// The position of an [`Item`] in the outline.
@@ -125,6 +125,10 @@ pub struct Outline<'a> {
     pub wrapper: Option<[u32; 5]>,
     /// The module's VERSION.
     pub version: u64,
+    /// Of a ThinLTO summary: its VERSION, the value IDs that stand for a GUID, and the record of each module's path.
+    pub summary_version: u64,
+    pub summary_guids: FxHashMap<u64, u64>,
+    pub summary_paths: FxHashMap<u64, ItemId>,
     string_table: Range<usize>,
     definitions: Vec<Box<[Encoding]>>,
     /// Where the last item ends.
@@ -133,11 +137,16 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(file: Cow<'a, [u8]>) -> Self {
+        Self::of_module(file, 0)
+    }
+
+    /// Each of a file's other modules is a single item.
+    pub fn of_module(file: Cow<'a, [u8]>, index: usize) -> Self {
         let mut builder =
             Builder { outline: Outline { scopes: vec![Scope::default()], ..Outline::default() }, ..Builder::default() };
         builder.outline.end = file.len() as u64 * 8;
-        match Container::open(&file) {
-            Ok(container) => builder.walk(&container),
+        match Contents::of(&file) {
+            Ok(contents) => builder.walk(&contents, index),
             Err(error) => builder.damage(error, 2),
         }
         Outline { file, ..builder.outline }
@@ -161,6 +170,12 @@ impl<'a> Outline<'a> {
     /// The item that ends a block; any other item is its own last.
     pub fn last(&self, id: ItemId) -> ItemId {
         if let Kind::Enter { last, .. } = self.item(id).kind { last } else { id }
+    }
+
+    /// The items of the module's block.
+    pub fn module_items(&self) -> Range<ItemId> {
+        let is_start = |&id: &ItemId| self.item(id).block == module::ID && self.last(id) != id;
+        (0..self.items.len() as ItemId).find(is_start).map_or(0..0, |start| start..self.last(start) + 1)
     }
 
     /// The item that covers a bit.
@@ -233,9 +248,11 @@ struct Builder {
 }
 
 impl Builder {
-    fn walk(&mut self, container: &Container) {
+    fn walk(&mut self, contents: &Contents, index: usize) {
+        let (container, place) = (&contents.container, contents.modules.get(index));
         self.base = container.bytes.as_ptr().addr();
-        self.outline.string_table = find_string_table(container).map_or(0..0, |table| self.range_of(table));
+        self.outline.string_table =
+            place.and_then(|place| place.string_table).map_or(0..0, |table| self.range_of(table));
         self.outline.wrapper = container.wrapper;
         if container.wrapper.is_some() {
             self.push(0, Kind::Wrapper, 0);
@@ -245,9 +262,20 @@ impl Builder {
         loop {
             let width = stream.width();
             match stream.next(&mut record) {
-                Ok(Some(entry)) => self.entry(entry, &record, width),
+                Ok(Some(entry)) => {
+                    self.entry(entry, &record, width);
+                    let is_module = matches!(entry, Entry::Enter { id: module::ID, .. }) && stream.depth() == 1;
+                    if is_module && place.is_some_and(|place| place.start != record.bit) && stream.skip_block() {
+                        self.close();
+                    }
+                }
                 Ok(None) => {
                     self.outline.end = stream.position();
+                    break;
+                }
+                // LLVM does not look at the last few bytes.
+                Err(error) if contents.is_whole && self.open.is_empty() => {
+                    self.outline.end = error.bit;
                     break;
                 }
                 Err(error) => {
@@ -372,6 +400,11 @@ impl Builder {
                 }
                 return self.count_value(id);
             }
+            (schema::summary::ID | schema::full_summary::ID | schema::module_paths::ID, _)
+            | (schema::symbols::ID, schema::symbols::COMBINED_ENTRY) => {
+                self.note_summary(id, record);
+                return Defines::Nothing;
+            }
             (schema::symbols::ID, code) => {
                 self.outline.names.insert((self.scope, code, first), id);
                 return Defines::Nothing;
@@ -396,6 +429,24 @@ impl Builder {
         *length += 1;
         self.outline.lists.insert((list, key), id);
         Defines::Listed(list, key as u32)
+    }
+
+    fn note_summary(&mut self, item: ItemId, record: &Record) {
+        let outline = &mut self.outline;
+        match (record.block.unwrap_or_default(), record.code, &record.operands[..]) {
+            (schema::module_paths::ID, schema::module_paths::ENTRY, &[id, ..]) => {
+                drop(outline.summary_paths.insert(id, item))
+            }
+            (schema::module_paths::ID, ..) => {}
+            (_, schema::summary::VERSION, &[version, ..]) => outline.summary_version = version,
+            (_, schema::summary::VALUE_GUID, &[id, high, low]) => {
+                drop(outline.summary_guids.insert(id, high << 32 | low))
+            }
+            (_, schema::summary::VALUE_GUID, &[id, guid]) | (schema::symbols::ID, _, &[id, guid]) => {
+                outline.summary_guids.insert(id, guid);
+            }
+            _ => {}
+        }
     }
 
     fn count_value(&mut self, id: ItemId) -> Defines {
@@ -440,28 +491,13 @@ impl Builder {
     }
 
     fn count_instruction(&mut self, id: ItemId, record: &Record) -> Defines {
-        use inst::*;
-        let operand = |index: u64| record.operands.get(usize::try_from(index).ok()?).copied();
-        let returns = |index: Option<u64>| {
-            index.and_then(operand).and_then(|ty| self.outline.signature(ty)).is_some_and(|it| it.0)
-        };
-        let (has_value, ends_block) = match record.code {
-            DECLAREBLOCKS | DEBUG_LOC | DEBUG_LOC_AGAIN | OPERAND_BUNDLE | BLOCKADDR_USERS => return Defines::Nothing,
-            DEBUG_RECORD_VALUE..=DEBUG_RECORD_DECLARE_VALUE => {
-                self.scope().debug_records += 1;
-                return Defines::DebugRecord(self.scope().debug_records - 1);
-            }
-            INST_CALL => {
-                (returns(operand(1).map(|word| 2 + u64::from(word & super::packing::CALL_HAS_FLAGS != 0))), false)
-            }
-            INST_INVOKE => (returns(Some(4)), true),
-            INST_CALLBR => (returns(operand(3).and_then(|targets| targets.checked_add(4))), true),
-            INST_CATCHSWITCH => (true, true),
-            INST_RET | INST_BR | INST_SWITCH | INST_INDIRECTBR | INST_UNREACHABLE | INST_RESUME | INST_CLEANUPRET
-            | INST_CATCHRET => (false, true),
-            INST_STORE | INST_STORE_OLD | INST_STOREATOMIC | INST_STOREATOMIC_OLD | INST_FENCE => (false, false),
-            _ => (true, false),
-        };
+        if (inst::DEBUG_RECORD_VALUE..=inst::DEBUG_RECORD_DECLARE_VALUE).contains(&record.code) {
+            self.scope().debug_records += 1;
+            return Defines::DebugRecord(self.scope().debug_records - 1);
+        }
+        let returns = |ty| self.outline.signature(ty).map(|signature| signature.0);
+        let Some(Shape { has_value, ends_block }) = instruction_shape(record, returns) else { return Defines::Nothing };
+        let has_value = has_value == Some(true);
         let scope = self.scope();
         if !std::mem::replace(&mut scope.in_block, !ends_block) {
             scope.blocks.push(id);
@@ -470,4 +506,31 @@ impl Builder {
         scope.instructions.push(id);
         Defines::Instruction { position: scope.instructions.len() as u32 - 1, has_value }
     }
+}
+
+/// What an instruction does to the numbering.
+pub struct Shape {
+    /// `None` for a call whose type is unknown.
+    pub has_value: Option<bool>,
+    pub ends_block: bool,
+}
+
+/// `None` for a record of a function that is no instruction. `returns` tells whether a function type has a result.
+pub fn instruction_shape(record: &Record, returns: impl Fn(u64) -> Option<bool>) -> Option<Shape> {
+    use inst::*;
+    let operand = |index: u64| record.operands.get(usize::try_from(index).ok()?).copied();
+    let returns = |index: Option<u64>| returns(operand(index?)?);
+    let (has_value, ends_block) = match record.code {
+        DECLAREBLOCKS | DEBUG_LOC | DEBUG_LOC_AGAIN | OPERAND_BUNDLE | BLOCKADDR_USERS => return None,
+        DEBUG_RECORD_VALUE..=DEBUG_RECORD_DECLARE_VALUE => return None,
+        INST_CALL => (returns(operand(1).map(|word| 2 + u64::from(word & super::packing::CALL_HAS_FLAGS != 0))), false),
+        INST_INVOKE => (returns(Some(4)), true),
+        INST_CALLBR => (returns(operand(3).and_then(|targets| targets.checked_add(4))), true),
+        INST_CATCHSWITCH => (Some(true), true),
+        INST_RET | INST_BR | INST_SWITCH | INST_INDIRECTBR | INST_UNREACHABLE | INST_RESUME | INST_CLEANUPRET
+        | INST_CATCHRET => (Some(false), true),
+        INST_STORE | INST_STORE_OLD | INST_STOREATOMIC | INST_STOREATOMIC_OLD | INST_FENCE => (Some(false), false),
+        _ => (Some(true), false),
+    };
+    Some(Shape { has_value, ends_block })
 }

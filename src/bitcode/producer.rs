@@ -17,5 +17,9 @@ pub fn producer_release(file: &[u8]) -> Option<u32> {
         }
     }
     let name: Vec<u8> = record.operands.iter().map(|&byte| byte as u8).collect();
-    leading_major(&name[memchr::memmem::find(&name, b"LLVM")? + b"LLVM".len()..])
+    release_in(&name)
+}
+
+pub fn release_in(producer: &[u8]) -> Option<u32> {
+    leading_major(&producer[memchr::memmem::find(producer, b"LLVM")? + b"LLVM".len()..])
 }

@@ -58,8 +58,6 @@ pub enum Operand {
     BundleInput,
     /// An instruction's position, if the number of operands is odd.
     Owner,
-    /// The globals that a function's summary has counted.
-    References,
 }
 
 /// A family of codes or packed flags.
@@ -169,7 +167,6 @@ const CONSTRAINTS: Operand = CountedText("constraints");
 const LOCATION: Operand = Node("location");
 const VARIABLE: Operand = Node("variable");
 const EXPRESSION: Operand = Node("expression");
-const SUMMARY_FLAGS: Operand = Number("flags");
 
 blocks! {
     block_info "BLOCKINFO_BLOCK" = 0 {
@@ -345,6 +342,7 @@ blocks! {
         ENTRY = 1 [Absolute("value"), Text("name")];
         BBENTRY = 2 [Block("block"), Text("name")];
         FNENTRY = 3 [Absolute("function"), Number("word offset"), Text("name")];
+        COMBINED_ENTRY = 5 [Number("value"), Number("GUID")];
     }
     metadata "METADATA_BLOCK" = 15 {
         STRING_OLD = 1 [Text("string")];
@@ -402,28 +400,41 @@ blocks! {
         ENTRY = 1 [Number("module"), Text("path")];
         HASH = 2 [Repeat(&[Number("SHA-1 word")])];
     }
+    // Their layouts depend on the summary's version, and are in `decode::summary`.
     summary "GLOBALVAL_SUMMARY_BLOCK" = 20 {
-        PERMODULE = 1 [
-            Absolute("function"), SUMMARY_FLAGS, Number("instructions"), Number("function flags"), Number("references"),
-            Number("read-only"), Number("write-only"), References, Repeat(&[Absolute("callee")])
-        ];
-        PERMODULE_PROFILE = 2 [
-            Absolute("function"), SUMMARY_FLAGS, Number("instructions"), Number("function flags"), Number("references"),
-            Number("read-only"), Number("write-only"), References, Repeat(&[Absolute("callee"), Number("hotness")])
-        ];
-        PERMODULE_GLOBALVAR_INIT_REFS = 3 [
-            Absolute("variable"), SUMMARY_FLAGS, Number("variable flags"), Repeat(&[Absolute("reference")])
-        ];
-        ALIAS = 7 [Absolute("alias"), SUMMARY_FLAGS, Absolute("aliasee")];
-        VERSION = 10 [Number("version")];
-        TYPE_TESTS = 11 [Repeat(&[Number("type GUID")])];
-        VALUE_GUID = 16 [Number("value")];
-        PERMODULE_RELBF = 19 [
-            Absolute("function"), SUMMARY_FLAGS, Number("instructions"), Number("function flags"), Number("references"),
-            Number("read-only"), Number("write-only"), References, Repeat(&[Absolute("callee"), Number("frequency")])
-        ];
-        FLAGS = 20 [SUMMARY_FLAGS];
-        BLOCK_COUNT = 24 [Number("blocks")];
+        PERMODULE = 1 [];
+        PERMODULE_PROFILE = 2 [];
+        PERMODULE_GLOBALVAR_INIT_REFS = 3 [];
+        COMBINED = 4 [];
+        COMBINED_PROFILE = 5 [];
+        COMBINED_GLOBALVAR_INIT_REFS = 6 [];
+        ALIAS = 7 [];
+        COMBINED_ALIAS = 8 [];
+        COMBINED_ORIGINAL_NAME = 9 [];
+        VERSION = 10 [];
+        TYPE_TESTS = 11 [];
+        TYPE_TEST_ASSUME_VCALLS = 12 [];
+        TYPE_CHECKED_LOAD_VCALLS = 13 [];
+        TYPE_TEST_ASSUME_CONST_VCALL = 14 [];
+        TYPE_CHECKED_LOAD_CONST_VCALL = 15 [];
+        VALUE_GUID = 16 [];
+        CFI_FUNCTION_DEFS = 17 [];
+        CFI_FUNCTION_DECLS = 18 [];
+        PERMODULE_RELBF = 19 [];
+        FLAGS = 20 [];
+        TYPE_ID = 21 [];
+        TYPE_ID_METADATA = 22 [];
+        PERMODULE_VTABLE_GLOBALVAR_INIT_REFS = 23 [];
+        BLOCK_COUNT = 24 [];
+        PARAM_ACCESS = 25 [];
+        PERMODULE_CALLSITE_INFO = 26 [];
+        PERMODULE_ALLOC_INFO = 27 [];
+        COMBINED_CALLSITE_INFO = 28 [];
+        COMBINED_ALLOC_INFO = 29 [];
+        STACK_IDS = 30 [];
+        ALLOC_CONTEXT_IDS = 31 [];
+        CONTEXT_RADIX_TREE_ARRAY = 32 [];
+        COMBINED_ALLOC_INFO_NO_CONTEXT = 33 [];
     }
     bundle_tags "OPERAND_BUNDLE_TAGS_BLOCK" = 21 {
         OPERAND_BUNDLE_TAG = 1 [Text("tag")];

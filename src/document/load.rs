@@ -2,51 +2,79 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::bitcode;
+use super::members::{Member, Members};
+use crate::bitcode::{self, ErrorKind, Summary};
 use crate::ir::{Diagnostic, Dialect, Global, Module, ReleaseChoice, Span, TypeData, Value, ValueMap, limits};
+use crate::protocol::Options;
 use crate::text::{Load, print};
 
-/// What the IDs of a bitcode input stand for, or why it is no module.
-pub(crate) type Reading = Result<bitcode::Tables, bitcode::Error>;
+/// What came of reading one module of bitcode.
+pub(crate) struct Reading {
+    pub member: Member,
+    /// What its IDs stand for, or why it is no module.
+    pub tables: Result<bitcode::Tables, bitcode::Error>,
+    pub summary: Option<Summary>,
+}
 
-/// Reads an input if it is bitcode. Its disassembly takes the place of the text.
-pub(super) fn bitcode(input: &[u8], file_name: &str, wanted: Option<Dialect>) -> Option<(Load, Reading)> {
-    if !bitcode::is_bitcode(input) || input.len() > limits::INPUT_BYTES {
-        return None;
-    }
-    let wanted = wanted.filter(|dialect| dialect.is_current());
-    let choice = ReleaseChoice { wanted, producer: bitcode::producer_release(input) };
-    let (dialect, outcome) = choice.read(|dialect| bitcode::read(input, dialect), |error| error.bit);
-    let (text, module, diagnostics, reading) = match outcome {
-        Ok(mut loaded) => {
-            loaded.warnings.extend(choice.note(dialect));
-            (disassemble(&mut loaded.module, file_name), Some(loaded.module), loaded.warnings, Ok(loaded.tables))
-        }
+pub(super) struct Binary {
+    pub load: Load,
+    /// `None` if there is no such member as was asked for.
+    pub reading: Option<Reading>,
+    /// The names of the members, where there are several.
+    pub members: Vec<String>,
+}
+
+/// Reads an input if it is bitcode, or a file that can hold some.
+pub(super) fn bitcode(input: &[u8], file_name: &str, options: &Options) -> Option<Binary> {
+    let members = Members::of(input).filter(|_| input.len() <= limits::INPUT_BYTES)?;
+    let names = members.list.iter().filter(|_| members.list.len() > 1).map(|member| member.name.clone()).collect();
+    let mut binary = Binary { load: Load::default(), reading: None, members: names };
+    let member = match members.choose(options.member) {
+        Ok(member) => member,
         Err(error) => {
-            let mut diagnostic = Diagnostic::error(Span::NONE, format!("the bitcode cannot be read {error}"));
-            let help = "the bitcode view, or `irscope trace bitcode`, shows the records as far as they can be read";
-            diagnostic = diagnostic.with_help(help);
-            choice.excuse(&mut diagnostic);
-            (
-                b"; This file cannot be disassembled. The Bitcode view shows its records.\n".to_vec(),
-                None,
-                vec![diagnostic],
-                Err(error),
-            )
+            binary.load.decoded = Some(b"; This file has no module to show.\n".to_vec());
+            binary.load.diagnostics.push(error);
+            return Some(binary);
         }
     };
-    Some((
-        Load {
-            decoded: Some(text),
-            module,
-            dialect,
-            diagnostics,
-            gaps: Vec::new(),
-            dumps: Vec::new(),
-            other_dialect: None,
-        },
-        reading,
-    ))
+    let (file, load) = (&input[member.file.clone()], &mut binary.load);
+    load.diagnostics = members.notes(member, options.member);
+    let wanted = options.dialect().filter(|dialect: &Dialect| dialect.is_current());
+    let choice = ReleaseChoice { wanted, producer: bitcode::producer_release(file) };
+    let (dialect, outcome) = choice.read(|dialect| bitcode::read(file, member.index, dialect), |error| error.bit);
+    load.dialect = dialect;
+    let (tables, summary) = match outcome {
+        Ok(mut loaded) => {
+            load.diagnostics.append(&mut loaded.warnings);
+            load.diagnostics.extend(choice.note(dialect));
+            if loaded.summary == Some(Summary::Index) {
+                let note =
+                    Diagnostic::note(Span::NONE, "this is a ThinLTO index: it has summaries of modules, and no code");
+                load.diagnostics.push(note.with_help("the bitcode view, or `irscope trace bitcode`, decodes them"));
+            }
+            load.decoded = Some(disassemble(&mut loaded.module, file_name));
+            load.module = Some(loaded.module);
+            (Ok(loaded.tables), loaded.summary)
+        }
+        Err(error) => {
+            let mut diagnostic = unreadable(&error);
+            choice.excuse(&mut diagnostic);
+            load.diagnostics.push(diagnostic);
+            load.decoded = Some(b"; This file cannot be disassembled. The Bitcode view shows its records.\n".to_vec());
+            (Err(error), None)
+        }
+    };
+    binary.reading = Some(Reading { member: member.clone(), tables, summary });
+    Some(binary)
+}
+
+fn unreadable(error: &bitcode::Error) -> Diagnostic {
+    let message = match error.kind {
+        ErrorKind::Invalid => format!("unsupported: a module that LLVM reads, but that its verifier rejects {error}"),
+        _ => format!("the bitcode cannot be read {error}"),
+    };
+    let help = "`irscope check` lists every fault; the bitcode view, or `irscope trace bitcode`, shows the records";
+    Diagnostic::error(Span::NONE, message).with_help(help)
 }
 
 /// Prints the module, and makes its spans and metadata numbers those of the text.

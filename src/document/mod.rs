@@ -8,6 +8,7 @@ mod diagnostic;
 mod entity;
 mod lines;
 mod load;
+pub mod members;
 pub mod names;
 mod origin;
 mod outline;
@@ -35,6 +36,8 @@ pub struct Document {
     /// Set if the input is bitcode.
     pub(crate) reading: Option<load::Reading>,
     pub(crate) dumps: Vec<Dump>,
+    /// The names of the modules in an archive or the like, where there are several.
+    pub(crate) members: Vec<String>,
     /// The dialect that would read the input, if it has errors in this one.
     pub(crate) other_dialect: Option<Dialect>,
     // Each is built on first use, which most commands never make.
@@ -49,7 +52,8 @@ impl Document {
     /// The size of the largest input.
     pub const MAX_INPUT_BYTES: usize = ir::limits::INPUT_BYTES;
 
-    /// Reads text or bitcode, told apart by content. Of the options, `strict`, `dump`, `llvm` and `profile` matter here.
+    /// Reads text, bitcode or a file that holds bitcode, told apart by content. Of the options, `strict`, `dump`,
+    /// `member`, `llvm` and `profile` matter here.
     ///
     /// For the bitcode view, bitcode that is no module loads too, with the error among its [`warnings`](Self::warnings).
     pub fn load(input: impl Into<Vec<u8>>, options: &Options) -> Result<Document, Error> {
@@ -64,8 +68,8 @@ impl Document {
 
     /// As [`load`](Self::load), but an input with errors gives a document too, with an empty module.
     pub(crate) fn read(input: Vec<u8>, options: &Options) -> Document {
-        if let Some((load, reading)) = load::bitcode(&input, UNNAMED, options.dialect()) {
-            return Document { reading: Some(reading), ..Document::new(input, load) };
+        if let Some(load::Binary { load, reading, members }) = load::bitcode(&input, UNNAMED, options) {
+            return Document { reading, members, ..Document::new(input, load) };
         }
         let dump = options.dump.map(|dump| dump as usize);
         let load = text::load(&input, LoadOptions { dialect: options.dialect(), strict: options.strict, dump });
@@ -88,6 +92,7 @@ impl Document {
             gaps,
             reading: None,
             dumps,
+            members: Vec::new(),
             other_dialect,
             lines: OnceCell::new(),
             functions: OnceCell::new(),
@@ -160,9 +165,9 @@ impl Document {
         self.original.as_ref().unwrap_or(&self.source)
     }
 
-    /// The input, if it is bitcode, readable or not.
+    /// The bitcode file that is the input or a member of it, readable or not.
     pub(crate) fn bitcode(&self) -> Option<&[u8]> {
-        self.original.as_deref().filter(|_| self.reading.is_some())
+        Some(&self.input()[self.reading.as_ref()?.member.file.clone()])
     }
 
     pub(crate) fn is_decoded(&self) -> bool {
@@ -201,9 +206,27 @@ impl Document {
         release(self.module.dialect).unwrap_or_default()
     }
 
+    /// For a text input, its bitcode as an input of the same name. `None` for one that is readable bitcode already.
+    pub(crate) fn as_bitcode(&self) -> Result<Option<Document>, Error> {
+        if self.bitcode().is_some() && !self.has_errors() {
+            return Ok(None);
+        }
+        let options = Options { llvm: Some(self.llvm()), ..Options::default() };
+        let encoded = Document::load(self.encode(&options)?, &options)?;
+        Ok(Some(Document { file_name: self.file_name.clone(), ..encoded }))
+    }
+
     /// What loading had to say, such as what it repaired.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.diagnostics.iter().map(|diagnostic| self.locate(diagnostic)).collect()
+    }
+
+    /// What is in the input but not in the module, and so not in its text or bitcode: a ThinLTO summary.
+    pub fn omissions(&self) -> Vec<Diagnostic> {
+        let summary = self.reading.as_ref().and_then(|reading| reading.summary);
+        let omission = Diagnostic::general(Severity::Warning, "the input's ThinLTO summary is dropped");
+        let help = Some("`opt -module-summary` makes a new one; `irscope trace bitcode` decodes this one".to_owned());
+        summary.map(|_| Diagnostic { help, ..omission }).into_iter().collect()
     }
 
     /// Writes the module as LLVM prints it.

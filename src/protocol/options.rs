@@ -76,6 +76,8 @@ pub struct Options {
     pub strict: bool,
     /// Which of several pass dumps to read, from 1.
     pub dump: Option<u32>,
+    /// Which of several modules in an archive, an object file or a bitcode file to read, from 1.
+    pub member: Option<u32>,
     /// The release to follow. By default it is the one that the input names as its producer, or else the oldest that
     /// can read it.
     pub llvm: Option<Release>,
@@ -99,6 +101,7 @@ impl Default for Options {
             view: View::default(),
             strict: false,
             dump: None,
+            member: None,
             llvm: None,
             profile: Profile::default(),
             use_list_order: true,
@@ -114,7 +117,7 @@ impl Options {
     /// What still holds for another input: all but what names a part of this one.
     #[doc(hidden)]
     pub fn for_new_input(self) -> Options {
-        let mut options = Options { dump: None, function: None, pins: Vec::new(), ..self };
+        let mut options = Options { dump: None, member: None, function: None, pins: Vec::new(), ..self };
         options.set_release(None);
         options
     }

@@ -20,6 +20,8 @@ pub struct Overview {
     pub notices: Vec<Notice>,
     /// The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
     pub dumps: Vec<String>,
+    /// The names of the modules, if the input holds several. [`Options::member`] counts them from 1.
+    pub members: Vec<String>,
     /// The last step.
     pub steps: u32,
     pub phases: Vec<Phase>,

@@ -51,7 +51,7 @@ impl Default for Input {
 }
 
 /// The options on which a parse depends.
-type Reading = (bool, Option<u32>, Option<Dialect>);
+type Reading = (bool, [Option<u32>; 2], Option<Dialect>);
 
 impl Session {
     /// Sets the input of the next [`Request::Run`].
@@ -85,7 +85,7 @@ impl Session {
     }
 
     fn parse(&mut self, options: &Options) -> Rc<Document> {
-        let reading = (options.strict, options.dump, options.dialect());
+        let reading = (options.strict, [options.dump, options.member], options.dialect());
         let document = match std::mem::take(&mut self.input) {
             Input::Parsed(parsed, document) if parsed == reading => document,
             Input::Parsed(_, document) => Rc::new(Document::read(document.input().to_vec(), options)),
@@ -112,6 +112,7 @@ impl Session {
             bitcode: document.bitcode().is_some(),
             notices: frame::load_notices(&document, options),
             dumps: document.dumps.iter().map(|dump| dump.title.clone()).collect(),
+            members: document.members.clone(),
             ..Overview::default()
         };
         if usable {

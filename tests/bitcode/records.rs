@@ -114,12 +114,6 @@ fn the_reader_upgrades_attributes_and_attachments() {
 }
 
 #[test]
-fn an_upgrade_that_is_not_made_is_declared() {
-    let file = llvm_as("declare void @clang.arc.use(...)");
-    assert!(irscope(&["fmt", "-"], file).stderr.contains("may differ from LLVM"));
-}
-
-#[test]
 fn llvm_finds_the_symbols_without_the_linkers_table() {
     let text = clang(&["-S", "-O2"]);
     let symbols = |file: Vec<u8>| llvm("llvm-nm", &["-"], file).text();

@@ -229,6 +229,10 @@ strict: boolean,
  */
 dump: number | null,
 /**
+ * Which of several modules in an archive, an object file or a bitcode file to read, from 1.
+ */
+member: number | null,
+/**
  * The release to follow. By default it is the one that the input names as its producer, or else the oldest that
  * can read it.
  */
@@ -287,6 +291,10 @@ notices: Array<Notice>,
  * The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
  */
 dumps: Array<string>,
+/**
+ * The names of the modules, if the input holds several. [`Options::member`] counts them from 1.
+ */
+members: Array<string>,
 /**
  * The last step.
  */

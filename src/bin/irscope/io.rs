@@ -12,9 +12,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Io {
-    /// LLVM IR, as text or bitcode; `-` is standard input
+    /// LLVM IR, as text or bitcode, or an object file or archive that holds bitcode; `-` is standard input
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// Write the result to PATH, which is replaced only on success
@@ -26,6 +26,9 @@ pub struct Io {
     /// Read the Nth of several pass dumps
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     dump: Option<u32>,
+    /// Read the Nth of several modules in an archive, an object file or a bitcode file
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    member: Option<u32>,
     /// The release of LLVM to follow [default: the one that the input names or needs, or else 22]
     #[arg(long, value_name = "RELEASE", value_parser = crate::commands::one_of(Release::ALL, Release::name))]
     llvm: Option<Release>,
@@ -48,6 +51,7 @@ impl Io {
         let mut options = Options::default();
         options.strict = self.strict;
         options.dump = self.dump;
+        options.member = self.member;
         options.llvm = self.llvm;
         options
     }
@@ -70,10 +74,26 @@ impl Io {
 
     /// Reads and parses the input, and shows its warnings. It is never dropped: exiting frees it sooner.
     pub fn load(&self, options: &Options) -> Outcome<ManuallyDrop<Document>> {
-        let mut document = self.check(Document::load(self.read()?, options))?;
+        self.parse(self.read()?, options)
+    }
+
+    /// The second half of [`load`](Self::load).
+    pub fn parse(&self, input: Vec<u8>, options: &Options) -> Outcome<ManuallyDrop<Document>> {
+        let mut document = self.check(Document::load(input, options))?;
         document.set_file_name(&self.file_name());
         self.show(&document.warnings());
         Ok(ManuallyDrop::new(document))
+    }
+
+    /// The same flags for a second input.
+    pub fn with_file(&self, file: PathBuf) -> Io {
+        Io { file, ..self.clone() }
+    }
+
+    /// Ends the command with an error about the input as a whole.
+    pub fn fail(&self, message: &str) -> Outcome {
+        terminal::say(format_args!("{}: error: {message}", self.file_name()));
+        Err(Failed)
     }
 
     /// Shows the diagnostics of an error.
@@ -112,7 +132,7 @@ impl Io {
         if self.file == Path::new("-") { "<stdin>".into() } else { self.file.to_string_lossy() }
     }
 
-    fn show(&self, diagnostics: &[Diagnostic]) {
+    pub fn show(&self, diagnostics: &[Diagnostic]) {
         diagnostics.iter().for_each(|diagnostic| terminal::show(&self.file_name(), diagnostic));
     }
 }

@@ -4,6 +4,7 @@
 
 mod codes;
 mod debug_info;
+mod summary;
 
 use std::ops::Range;
 
@@ -49,6 +50,7 @@ pub fn decode(outline: &Outline, id: ItemId, operands: &[u64], is_float: Option<
     let item = outline.item(id);
     let mut decoder = Decoder { outline, item, operands, cursor: 0, is_float, limit, found: Vec::new() };
     match (schema::record(item.block, item.code), DiKind::from_code(item.code)) {
+        _ if matches!(item.block, schema::summary::ID | schema::full_summary::ID) => decoder.summary(),
         (Some(record), _) => decoder.all(record.operands),
         (_, Some(kind)) if item.block == schema::metadata::ID => decoder.debug_info(kind),
         _ => None,
@@ -153,7 +155,6 @@ impl<'a> Decoder<'a> {
                 self.one("marker", |_| words("metadata follows")).and_then(|()| self.relative_metadata("input"))
             }
             Operand::BundleInput => self.operand(Operand::Typed("input")),
-            Operand::References => (0..self.operands[4]).try_for_each(|_| self.operand(Operand::Absolute("reference"))),
             Operand::Owner if self.operands.len().is_multiple_of(2) => Some(()),
             Operand::Owner => self.one("instruction", Meaning::Instruction),
         }

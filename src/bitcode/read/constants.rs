@@ -1,51 +1,78 @@
 //! Constant blocks. A constant with operands may name later ones, so it is kept as a recipe until it is used.
 
+use rustc_hash::FxHashMap;
+
+use super::pointees::{TypeId, UNKNOWN};
 use super::values::Extent;
 use super::{Reader, Result};
 use crate::bitcode::Error;
 use crate::bitcode::packing::{GEP_FLAGS, flag_bits, unpack_flags};
-use crate::bitcode::schema::constants::*;
+use crate::bitcode::schema::{self, constants::*};
 use crate::ir::*;
 use crate::num::{Float, FloatKind, Int};
 
 pub struct Recipe {
-    bit: u64,
+    pub bit: u64,
     code: u32,
-    ty: Type,
-    form: Form,
+    pub ty: Type,
+    pub form: Form,
     operands: Vec<u32>,
 }
 
-enum Form {
+pub enum Form {
     /// An aggregate, an expression, or one of the wrappers of a global.
     Plain(Constant),
     Shuffle,
     BlockAddress(u32),
-    /// An expression that LLVM 22 no longer has.
-    Removed(&'static str),
+    /// An expression that LLVM 22 has only as an instruction.
+    Removed(Op, Flags),
 }
 
 impl Recipe {
-    fn error(&self, message: impl Into<String>) -> Error {
-        Error { bit: self.bit, block: Some(ID), code: Some(self.code), message: message.into() }
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(self.bit, message).in_record(ID, self.code)
     }
+}
+
+/// A recipe that is being followed, with the operands that it has so far.
+struct Cooking {
+    id: u32,
+    recipe: Recipe,
+    operands: Vec<Value>,
 }
 
 impl Reader<'_> {
     pub(super) fn constant_block(&mut self) -> Result<()> {
-        let (mut ty, mut type_id) = (Type::I32, None);
+        // There is no type after a SETTYPE that could not be read.
+        let mut current = Some((Type::I32, UNKNOWN));
         self.records(|reader| {
+            reader.pointees.begin_record();
             if reader.record.code == SETTYPE {
-                (ty, type_id) = (reader.value_type()?, reader.record.operands.first().copied());
-            } else if let Some(value) = reader.leaf(ty, type_id)? {
-                reader.define_value(value)?;
-            } else {
-                let mut operands = Vec::new();
-                let form = reader.form(ty, &mut operands)?;
-                let recipe = Recipe { bit: reader.record.bit, code: reader.record.code, ty, form, operands };
-                reader.values.recipes.insert(reader.values.len(), recipe);
-                reader.values.table.push(None);
+                current = None;
+                current = match reader.ty()? {
+                    Type::VOID => return reader.wrong("the type of a value"),
+                    ty => Some((ty, reader.last_operand() as TypeId)),
+                };
+                return Ok(());
             }
+            let Some((ty, type_id)) = current else { return reader.consequence() };
+            if !reader.module.types.is_first_class(ty) || matches!(ty, Type::LABEL | Type::METADATA) {
+                return reader.misfit(ty);
+            }
+            reader.pointees.set_value(reader.values.len(), type_id);
+            if let Some(value) = reader.leaf(ty, type_id)? {
+                return reader.define_value(value);
+            }
+            let mut operands = Vec::new();
+            let Some(form) = reader.form(ty, &mut operands)? else {
+                reader.tolerate("LLVM takes an operation that it does not know for `poison`");
+                let poison = reader.module.const_poison(ty);
+                return reader.define_value(poison);
+            };
+            reader.values.has_removed |= matches!(form, Form::Removed(..));
+            let recipe = Recipe { bit: reader.record.bit, code: reader.record.code, ty, form, operands };
+            reader.values.recipes.insert(reader.values.len(), recipe);
+            reader.values.table.push(None);
             Ok(())
         })
     }
@@ -55,7 +82,7 @@ impl Reader<'_> {
     }
 
     /// A constant without operands.
-    fn leaf(&mut self, ty: Type, type_id: Option<u64>) -> Result<Option<Value>> {
+    fn leaf(&mut self, ty: Type, type_id: TypeId) -> Result<Option<Value>> {
         let scalar = self.module.types.scalar(ty);
         let element = match (self.record.code, self.module.types.int_width(scalar)) {
             (NULL, width) => {
@@ -65,8 +92,11 @@ impl Reader<'_> {
             (UNDEF, _) => return Ok(Some(self.module.const_undef(ty))),
             (POISON, _) => return Ok(Some(self.module.const_poison(ty))),
             (STRING | CSTRING | DATA, _) => return self.data(ty).map(Some),
-            (INLINEASM | INLINEASM_OLD2 | INLINEASM_OLD3, _) => return self.inline_asm(ty, type_id).map(Some),
-            (INTEGER, Some(width @ ..=64)) => {
+            (INLINEASM | INLINEASM_OLD | INLINEASM_OLD2 | INLINEASM_OLD3, _) => {
+                return self.inline_asm(ty, type_id).map(Some);
+            }
+            (INTEGER, Some(width @ ..=limits::INT_BITS)) => {
+                self.spend(u64::from(width / 64))?;
                 let int = Int::from_i64(width, self.signed("an integer")?);
                 self.module.const_int(int)
             }
@@ -79,7 +109,23 @@ impl Reader<'_> {
                 self.module.const_byte(bits)
             }
             (INTEGER | WIDE_INTEGER, None) => return self.misfit(ty),
-            (FLOAT, _) => self.float(scalar)?,
+            (FLOAT, _) if self.module.types.is_float(scalar) => self.float(scalar)?,
+            (FLOAT | AGGREGATE, _) if self.remaining() == 0 => return self.next("a value").and(Ok(None)),
+            (AGGREGATE, _) if self.module.types.is_aggregate(ty) || self.module.types.is_vector(ty) => return Ok(None),
+            (FLOAT | AGGREGATE, _) => {
+                self.tolerate(format_args!(
+                    "this is no constant of type {}, so LLVM takes `poison`",
+                    self.type_text(ty)
+                ));
+                return Ok(Some(self.module.const_poison(ty)));
+            }
+            (code, _) if schema::record(ID, code).is_none() => {
+                if self.is_from_newer_llvm() {
+                    return self.unknown("a constant");
+                }
+                self.tolerate("LLVM takes a constant with a code that it does not know for `undef`");
+                return Ok(Some(self.module.const_undef(ty)));
+            }
             _ => return Ok(None),
         };
         self.spend(self.module.types.lanes(ty).map_or(0, |(len, _)| len.into()))?;
@@ -102,7 +148,7 @@ impl Reader<'_> {
         let Some(size) = size else { return self.misfit(ty) };
         let elements = self.record.operands.iter().flat_map(|element| element.to_le_bytes().into_iter().take(size));
         let mut bytes: Vec<u8> = elements.collect();
-        bytes.extend_from_slice(self.record.blob.unwrap_or_default());
+        self.require(!bytes.is_empty(), "at least one element; an empty array or string is a NULL")?;
         bytes.extend((self.record.code == CSTRING).then_some(0));
         if !bytes.len().is_multiple_of(size) || self.module.types.member_count(ty) != Some((bytes.len() / size) as u64)
         {
@@ -111,25 +157,23 @@ impl Reader<'_> {
         Ok(self.module.const_data(ty, &bytes))
     }
 
-    fn inline_asm(&mut self, ty: Type, type_id: Option<u64>) -> Result<Value> {
-        let pointee = type_id.and_then(|id| self.lists.types.get(*self.lists.pointees.get(&id)? as usize).copied());
-        let function_type = if self.record.code == INLINEASM { Some(self.function_type()?) } else { pointee };
-        let function_type = function_type.filter(|&ty| self.module.types.signature(ty).is_some());
-        let Some(function_type) = function_type.filter(|_| ty == Type::PTR) else { return self.misfit(ty) };
+    fn inline_asm(&mut self, ty: Type, type_id: TypeId) -> Result<Value> {
+        let code = self.record.code;
+        let function_type =
+            if code == INLINEASM { self.function_type()? } else { self.pointee(type_id, "the assembly")? };
+        if ty != Type::PTR || self.module.types.signature(function_type).is_none() {
+            return self.misfit(ty);
+        }
         let flags = self.next("flags")?;
         let [side_effects, align_stack, intel, unwind] = [0, 1, 2, 3].map(|bit| flags >> bit & 1 != 0);
         let (text, constraints) = (self.counted_string()?, self.counted_string()?);
-        if self.record.code != INLINEASM && self.module[constraints].contains(&b'*') {
-            let message =
-                "may differ from LLVM, which adds `elementtype` to the indirect operands of old inline assembly";
-            self.warnings.push(format!("at bit {}: {message}", self.record.bit));
-        }
         let text = super::upgrade::objc_marker(&mut self.module, text);
         let asm = InlineAsm { function_type, text, constraints, side_effects, align_stack, intel, unwind };
         Ok(self.module.intern_constant(ty, Constant::InlineAsm(Box::new(asm)), &[]))
     }
 
-    fn form(&mut self, ty: Type, operands: &mut Vec<u32>) -> Result<Form> {
+    /// `None` for an operation that LLVM does not know.
+    fn form(&mut self, ty: Type, operands: &mut Vec<u32>) -> Result<Option<Form>> {
         // Takes a value ID for each flag; one that is `true` has its type before it.
         let mut take = |reader: &mut Self, typed: &[bool]| {
             typed.iter().try_for_each(|&typed| {
@@ -137,8 +181,10 @@ impl Reader<'_> {
                 reader.number("a value ID").map(|id| operands.push(id))
             })
         };
+        // The oldest files give no type for the index of an element.
+        let has_index_type = self.remaining() == 4;
         let expr = |op, flags| Form::Plain(Constant::Expr(Expr::new(op, flags)));
-        Ok(match self.record.code {
+        Ok(Some(match self.record.code {
             code @ (AGGREGATE | PTRAUTH | PTRAUTH2) => {
                 self.rest(|reader| take(reader, &[false]))?;
                 Form::Plain(if code == AGGREGATE { Constant::Aggregate } else { Constant::PtrAuth })
@@ -149,45 +195,67 @@ impl Reader<'_> {
             }
             BLOCKADDRESS => take(self, &[true]).and_then(|()| self.number("a block ID")).map(Form::BlockAddress)?,
             CE_BINOP => {
-                let op = self.binary_op(ty)?;
+                let code = self.next("an opcode")?;
                 take(self, &[false, false])?;
+                let Some(op) = self.binary_op_for(code, ty) else { return Ok(None) };
+                let allowed = Flags::NUW | Flags::NSW | Flags::EXACT;
+                let flags = unpack_flags(flag_bits(&Op::Binary(op)), self.or_zero()) & allowed;
                 match op {
-                    BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor => {
-                        expr(Op::Binary(op), unpack_flags(flag_bits(&Op::Binary(op)), self.or_zero()))
-                    }
-                    _ => Form::Removed(op.name()),
+                    BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor => expr(Op::Binary(op), flags),
+                    _ => Form::Removed(Op::Binary(op), flags),
                 }
             }
             CE_CAST => {
                 use CastOp::*;
-                let op = self.keyword("a cast's opcode")?;
+                let code = self.next("a cast's opcode")?;
                 take(self, &[true])?;
-                match op {
-                    Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast => {
+                match CastOp::from_code(code) {
+                    Some(op @ (Trunc | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast)) => {
                         expr(Op::Cast(op), Flags::empty())
                     }
-                    _ => Form::Removed(op.name()),
+                    Some(op) => Form::Removed(Op::Cast(op), Flags::empty()),
+                    None => return Ok(None),
                 }
             }
             CE_GEP | CE_GEP_WITH_INRANGE | CE_GEP_OLD | CE_INBOUNDS_GEP | CE_GEP_WITH_INRANGE_INDEX_OLD => {
-                let expr = self.gep_head()?;
+                let (expr, source) = self.gep_head()?;
+                take(self, &[true])?;
                 self.rest(|reader| take(reader, &[true]))?;
-                Form::Plain(Constant::Expr(expr))
+                let is_scalable = self.module.type_layout(source).is_some_and(|layout| layout.scalable);
+                if is_scalable { Form::Removed(expr.op, expr.flags) } else { Form::Plain(Constant::Expr(expr)) }
             }
-            CE_EXTRACTELT => take(self, &[true, true]).map(|()| expr(Op::ExtractElement, Flags::empty()))?,
-            CE_INSERTELT => take(self, &[false, false, true]).map(|()| expr(Op::InsertElement, Flags::empty()))?,
+            CE_EXTRACTELT => take(self, &[true, has_index_type]).map(|()| expr(Op::ExtractElement, Flags::empty()))?,
+            CE_INSERTELT => {
+                take(self, &[false, false, has_index_type]).map(|()| expr(Op::InsertElement, Flags::empty()))?
+            }
             code @ (CE_SHUFFLEVEC | CE_SHUFVEC_EX) => {
                 take(self, &[code == CE_SHUFVEC_EX, false, false]).map(|()| Form::Shuffle)?
             }
-            CE_SELECT => Form::Removed("select"),
-            CE_CMP => Form::Removed("icmp` or `fcmp"),
-            CE_UNOP => Form::Removed("fneg"),
-            _ => return self.unsupported(format_args!("a constant that {} does not have", self.module.dialect)),
-        })
+            CE_SELECT => take(self, &[false; 3]).map(|()| Form::Removed(Op::Select, Flags::empty()))?,
+            CE_CMP => {
+                let compared = self.ty()?;
+                take(self, &[false, false])?;
+                Form::Removed(self.comparison(compared)?, Flags::empty())
+            }
+            CE_UNOP => {
+                let code = self.next("an opcode")?;
+                take(self, &[false])?;
+                if code != 0 || !self.module.types.is_float(self.module.types.scalar(ty)) {
+                    return Ok(None);
+                }
+                Form::Removed(Op::FNeg, Flags::empty())
+            }
+            _ => return self.unknown("a constant"),
+        }))
     }
 
-    fn gep_head(&mut self) -> Result<Expr> {
-        let source = self.ty()?;
+    /// Also gives the source type, which before LLVM 3.7 was left to the first operand.
+    fn gep_head(&mut self) -> Result<(Expr, Type)> {
+        let is_implied = matches!(self.record.code, CE_GEP_OLD | CE_INBOUNDS_GEP) && self.remaining().is_multiple_of(2);
+        let source = match self.record.operands.first() {
+            Some(&base) if is_implied => self.gep_source(base as TypeId)?,
+            _ => self.ty()?,
+        };
         let flags = match self.record.code {
             CE_GEP_OLD => 0,
             CE_INBOUNDS_GEP => 1,
@@ -195,7 +263,13 @@ impl Reader<'_> {
             _ => self.next("flags")?,
         };
         let in_range = if self.record.code == CE_GEP_WITH_INRANGE { Some(Box::new(self.range()?)) } else { None };
-        Ok(Expr { op: Op::Gep { source }, flags: unpack_flags(GEP_FLAGS, flags), in_range })
+        Ok((Expr { op: Op::Gep { source }, flags: unpack_flags(GEP_FLAGS, flags), in_range }, source))
+    }
+
+    /// What a pointer, or each of a vector of them, points to.
+    pub(super) fn gep_source(&mut self, base: TypeId) -> Result<Type> {
+        let is_vector = self.lists.types.get(base as usize).is_some_and(|&ty| self.module.types.is_vector(ty));
+        self.pointee(if is_vector { self.pointees.part(base, 0) } else { base }, "the `getelementptr`")
     }
 
     /// The value with an ID that has been defined. A constant is built now if this is its first use.
@@ -204,25 +278,49 @@ impl Reader<'_> {
         self.values.table[id as usize].map_or_else(|| self.follow_recipes(id), Ok)
     }
 
-    /// Builds operands before their users, first to last.
+    /// A recipe that gives an instruction, or fails, is kept: each use follows it anew.
     fn follow_recipes(&mut self, root: u32) -> Result<Value> {
-        let Some(recipe) = self.values.recipes.remove(&root) else { return self.wrong("a value") };
-        let mut stack = vec![(root, recipe, Vec::new())];
-        while let Some((id, recipe, operands)) = stack.last_mut() {
+        let Some(recipe) = self.values.recipes.remove(&root) else { return self.consequence() };
+        let mut stack = vec![Cooking { id: root, recipe, operands: Vec::new() }];
+        let built = self.cook(&mut stack);
+        let unfinished = stack.iter().map(|cooking| 1 + cooking.operands.len() as u64).sum();
+        self.values.recipes.extend(stack.into_iter().map(|cooking| (cooking.id, cooking.recipe)));
+        self.spend(unfinished).and(built)
+    }
+
+    /// Builds operands before their users, first to last.
+    fn cook(&mut self, stack: &mut Vec<Cooking>) -> Result<Value> {
+        let mut expanded = FxHashMap::default();
+        loop {
+            let top = stack.len() - 1;
+            let Cooking { recipe, operands, .. } = &mut stack[top];
             let Some(&operand) = recipe.operands.get(operands.len()) else {
-                let value = self.combine(recipe, operands)?;
-                self.values.table[*id as usize] = Some(value);
-                stack.pop();
+                let is_constant =
+                    !matches!(recipe.form, Form::Removed(..)) && operands.iter().all(|it| it.is_constant());
+                let value = if is_constant { self.combine(recipe, operands)? } else { self.expand(recipe, operands)? };
+                let Cooking { id, recipe, .. } = stack.remove(top);
+                if is_constant {
+                    self.values.table[id as usize] = Some(value);
+                } else {
+                    expanded.insert(id, value);
+                    self.values.recipes.insert(id, recipe);
+                }
+                if stack.is_empty() {
+                    return Ok(value);
+                }
                 continue;
             };
-            match (self.values.table.get(operand as usize), self.values.recipes.remove(&operand)) {
+            match (self.values.table.get(operand as usize), expanded.get(&operand)) {
+                (_, Some(&value)) => operands.push(value),
                 (Some(&Some(value)), _) if self.is_true_constant(value) => operands.push(value),
-                (Some(None), Some(recipe)) => stack.push((operand, recipe, Vec::new())),
-                (Some(None), None) => return Err(recipe.error("expected a constant that is not part of itself")),
+                (Some(None), _) => match self.values.recipes.remove(&operand) {
+                    Some(recipe) => stack.push(Cooking { id: operand, recipe, operands: Vec::new() }),
+                    None if stack.iter().all(|cooking| cooking.id != operand) => return self.consequence(),
+                    None => return Err(stack[top].recipe.error("expected a constant that is not part of itself")),
+                },
                 _ => return Err(recipe.error(format!("expected the ID of a constant, found {operand}"))),
             }
         }
-        self.build(root)
     }
 
     pub(super) fn is_true_constant(&self, value: Value) -> bool {
@@ -234,9 +332,6 @@ impl Reader<'_> {
         let extent = self.enclose(parts)?;
         let (m, ty) = (&mut self.module, recipe.ty);
         let value = match (&recipe.form, operands) {
-            (Form::Removed(name), _) => {
-                return Err(recipe.error(format!("unsupported: `{name}` as a constant, which LLVM no longer has")));
-            }
             (Form::Plain(Constant::Aggregate), _) => aggregate(m, ty, operands),
             (Form::Plain(Constant::Expr(expr)), _) => expression(m, ty, expr.clone(), operands),
             (Form::Shuffle, &[left, right, mask]) => {
@@ -288,12 +383,21 @@ fn aggregate(m: &mut Module, ty: Type, members: &[Value]) -> Built {
 }
 
 fn expression(m: &mut Module, ty: Type, expr: Expr, operands: &[Value]) -> Built {
+    if expr.op == Op::Cast(CastOp::BitCast) && changes_address_space(m, m.type_of(operands[0]), ty) {
+        let address = expression(m, Type::I64, Expr::new(Op::Cast(CastOp::PtrToInt), Flags::empty()), operands)?;
+        return expression(m, ty, Expr::new(Op::Cast(CastOp::IntToPtr), Flags::empty()), &[address]);
+    }
     let fits = match expr.op {
         Op::Cast(op) => m.types.is_valid_cast(op, m.type_of(operands[0]), ty),
         Op::Gep { source } if m.type_layout(source).is_none_or(|layout| layout.scalable) => false,
         op => m.result_type(&op, operands)? == ty,
     };
     fits.then(|| crate::fold::expr(m, ty, expr, operands)).ok_or("expected operands that give the current type")
+}
+
+/// Before there was `addrspacecast`, a `bitcast` did this. LLVM now goes through an integer.
+pub fn changes_address_space(m: &Module, from: Type, to: Type) -> bool {
+    m.types.addr_space(from).zip(m.types.addr_space(to)).is_some_and(|(from, to)| from != to)
 }
 
 /// Files from before LLVM 22 have no deactivation symbol.

@@ -1,16 +1,19 @@
-//! The records of terminators, calls and exception pads.
+//! The records of terminators and exception pads.
 
 use super::instruction::Head;
 use super::{Reader, Result};
-use crate::bitcode::packing::*;
-use crate::bitcode::schema::{self, function::*};
+use crate::bitcode::schema::function::*;
 use crate::ir::*;
+use crate::num::Int;
+
+/// Marks the `switch` of LLVM 3.3, whose cases were lists of ranges, in the upper bits of the first operand.
+const SWITCH_OF_RANGES: u64 = 0x4B5;
 
 impl Reader<'_> {
     pub(super) fn control(&mut self, function: Global) -> Result<Head> {
         let op = match self.record.code {
             INST_CALL | INST_INVOKE | INST_CALLBR => return self.call(),
-            INST_LANDINGPAD => return self.landing_pad(),
+            INST_LANDINGPAD | INST_LANDINGPAD_OLD => return self.landing_pad(function),
             INST_CATCHPAD | INST_CLEANUPPAD | INST_CATCHSWITCH => {
                 return Ok((self.funclet()?, Type::TOKEN, Flags::empty()));
             }
@@ -21,7 +24,7 @@ impl Reader<'_> {
                 let declared = self.module.return_type(function);
                 if found != declared {
                     let (declared, found) = (self.type_text(declared), self.type_text(found));
-                    return self.expected(format_args!("a result of the function's type, {declared}, found {found}"));
+                    self.invalid(format_args!("a result of the function's type, {declared}, found {found}"));
                 }
                 Op::Ret
             }
@@ -48,23 +51,29 @@ impl Reader<'_> {
                 }
                 if code == INST_CATCHRET { Op::CatchRet } else { Op::CleanupRet }
             }
-            code if schema::record(ID, code).is_some() => return self.unsupported("a record from before LLVM 3.8"),
-            _ => return self.unsupported(format_args!("an instruction that {} does not have", self.module.dialect)),
+            _ => return self.unknown("an instruction"),
         };
         Ok((op, Type::VOID, Flags::empty()))
     }
 
-    fn push_block(&mut self) -> Result<()> {
+    pub(super) fn push_block(&mut self) -> Result<()> {
         self.block().map(|block| self.body.operands.push(block.into()))
     }
 
     fn switch(&mut self) -> Result<Op> {
+        let has_ranges = self.record.operands.first().is_some_and(|first| first >> 16 == SWITCH_OF_RANGES);
+        self.cursor += usize::from(has_ranges);
         let ty = self.value_type()?;
         self.require(self.module.types.is_int(ty), "an integer type for the condition")?;
         self.push_relative(ty)?;
         self.push_block()?;
+        if has_ranges {
+            for _ in 0..self.next("the number of cases")? {
+                self.case_of_ranges(ty)?;
+            }
+        }
         while self.remaining() > 0 {
-            let case = self.absolute(ty)?;
+            let case = self.without_expansion(|reader| reader.absolute(ty))?;
             if self.module.as_int(case).is_none() {
                 return self.wrong("the ID of an integer constant");
             }
@@ -74,11 +83,45 @@ impl Reader<'_> {
         Ok(Op::Switch)
     }
 
-    fn landing_pad(&mut self) -> Result<Head> {
+    fn case_of_ranges(&mut self, ty: Type) -> Result<()> {
+        let width = self.module.types.int_width(ty).unwrap_or(1);
+        let bound = |reader: &mut Self| {
+            let words = if width > 64 { reader.next("a number of words")? } else { 1 };
+            reader.wide_int(width, words)
+        };
+        let mut values = Vec::new();
+        for _ in 0..self.next("the number of ranges")? {
+            let (is_single, mut value) = (self.flag("a flag")?, bound(self)?);
+            let last = if is_single { value.clone() } else { bound(self)? };
+            while value.ule(&last) {
+                self.spend(u64::from(width.div_ceil(64)))?;
+                values.push(self.module.const_int(value.clone()));
+                if value == last {
+                    break;
+                }
+                value = value.add(&Int::new(width, 1));
+            }
+        }
+        let target = self.block()?.into();
+        self.body.operands.extend(values.into_iter().flat_map(|value| [value, target]));
+        Ok(())
+    }
+
+    fn landing_pad(&mut self, function: Global) -> Result<Head> {
         let ty = self.value_type()?;
+        // Before LLVM 3.7 each pad named the function's personality.
+        if self.record.code == INST_LANDINGPAD_OLD {
+            let personality = self.without_expansion(Self::typed)?;
+            match self.module.function_operand(function, FunctionOperand::Personality) {
+                None if self.is_true_constant(personality) => {
+                    self.module.set_function_operand(function, FunctionOperand::Personality, personality);
+                }
+                known => self.require(known == Some(personality), "the function's personality")?,
+            }
+        }
         let flags = if self.flag("the cleanup flag")? { Flags::CLEANUP } else { Flags::empty() };
         for _ in 0..self.next("the number of clauses")? {
-            let clause = self.next("a clause's kind").and_then(|_| self.typed())?;
+            let clause = self.next("a clause's kind").and_then(|_| self.without_expansion(Self::typed))?;
             if !self.is_true_constant(clause) {
                 return self.wrong("a constant");
             }
@@ -91,7 +134,7 @@ impl Reader<'_> {
         self.push_relative(Type::TOKEN)?;
         let count = self.next("a count")?;
         if self.record.code != INST_CATCHSWITCH {
-            (0..count).try_for_each(|_| self.push_typed().map(drop))?;
+            (0..count).try_for_each(|_| self.without_expansion(Self::push_typed).map(drop))?;
             self.body.operands.rotate_left(1);
             return Ok(if self.record.code == INST_CATCHPAD { Op::CatchPad } else { Op::CleanupPad });
         }
@@ -102,63 +145,5 @@ impl Reader<'_> {
             self.body.operands[1..].rotate_right(1);
         }
         Ok(Op::CatchSwitch { has_unwind })
-    }
-
-    fn call(&mut self) -> Result<Head> {
-        let code = self.record.code;
-        let (attrs, word) = (self.attributes()?, self.next("a calling convention")?);
-        let (convention, explicit_type) = match code {
-            INST_INVOKE => (word, INVOKE_EXPLICIT_TYPE),
-            _ => (word >> 1, CALL_EXPLICIT_TYPE),
-        };
-        if word & explicit_type == 0 {
-            return self.wrong("a word with the explicit-type bit, as all calls have since LLVM 3.7,");
-        }
-        let (mut flags, mut tail) = (Flags::empty(), None);
-        match code {
-            INST_CALL => {
-                tail = tail_kind(word);
-                if word & CALL_HAS_FLAGS != 0 {
-                    flags = unpack_flags(FAST_MATH, self.next("fast-math flags")?);
-                }
-            }
-            INST_INVOKE => self.push_block().and_then(|()| self.push_block())?,
-            _ => {
-                self.push_block()?;
-                (0..self.next("the number of targets")?).try_for_each(|_| self.push_block())?;
-            }
-        }
-        let ty = self.function_type()?;
-        self.push_pointer()?;
-        let targets_and_callee = self.body.operands.len();
-        let result = self.arguments(ty)?;
-        let arg_count = (self.body.operands.len() - targets_and_callee) as u32;
-        self.body.operands.append(&mut self.body.bundle_inputs);
-        self.body.operands.rotate_left(targets_and_callee);
-        let bundles = (!self.body.bundle_shape.is_empty()).then(|| self.module.indices.intern(&self.body.bundle_shape));
-        self.body.bundle_shape.clear();
-        self.require(flags.is_empty() || self.module.types.takes_fast_math(result), "a floating-point result")?;
-
-        let call = Call { ty, attrs, conv: CallConv((convention & CONVENTION_MASK) as u16), tail, arg_count, bundles };
-        let op = match code {
-            INST_CALL => Op::Call(call),
-            INST_INVOKE => Op::Invoke(call),
-            _ => Op::CallBr(call),
-        };
-        Ok((op, result, flags))
-    }
-
-    /// Gives the type of the call's result.
-    fn arguments(&mut self, function_type: Type) -> Result<Type> {
-        for index in 0.. {
-            let Some((result, params, vararg)) = self.module.types.signature(function_type) else { break };
-            match params.get(index) {
-                Some(&Type::LABEL) => self.push_block()?,
-                Some(&ty) => self.push_relative(ty)?,
-                None if vararg => return self.push_all_typed().and(Ok(result)),
-                None => return Ok(result),
-            }
-        }
-        self.expected("a function type")
     }
 }

@@ -1,5 +1,8 @@
 //! A function block: its blocks, its debug locations and records, and the blocks nested in it.
 
+use super::expansion::Edges;
+use super::globals::Definition;
+use super::pointees::TypeId;
 use super::{Reader, Result};
 use crate::bitcode::packing::BUNDLE_METADATA;
 use crate::bitcode::schema::{self, function::*};
@@ -12,6 +15,9 @@ pub struct Body {
     pub blocks: Vec<Block>,
     /// The position of the block that is being filled.
     current: usize,
+    /// That block, as the place for the instructions that a constant may become. `None` where it must stay one.
+    pub insert_into: Option<Block>,
+    pub edges: Edges,
     pub insts: Vec<Inst>,
     records: Vec<Record>,
     last_location: Option<Md>,
@@ -20,26 +26,45 @@ pub struct Body {
     /// The bundles for the next call: a tag and a length for each, and all their inputs.
     pub bundle_shape: Vec<u32>,
     pub bundle_inputs: Vec<Value>,
+    /// The function type of the last call.
+    pub callee_type: TypeId,
+}
+
+impl Body {
+    pub fn next_block(&mut self) {
+        self.current += 1;
+        self.insert_into = self.blocks.get(self.current).copied();
+    }
 }
 
 impl Reader<'_> {
     pub(super) fn function_block(&mut self) -> Result<()> {
         self.settle_globals()?;
-        let Some(function) = self.globals.without_body.pop_front() else {
-            return self.expected("no more function blocks than there are definitions");
+        let Some(Definition { function, id, type_id }) = self.globals.without_body.pop_front() else {
+            self.recover(self.expected("no more function blocks than there are definitions"))?;
+            return self.abandon_function();
         };
+        let Some(function) = function else { return self.abandon_function() };
+        self.note_body(id)?;
         self.body = Body { function: Some(function), ..Body::default() };
-        let (first_value, first_metadata) = (self.values.table.len(), self.metadata.table.len());
-        self.values.table.extend(self.module.function(function).args.iter().map(|&arg| Some(arg.into())));
-        loop {
-            match self.entry()? {
-                Entry::Record => self.function_record(function)?,
-                Entry::Enter { id, .. } => self.function_part(function, id)?,
-                Entry::Abbrev => {}
-                Entry::End => break,
-            }
+        self.names.locals = Default::default();
+        let (start, first_value, first_metadata) =
+            (self.record.bit, self.values.table.len(), self.metadata.table.len());
+        for (position, &arg) in self.module.function(function).args.iter().enumerate() {
+            self.pointees.set_value(self.values.len(), self.pointees.part(type_id, position + 1));
+            self.values.table.push(Some(arg.into()));
         }
-        self.check_complete()?;
+        let read = self.function_entries(function);
+        self.findings.bodies.push((start..self.record.bit + 1, function));
+        match read {
+            Ok(()) => {
+                let ended = self.end_function(function);
+                self.recover(ended)?;
+            }
+            Err(error) => self.survive(error).and_then(|()| self.abandon_function())?,
+        }
+        self.values.forward.clear();
+        self.metadata.forward.clear();
 
         let values = self.values.table.split_off(first_value);
         for (id, _) in (first_value as u32..).zip(&values).filter(|(_, value)| value.is_none()) {
@@ -51,16 +76,39 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn check_complete(&self) -> Result<()> {
+    fn function_entries(&mut self, function: Global) -> Result<()> {
+        loop {
+            match self.entry()? {
+                Entry::Record => {
+                    let read = self.function_record(function);
+                    self.recover(read)?;
+                }
+                Entry::Enter { id, .. } => self.without_expansion(|reader| reader.function_part(function, id))?,
+                Entry::Abbrev => {}
+                Entry::End => return Ok(()),
+            }
+        }
+    }
+
+    /// Goes on with what follows the function's block.
+    fn abandon_function(&mut self) -> Result<()> {
+        self.findings.has_gaps = true;
+        if self.stream.abandon(1) { Ok(()) } else { self.consequence() }
+    }
+
+    fn end_function(&mut self, function: Global) -> Result<()> {
         let (declared, found) = (self.body.blocks.len(), self.body.current);
-        self.require(declared > 0, "a DECLAREBLOCKS record")?;
-        if found < declared {
-            return self.expected(format_args!("a terminator for each of the {declared} blocks, found {found}"));
+        if declared == 0 {
+            self.invalid("a DECLAREBLOCKS record");
+        } else if found < declared {
+            self.invalid(format_args!("a terminator for each of the {declared} blocks, found {found}"));
         }
         self.require(self.body.bundle_shape.is_empty(), "a call after the operand bundle")?;
-        self.values.forward.keys().min().map_or(Ok(()), |id| {
-            self.expected(format_args!("a definition of value {id}, but the function ends at {}", self.values.len()))
-        })
+        if let Some(id) = self.values.forward.keys().min() {
+            return self
+                .expected(format_args!("a definition of value {id}, but the function ends at {}", self.values.len()));
+        }
+        self.split_edges(function)
     }
 
     fn function_part(&mut self, function: Global, id: u32) -> Result<()> {
@@ -70,15 +118,16 @@ impl Reader<'_> {
             schema::attachments::ID => self.records(|reader| reader.attachment_record(function)),
             schema::symbols::ID => self.records(Self::symbol),
             schema::use_lists::ID => self.records(Self::use_list),
-            _ => self.skip_block(),
+            _ => self.skip_block(id),
         }
     }
 
     #[inline]
     fn function_record(&mut self, function: Global) -> Result<()> {
+        self.pointees.begin_record();
         match self.record.code {
             DECLAREBLOCKS => self.declare_blocks(function),
-            BLOCKADDR_USERS => Ok(()),
+            BLOCKADDR_USERS => self.block_address_users(),
             OPERAND_BUNDLE => self.bundle(),
             code @ (DEBUG_LOC | DEBUG_LOC_AGAIN) => {
                 let inst = self.last_inst()?;
@@ -97,27 +146,70 @@ impl Reader<'_> {
         self.require(self.body.blocks.is_empty(), "only one DECLAREBLOCKS record")?;
         // Each block needs a terminator, and no record is shorter than three bits.
         let count = self.up_to(self.stream.remaining() / 3, "a number of blocks")? as u32;
+        self.require(count > 0, "at least one block")?;
+        self.spend(count.into())?;
         let mut addressed = self.values.addressed_blocks.remove(&function).unwrap_or_default();
         let block = |position| addressed.remove(&position).unwrap_or_else(|| self.module.add_block(function));
         self.body.blocks = (0..count).map(block).collect();
         self.module.function_mut(function).blocks.clone_from(&self.body.blocks);
+        self.body.insert_into = self.body.blocks.first().copied();
         self.require(addressed.is_empty(), "every block that a blockaddress names")
     }
 
+    fn block_address_users(&mut self) -> Result<()> {
+        loop {
+            let user = self.known()?.and_then(Value::as_global);
+            if user.is_none_or(|user| self.module[user].as_function().is_none()) {
+                return self.wrong("the ID of a function");
+            }
+            if self.remaining() == 0 {
+                return Ok(());
+            }
+        }
+    }
+
     fn append_instruction(&mut self, function: Global) -> Result<()> {
-        let Some(&block) = self.body.blocks.get(self.body.current) else {
+        if self.body.insert_into.is_none() && schema::record(ID, self.record.code).is_some() {
             return self.expected(format_args!("no instruction after the last of {} blocks", self.body.blocks.len()));
-        };
+        }
         self.body.operands.clear();
         let (op, ty, flags) = self.instruction(function)?;
-        self.end()?;
+        if self.remaining() > 0 {
+            self.surplus_operands(&op)?;
+        }
         self.require(self.body.bundle_shape.is_empty(), "a call after the operand bundle")?;
+        if self.pointees.is_active {
+            let type_id = self.result_type_id(&op, ty);
+            self.pointees.set_value(self.values.len(), type_id);
+        }
+        let inst = self.append(op, ty, flags);
+        self.body.insts.push(inst);
+        if op.is_terminator() {
+            self.body.next_block();
+        }
+        if ty == Type::VOID { Ok(()) } else { self.define_value(inst.into()) }
+    }
+
+    /// Adds an instruction with the body's operands to the block that is being filled.
+    #[inline]
+    pub(super) fn append(&mut self, op: Op, ty: Type, flags: Flags) -> Inst {
         let inst = self.module.add_inst(op, ty, &self.body.operands);
         (self.module[inst].flags, self.module[inst].span) = (flags, self.span());
-        self.module.append_inst(block, inst);
-        self.body.insts.push(inst);
-        self.body.current += usize::from(op.is_terminator());
-        if ty == Type::VOID { Ok(()) } else { self.define_value(inst.into()) }
+        self.module.append_inst(self.body.blocks[self.body.current], inst);
+        inst
+    }
+
+    /// LLVM counts the operands of some records, and takes from the others what it needs.
+    #[cold]
+    fn surplus_operands(&mut self, op: &Op) -> Result<()> {
+        use Op::*;
+        if matches!(op, FNeg | Binary(_) | Cast(_) | Select | ExtractElement | InsertElement | ShuffleVector { .. })
+            || matches!(op, Resume | Unreachable | LandingPad | VaArg)
+        {
+            self.tolerate(format!("LLVM reads only {} of the {} operands", self.cursor, self.record.operands.len()));
+            return Ok(());
+        }
+        self.end()
     }
 
     fn last_inst(&self) -> Result<Inst> {
@@ -133,7 +225,9 @@ impl Reader<'_> {
         let operands = [node()?, node()?];
         self.require(operands[0].is_some(), "a scope as operand 2")?;
         let column = if column > 0xffff { 0 } else { column };
-        let ints = [line, column, self.or_zero().min(1), self.or_zero(), self.or_zero() & 7];
+        let is_implicit = self.or_zero().min(1);
+        let [group, rank] = if self.remaining() == 2 { [self.or_zero(), self.or_zero() & 7] } else { [0, 0] };
+        let ints = [line, column, is_implicit, group, rank];
         let kind = NodeKind::Di(DiKind::Location);
         Ok(self.module.metadata.node(Node { kind, distinct: false, operands: &operands, ints: &ints }))
     }
@@ -141,6 +235,7 @@ impl Reader<'_> {
     /// The record stands after the instruction that it comes before in the text.
     fn debug_record(&mut self) -> Result<()> {
         let inst = self.last_inst()?;
+        self.note_debug_form(true)?;
         let kind = RecordKind::from_code(self.record.code.into()).unwrap_or(RecordKind::Value);
         let location = self.known_debug_info(DiKind::Location)?;
         let mut args = [location; 6];
@@ -174,6 +269,10 @@ impl Reader<'_> {
             reader.cursor += 1;
             reader.relative(Type::METADATA)
         })?;
+        // Without the function that it once implied, this bundle only marked the call.
+        if inputs.is_empty() && self.module[self.module.bundle_tags.name(tag)] == *b"clang.arc.attachedcall" {
+            return Ok(());
+        }
         self.body.bundle_shape.extend([tag.index() as u32, inputs.len() as u32]);
         self.body.bundle_inputs.extend(inputs);
         Ok(())

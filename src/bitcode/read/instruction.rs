@@ -1,5 +1,8 @@
 //! The records of instructions that compute a value or touch memory.
 
+use rustc_hash::FxHashMap;
+
+use super::constants::changes_address_space;
 use super::{Reader, Result};
 use crate::bitcode::packing::*;
 use crate::bitcode::schema::function::*;
@@ -8,6 +11,9 @@ use crate::ir::*;
 /// An instruction but for its operands, which are collected in the body's buffer: operation, result type, flags.
 pub type Head = (Op, Type, Flags);
 
+/// Up to here, searching the entries of a phi is quicker than hashing them.
+const FEW_ENTRIES: usize = 16;
+
 impl Reader<'_> {
     pub(super) fn instruction(&mut self, function: Global) -> Result<Head> {
         match self.record.code {
@@ -15,9 +21,10 @@ impl Reader<'_> {
             INST_PHI => self.phi(),
             INST_ALLOCA => self.alloca(),
             INST_LOAD | INST_LOADATOMIC | INST_STORE | INST_STOREATOMIC => self.load_or_store(),
-            INST_CMPXCHG | INST_ATOMICRMW | INST_ATOMICRMW_OLD => self.atomic_update(),
+            INST_STORE_OLD | INST_STOREATOMIC_OLD => self.load_or_store(),
+            INST_CMPXCHG | INST_CMPXCHG_OLD | INST_ATOMICRMW | INST_ATOMICRMW_OLD => self.atomic_update(),
             INST_FENCE => {
-                let ordering = self.keyword("an ordering")?;
+                let ordering = self.ordering()?;
                 self.require(ordering >= AtomicOrdering::Acquire, "an ordering that a fence can have")?;
                 Ok((Op::Fence { ordering, scope: self.scope()? }, Type::VOID, Flags::empty()))
             }
@@ -25,19 +32,28 @@ impl Reader<'_> {
                 self.value_type().and_then(|ty| self.push_relative(ty))?;
                 Ok((Op::VaArg, self.value_type()?, Flags::empty()))
             }
-            INST_GEP => {
-                let (flags, source) = (unpack_flags(GEP_FLAGS, self.next("flags")?), self.ty()?);
-                self.push_typed()?;
+            code @ (INST_GEP | INST_GEP_OLD | INST_INBOUNDS_GEP_OLD) => {
+                let flags =
+                    if code == INST_GEP { self.next("flags")? } else { u64::from(code == INST_INBOUNDS_GEP_OLD) };
+                let (flags, source) =
+                    (unpack_flags(GEP_FLAGS, flags), (code == INST_GEP).then(|| self.ty()).transpose()?);
+                let base = self.push_typed()?;
+                let source = match (source, self.pointees.typed_at(0)) {
+                    (Some(source), _) => source,
+                    (None, id) if self.module.types.is_vector(base) => self.gep_source(self.pointees.part(id, 0))?,
+                    (None, id) => self.gep_source(id)?,
+                };
                 self.push_all_typed()?;
-                let is_sized = self.body.operands.len() == 1 || self.module.type_layout(source).is_some();
-                self.require(is_sized, "a source type that has a size")?;
+                if self.body.operands.len() > 1 && self.module.type_layout(source).is_none() {
+                    self.invalid("a source type that has a size");
+                }
                 Ok((Op::Gep { source }, self.result_type(&Op::Gep { source })?, flags))
             }
             INST_BINOP | INST_UNOP | INST_CMP | INST_CMP2 | INST_VSELECT | INST_FREEZE | INST_EXTRACTELT
-            | INST_INSERTELT | INST_SHUFFLEVEC | INST_EXTRACTVAL | INST_INSERTVAL => {
+            | INST_INSERTELT | INST_SHUFFLEVEC | INST_EXTRACTVAL | INST_INSERTVAL | INST_SELECT => {
                 let op = self.push_typed().and_then(|first| self.operation(first))?;
                 let ty = self.result_type(&op)?;
-                Ok((op, ty, self.flags(&op, ty)))
+                Ok((op, ty, if op == Op::Freeze { Flags::empty() } else { self.flags(&op, ty) }))
             }
             _ => self.control(function),
         }
@@ -79,10 +95,24 @@ impl Reader<'_> {
         if is_misplaced { Flags::empty() } else { flags }
     }
 
-    pub(super) fn binary_op(&mut self, ty: Type) -> Result<BinaryOp> {
-        let (code, is_float) = (self.next("an opcode")?, self.module.types.is_float(self.module.types.scalar(ty)));
-        let op = BinaryOp::ALL.iter().find(|op| op.code() == code && op.is_float() == is_float);
-        op.map_or_else(|| self.wrong(format_args!("an opcode for {}", self.type_text(ty))), |&op| Ok(op))
+    pub(super) fn binary_op_for(&self, code: u64, ty: Type) -> Option<BinaryOp> {
+        let (types, scalar) = (&self.module.types, self.module.types.scalar(ty));
+        let fits = |op: &BinaryOp| if op.is_float() { types.is_float(scalar) } else { types.is_int(scalar) };
+        BinaryOp::ALL.iter().copied().find(|op| op.code() == code && fits(op))
+    }
+
+    fn binary_op(&mut self, ty: Type) -> Result<BinaryOp> {
+        let code = self.next("an opcode")?;
+        self.binary_op_for(code, ty)
+            .map_or_else(|| self.wrong(format_args!("an opcode for {}", self.type_text(ty))), Ok)
+    }
+
+    /// Reads the predicate of a comparison of two values of type `ty`.
+    pub(super) fn comparison(&mut self, ty: Type) -> Result<Op> {
+        Ok(match self.module.types.is_float(self.module.types.scalar(ty)) {
+            true => Op::FCmp(self.keyword("a floating-point predicate")?),
+            false => Op::ICmp(self.keyword("an integer predicate")?),
+        })
     }
 
     /// The rest of a record that starts with an operand of type `first`.
@@ -92,16 +122,14 @@ impl Reader<'_> {
             INST_UNOP => self.up_to(0, "an opcode").map(|_| Op::FNeg)?,
             INST_FREEZE => Op::Freeze,
             INST_BINOP => self.push_relative(first).and_then(|()| self.binary_op(first)).map(Op::Binary)?,
-            INST_CMP | INST_CMP2 => {
+            INST_CMP | INST_CMP2 => self.push_relative(first).and_then(|()| self.comparison(first))?,
+            code @ (INST_VSELECT | INST_SELECT) => {
                 self.push_relative(first)?;
-                match self.module.types.is_float(scalar) {
-                    true => Op::FCmp(self.keyword("a floating-point predicate")?),
-                    false => Op::ICmp(self.keyword("an integer predicate")?),
+                if code == INST_SELECT {
+                    self.push_relative(Type::I1)?
+                } else {
+                    self.push_typed().map(drop)?
                 }
-            }
-            INST_VSELECT => {
-                self.push_relative(first)?;
-                self.push_typed()?;
                 self.body.operands.rotate_right(1);
                 Op::Select
             }
@@ -125,6 +153,12 @@ impl Reader<'_> {
 
     fn cast(&mut self) -> Result<Head> {
         let (from, to, op) = (self.push_typed()?, self.value_type()?, self.keyword("a cast's opcode")?);
+        if op == CastOp::BitCast && changes_address_space(&self.module, from, to) {
+            let address = self.append(Op::Cast(CastOp::PtrToInt), Type::I64, Flags::empty());
+            self.body.insts.push(address);
+            self.body.operands[0] = address.into();
+            return Ok((Op::Cast(CastOp::IntToPtr), to, Flags::empty()));
+        }
         if !self.module.types.is_valid_cast(op, from, to) {
             return self.wrong(format_args!("a cast from {} to {}", self.type_text(from), self.type_text(to)));
         }
@@ -134,26 +168,57 @@ impl Reader<'_> {
     fn phi(&mut self) -> Result<Head> {
         let ty = self.value_type()?;
         let mut blocks = smallvec::SmallVec::<[Block; 8]>::new();
+        // Of several entries for one block, LLVM reads only the first one's value.
+        let mut firsts = FxHashMap::default();
         while self.remaining() >= 2 {
-            self.incoming(ty).map(|value| self.body.operands.push(value))?;
-            blocks.push(self.block()?);
+            let entry = self.cursor;
+            self.cursor += 1;
+            let from = self.block()?;
+            let first = match blocks.len() {
+                ..FEW_ENTRIES => blocks.iter().position(|&block| block == from),
+                _ => blocks[..FEW_ENTRIES].iter().position(|&block| block == from).or(firsts.get(&from).copied()),
+            };
+            let value = match first {
+                Some(_) if self.has_edge_block(from) => continue,
+                Some(first) => self.body.operands[first],
+                None => {
+                    self.cursor = entry;
+                    self.incoming_from(from, ty)?
+                }
+            };
+            self.cursor = entry + 2;
+            if first.is_none() && blocks.len() >= FEW_ENTRIES {
+                firsts.insert(from, blocks.len());
+            }
+            self.body.operands.push(value);
+            blocks.push(from);
         }
+        let has_flags = self.remaining() > 0;
+        self.require(!has_flags || self.module.types.takes_fast_math(ty), "a value and a block for each entry")?;
         let op = self.module.phi_op(&blocks);
         Ok((op, ty, self.flags(&op, ty)))
     }
 
     fn alloca(&mut self) -> Result<Head> {
-        let (ty, count_type) = (self.value_type()?, self.value_type()?);
+        let mut ty = self.value_type()?;
+        if self.record.operands.get(3).is_some_and(|word| word & ALLOCA_EXPLICIT_TYPE == 0) {
+            ty = self.value_pointee(self.pointees.last_named(), "the `alloca`")?;
+        }
+        let count_type = self.value_type()?;
+        self.pointees.named.pop();
         self.require(self.module.types.is_int(count_type), "an integer type for the count")?;
         self.absolute(count_type).map(|count| self.body.operands.push(count))?;
         let word = self.next("an alignment and flags")?;
-        if word & ALLOCA_EXPLICIT_TYPE == 0 {
-            return self.unsupported("an `alloca` from before LLVM 3.7");
-        }
         let align = self.unpack_align(unpack_alloca_align(word))?.or_else(|| self.module.preferred_align(ty));
         self.require(align.is_some(), "a type that has a size")?;
         let addr_space = if self.remaining() > 0 { self.addr_space()? } else { self.module.layout.alloca_addr_space };
         Ok((Op::Alloca { ty, align }, self.module.types.ptr(addr_space), unpack_flags(ALLOCA_FLAGS, word)))
+    }
+
+    /// Adds the operand of an old record, whose type is what the pointer before it points to.
+    fn push_pointee(&mut self) -> Result<Type> {
+        let ty = self.value_pointee(self.pointees.typed_at(0), "the value")?;
+        self.push_relative(ty).and(Ok(ty))
     }
 
     fn volatile(&mut self) -> Result<Flags> {
@@ -177,14 +242,25 @@ impl Reader<'_> {
         let code = self.record.code;
         let is_load = matches!(code, INST_LOAD | INST_LOADATOMIC);
         self.push_pointer()?;
-        let ty = if is_load { self.value_type()? } else { self.push_typed()? };
+        let is_atomic = matches!(code, INST_LOADATOMIC | INST_STOREATOMIC | INST_STOREATOMIC_OLD);
+        let ty = match code {
+            INST_STORE | INST_STOREATOMIC => self.push_typed()?,
+            INST_STORE_OLD | INST_STOREATOMIC_OLD => self.push_pointee()?,
+            _ if self.remaining() == if is_atomic { 4 } else { 2 } => {
+                self.value_pointee(self.pointees.typed_at(0), "the load")?
+            }
+            _ => self.value_type()?,
+        };
         self.body.operands.reverse();
-        let align = self.align()?.or_else(|| self.module.abi_align(ty));
+        let align = match self.align()? {
+            None if is_atomic => return self.wrong("an alignment, which an atomic access must give,"),
+            align => align.or_else(|| self.module.abi_align(ty)),
+        };
         self.require(align.is_some() && ty != Type::TOKEN, "a type that has a size")?;
         let flags = self.volatile()?;
         let mut access = Access { align, ordering: None, scope: SyncScope::SYSTEM };
-        if matches!(code, INST_LOADATOMIC | INST_STOREATOMIC) {
-            let ordering = self.keyword("an ordering")?;
+        if is_atomic {
+            let ordering = self.ordering()?;
             let opposite = if is_load { AtomicOrdering::Release } else { AtomicOrdering::Acquire };
             if ordering == opposite || ordering == AtomicOrdering::AcqRel {
                 return self.wrong("an ordering that fits the access");
@@ -196,10 +272,11 @@ impl Reader<'_> {
 
     fn atomic_update(&mut self) -> Result<Head> {
         self.push_pointer()?;
-        let ty = self.push_typed()?;
+        let code = self.record.code;
+        let ty = if matches!(code, INST_CMPXCHG | INST_ATOMICRMW) { self.push_typed()? } else { self.push_pointee()? };
         let mut flags = Flags::empty();
-        let operation = match self.record.code {
-            INST_CMPXCHG => self.push_relative(ty).map(|()| None)?,
+        let operation = match code {
+            INST_CMPXCHG | INST_CMPXCHG_OLD => self.push_relative(ty).map(|()| None)?,
             _ => {
                 let mut code = self.next("an operation")?;
                 if code & RMW_ELEMENTWISE != 0 && self.module.has(Feature::ElementwiseAtomics) {
@@ -213,23 +290,40 @@ impl Reader<'_> {
         };
         flags |= self.volatile()?;
         let (ordering, scope) = (self.strong_ordering()?, self.scope()?);
-        let mut failure = ordering;
-        if operation.is_none() {
+        let mut failure = match ordering {
+            AtomicOrdering::Release => AtomicOrdering::Monotonic,
+            AtomicOrdering::AcqRel => AtomicOrdering::Acquire,
+            ordering => ordering,
+        };
+        // Before LLVM 3.5 there was one ordering, and then for a while still no flag of success in the result.
+        let is_old = |operands| code == INST_CMPXCHG_OLD && self.record.operands.len() < operands;
+        let (has_failure, has_weak) = (operation.is_none() && !is_old(7), operation.is_none() && !is_old(8));
+        if has_failure {
             failure = self.strong_ordering()?;
+            if code == INST_CMPXCHG && matches!(failure, AtomicOrdering::Release | AtomicOrdering::AcqRel) {
+                return self.wrong("an ordering that a failure can have");
+            }
+        }
+        if has_weak {
             flags.set(Flags::WEAK, self.flag("the weak flag")?);
         }
-        let align = if self.remaining() > 0 { self.align()? } else { None };
+        let align = if self.remaining() > 0 && code != INST_CMPXCHG_OLD { self.align()? } else { None };
         let align = align.or_else(|| Align::from_bytes(self.module.type_layout(ty)?.store_size()));
         self.require(align.is_some(), "an alignment")?;
         let access = Access { align, ordering: Some(ordering), scope };
-        Ok(match operation {
-            Some(op) => (Op::AtomicRmw { op, access }, ty, flags),
-            None => (Op::CmpXchg { access, failure }, self.module.types.literal_struct(&[ty, Type::I1], false), flags),
-        })
+        if let Some(op) = operation {
+            return Ok((Op::AtomicRmw { op, access }, ty, flags));
+        }
+        let (op, pair) = (Op::CmpXchg { access, failure }, self.module.types.literal_struct(&[ty, Type::I1], false));
+        if has_weak {
+            return Ok((op, pair, flags));
+        }
+        self.body.operands = vec![self.append(op, pair, flags).into()];
+        Ok((Op::ExtractValue(self.module.indices.intern(&[0])), ty, Flags::empty()))
     }
 
     fn strong_ordering(&mut self) -> Result<AtomicOrdering> {
-        match self.keyword("an ordering")? {
+        match self.ordering()? {
             AtomicOrdering::Unordered => self.wrong("an ordering stronger than `unordered`"),
             ordering => Ok(ordering),
         }

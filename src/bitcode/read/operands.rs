@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::{Reader, Result};
-use crate::bitcode::Error;
 use crate::bitcode::packing::{unpack_int, unpack_signed};
-use crate::ir::{Align, Keyword, Str, Type, limits};
+use crate::bitcode::{Error, ErrorKind};
+use crate::ir::{Align, AtomicOrdering, Keyword, Str, Type, limits};
 use crate::num::Int;
 
 impl Reader<'_> {
@@ -19,9 +19,25 @@ impl Reader<'_> {
         self.refuse(format!("unsupported: {what}"))
     }
 
+    /// `message` names one of our limits.
     #[cold]
     pub(super) fn refuse<T>(&self, message: String) -> Result<T> {
-        Err(Error::at(&self.record, message))
+        Err(Error::at(&self.record, message).of_kind(ErrorKind::Unsupported))
+    }
+
+    /// A code that LLVM refuses, unless the file is from a release that may have given it a meaning.
+    #[cold]
+    pub(super) fn unknown<T>(&self, what: impl Display) -> Result<T> {
+        if self.is_from_newer_llvm() {
+            return self.unsupported(format_args!("{what} that is new in {}", self.producer.escape_ascii()));
+        }
+        self.expected(format_args!("{what} with a code that {} knows", self.module.dialect))
+    }
+
+    /// The record names something whose own record could not be read.
+    #[cold]
+    pub(super) fn consequence<T>(&self) -> Result<T> {
+        Err(Error::at(&self.record, "expected a value that could be read".to_owned()).of_kind(ErrorKind::Consequence))
     }
 
     /// Blames the operand that was taken last.
@@ -110,6 +126,19 @@ impl Reader<'_> {
         K::from_code(self.next(what)?).map_or_else(|| self.wrong(what), Ok)
     }
 
+    /// LLVM takes a code that it does not know for the strongest.
+    pub(super) fn ordering(&mut self) -> Result<AtomicOrdering> {
+        let code = self.next("an ordering")?;
+        match AtomicOrdering::from_code(code) {
+            Some(ordering) => Ok(ordering),
+            None if code == 0 => self.wrong("an atomic ordering"),
+            None => {
+                self.tolerate(format_args!("LLVM takes the unknown ordering {code} for `seq_cst`"));
+                Ok(AtomicOrdering::SeqCst)
+            }
+        }
+    }
+
     /// Reads items until the record ends.
     pub(super) fn rest<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         std::iter::from_fn(|| (self.remaining() > 0).then(|| read(self))).collect()
@@ -129,9 +158,7 @@ impl Reader<'_> {
 
     /// The rest of the record, as characters.
     pub(super) fn text(&mut self) -> Result<Vec<u8>> {
-        let mut text = self.bytes(self.remaining() as u64)?;
-        text.extend_from_slice(self.record.blob.unwrap_or_default());
-        Ok(text)
+        self.bytes(self.remaining() as u64)
     }
 
     pub(super) fn string(&mut self) -> Result<Str> {
@@ -206,7 +233,15 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn ty(&mut self) -> Result<Type> {
-        self.item(|reader| &reader.lists.types, "a type ID")
+        let ty = self.item(|reader| &reader.lists.types, "a type ID")?;
+        if self.pointees.is_active {
+            self.pointees.named.push(self.last_operand() as u32);
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn last_operand(&self) -> u64 {
+        self.record.operands[self.cursor - 1]
     }
 
     /// A type that instructions and constants can have.

@@ -2,7 +2,9 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
+use super::pointees::TypeId;
 use super::values::Extent;
 use super::{Reader, Result};
 use crate::bitcode::packing::FLOAT_TYPES;
@@ -14,32 +16,41 @@ struct Table {
     declared: u64,
     /// For the next named struct or target type.
     name: Option<Str>,
-    names: FxHashSet<Str>,
     wide_ints: usize,
+    /// The IDs that the current record has named.
+    parts: SmallVec<[TypeId; 4]>,
     /// Only a named struct may be used before its record.
     forward: FxHashMap<u64, Type>,
 }
 
 impl Reader<'_> {
     pub(super) fn type_block(&mut self) -> Result<()> {
-        self.require(self.lists.types.is_empty(), "only one type table")?;
-        let mut table = Table::default();
-        self.records(|reader| {
-            match reader.record.code {
-                NUMENTRY => table.declared = reader.next("the number of types")?,
-                STRUCT_NAME => table.name = Some(reader.string()?),
-                _ => {
-                    let ty = reader.type_record(&mut table)?;
-                    let id = reader.lists.types.len() as u64;
-                    reader.require(!table.forward.contains_key(&id), "a named struct, as it was used earlier")?;
-                    reader.lists.types.push(ty);
-                }
+        let (mut table, failures) = (Table::default(), self.findings.failures);
+        self.records(|reader| match reader.record.code {
+            NUMENTRY => reader.next("the number of types").map(|count| table.declared = count),
+            STRUCT_NAME => {
+                let start = table.name.map_or(&[][..], |name| &reader.module[name]).to_vec();
+                let name = [start, reader.text()?].concat();
+                reader.spend(name.len() as u64 / 8)?;
+                table.name = Some(reader.module.strings.intern(&name));
+                Ok(())
             }
-            Ok(())
+            _ => {
+                let read = reader.type_record(&mut table);
+                let id = reader.lists.types.len() as u64;
+                // In place of a type that cannot be read, one that fits anywhere lets the others be judged.
+                reader.lists.types.push(*read.as_ref().unwrap_or(&Type::I32));
+                reader.pointees.parts.push(std::mem::take(&mut table.parts));
+                read?;
+                reader.require(!table.forward.contains_key(&id), "a named struct, as it was used earlier")
+            }
         })?;
         if self.lists.types.len() as u64 != table.declared {
             let found = self.lists.types.len();
             return self.expected(format_args!("the {} types that NUMENTRY announced, found {found}", table.declared));
+        }
+        if self.findings.failures > failures {
+            return self.consequence();
         }
         self.check_nesting()
     }
@@ -57,20 +68,33 @@ impl Reader<'_> {
                 width @ ..=limits::INT_BITS => TypeData::Byte(width),
                 _ => return self.refuse(limits::too_wide()),
             },
-            OPAQUE_POINTER => TypeData::Ptr { addr_space: self.addr_space()?, pointee: None },
-            POINTER => {
-                let pointee = self.next("a type ID")?;
-                self.lists.pointees.insert(self.lists.types.len() as u64, pointee);
-                TypeData::Ptr { addr_space: if self.remaining() > 0 { self.addr_space()? } else { 0 }, pointee: None }
+            OPAQUE_POINTER => {
+                let addr_space = self.addr_space()?;
+                self.end()?;
+                TypeData::Ptr { addr_space, pointee: None }
             }
-            ARRAY => TypeData::Array { len: self.next("a length")?, element: self.member(table)? },
+            POINTER => {
+                let pointee = self.subtype(table)?;
+                if !self.module.types.can_point_to(pointee) {
+                    return self.wrong("a type that can be pointed to");
+                }
+                self.pointees.is_active = true;
+                TypeData::Ptr { addr_space: if self.remaining() == 1 { self.addr_space()? } else { 0 }, pointee: None }
+            }
+            ARRAY => {
+                let (len, element) = (self.next("a length")?, self.member(table)?);
+                if matches!(self.module[element], TypeData::X86Amx) {
+                    return self.wrong("a type that can be an element");
+                }
+                TypeData::Array { len, element }
+            }
             VECTOR => self.vector(table)?,
             STRUCT_ANON => {
                 let packed = self.flag("a flag")?;
                 TypeData::Struct { packed, fields: self.rest(|reader| reader.member(table))?.into() }
             }
             STRUCT_NAMED | OPAQUE => return self.named_struct(table),
-            FUNCTION => self.signature(table)?,
+            FUNCTION | FUNCTION_OLD => self.signature(table)?,
             TARGET_TYPE => {
                 let Some(name) = table.name.take() else {
                     return self.expected("a STRUCT_NAME record before this one");
@@ -81,7 +105,7 @@ impl Reader<'_> {
             }
             code => match FLOAT_TYPES.iter().find(|row| row.1 == code) {
                 Some(&(kind, _)) => TypeData::Float(kind),
-                None => return self.unsupported(format_args!("a type that {} does not have", self.module.dialect)),
+                None => return self.unknown("a type"),
             },
         };
         Ok(self.module.types.intern(data))
@@ -102,6 +126,7 @@ impl Reader<'_> {
         if id >= table.declared {
             return self.wrong(format_args!("a type ID below {}", table.declared));
         }
+        table.parts.push(id as TypeId);
         let known = usize::try_from(id).ok().and_then(|id| self.lists.types.get(id).copied());
         Ok(known.unwrap_or_else(|| *table.forward.entry(id).or_insert_with(|| self.module.types.add_named(None))))
     }
@@ -132,12 +157,16 @@ impl Reader<'_> {
     }
 
     fn signature(&mut self, table: &mut Table) -> Result<TypeData> {
-        let (vararg, ret) = (self.flag("a flag")?, self.subtype(table)?);
+        let vararg = self.flag("a flag")?;
+        if self.record.code == FUNCTION_OLD {
+            self.next("an attribute list's ID")?;
+        }
+        let ret = self.subtype(table)?;
         if !self.module.types.can_return(ret) {
             return self.wrong("a type that can be returned");
         }
         let params = self.rest(|reader| match reader.subtype(table)? {
-            ty if reader.module.types.is_first_class(ty) => Ok(ty),
+            ty if reader.module.types.can_be_argument(ty) => Ok(ty),
             _ => reader.wrong("a type that a parameter can have"),
         })?;
         Ok(TypeData::Function { ret, params: params.into(), vararg })
@@ -148,7 +177,8 @@ impl Reader<'_> {
         let is_opaque = self.record.code == OPAQUE;
         let fields = if is_opaque { None } else { Some(self.rest(|reader| reader.member(table))?.into()) };
         let name = table.name.take().filter(|&name| !self.module[name].is_empty());
-        self.require(name.is_none_or(|name| table.names.insert(name)), "a name that no other struct has")?;
+        let name = name.map(|name| self.unique_struct_name(name));
+        self.end()?;
         let ty = table.forward.remove(&(self.lists.types.len() as u64));
         let ty = ty.unwrap_or_else(|| self.module.types.add_named(name));
         self.module.types.define_named(ty, name, fields, packed && !is_opaque, Span::NONE);

@@ -4,10 +4,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 use crate::ir::debug_info::DiField;
-use crate::ir::{DiKind, Diagnostic, Feature, Global, Inst, Md, MdKind, Module, Node, NodeKind, Op, Span, Str};
+use crate::ir::*;
 
 /// Nodes are changed in place, so they must be uniqued afterwards.
-pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
+pub fn module(module: &mut Module) {
+    let mut suited = FxHashMap::default();
     for function in module.functions.clone() {
         implicit_section(module, function);
         if module.has(Feature::StringAttributeUpgrades) {
@@ -16,13 +17,13 @@ pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
         strict_calls(module, function);
         unsafe_atomics(module, function);
         miscounted_weights(module, function);
+        unsuited_attributes(module, function, &mut suited);
     }
-    let has_marker = module.find_named_metadata(b"clang.arc.retainAutoreleasedReturnValueMarker").is_some();
-    if has_marker || module.find_global(b"clang.arc.use").is_some() {
-        let message =
-            "may differ from LLVM, which turns the calls of old Objective-C reference counting into intrinsics";
-        warnings.push(Diagnostic::warning(Span::NONE, message));
+    for name in ["llvm.global_ctors", "llvm.global_dtors"] {
+        two_field_constructors(module, name);
     }
+    linker_options(module);
+    vectorizer_hints(module);
     let units = module.find_named_metadata(b"llvm.dbg.cu").map(|units| units.nodes.clone());
     let lists: &[DiField] = match module.has(Feature::RetainedStaticsAndTypes) {
         true => &[DiField::Globals, DiField::Imports, DiField::Enums],
@@ -32,6 +33,133 @@ pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
         for &key in lists {
             local_entities(module, unit, key);
         }
+    }
+}
+
+/// The value of a module flag.
+pub fn module_flag(module: &Module, name: &[u8]) -> Option<Md> {
+    let flags = &module.find_named_metadata(b"llvm.module.flags")?.nodes;
+    flags.iter().find_map(|&flag| match *module.metadata.operands(flag) {
+        [_, Some(key), value, ..] if module.metadata.as_string(key).is_some_and(|key| module[key] == *name) => value,
+        _ => None,
+    })
+}
+
+/// Whether an attribute can speak of a value of this type.
+fn suits(types: &Types, attr: &Attr, ty: Type) -> bool {
+    use AttrKind::*;
+    let Some(kind) = attr.kind() else { return true };
+    match (kind, attr) {
+        (_, Attr::Range(lower, _)) => types.int_width(types.scalar(ty)) == Some(lower.width()),
+        (AllocAlign | SExt | ZExt, _) => types.is_int(ty),
+        (NoAlias | NonNull | ReadNone | ReadOnly | Dereferenceable | DereferenceableOrNull | Writable, _)
+        | (DeadOnUnwind | DeadOnReturn | Initializes | Captures | Nest | SwiftError | Preallocated | InAlloca, _)
+        | (ByVal | StructRet | ByRef | ElementType | AllocatedPointer, _) => types.is_ptr(ty),
+        (Align, _) => types.is_ptr(types.scalar(ty)),
+        (NoFpClass, _) => types.takes_fast_math(ty),
+        (NoUndef, _) => ty != Type::VOID,
+        _ => true,
+    }
+}
+
+fn suited_attributes(module: &mut Module, mut list: AttrList, result: Type, params: &[Type]) -> AttrList {
+    for (slot, set) in module.attributes.slots(list).collect::<Vec<_>>() {
+        let ty = match slot {
+            AttrSlot::Function => None,
+            AttrSlot::Return => Some(result),
+            AttrSlot::Param(index) => params.get(index).copied(),
+        };
+        if let Some(ty) = ty.filter(|&ty| !module.attributes[set].iter().all(|attr| suits(&module.types, attr, ty))) {
+            let set = module.attributes.filtered(set, |attr| suits(&module.types, attr, ty));
+            list = module.attributes.replaced(list, slot, set);
+        }
+    }
+    list
+}
+
+/// Drops the attributes of a function and of its calls that do not suit their types. `suited` remembers the outcome for
+/// a list on a call of a function type.
+fn unsuited_attributes(module: &mut Module, function: Global, suited: &mut FxHashMap<(AttrList, Type), AttrList>) {
+    let params: Vec<Type> = module.function(function).args.iter().map(|&arg| module[arg].ty).collect();
+    module.function_mut(function).attrs =
+        suited_attributes(module, module.function(function).attrs, module.return_type(function), &params);
+    let has_attributes = |&inst: &Inst| module[inst].op.call().is_some_and(|call| !call.attrs.is_empty());
+    for inst in module.function_insts(function).filter(has_attributes).collect::<Vec<_>>() {
+        let Some(&Call { attrs, ty, .. }) = module[inst].op.call() else { continue };
+        let known = suited.get(&(attrs, ty)).copied();
+        let kept = known.unwrap_or_else(|| {
+            let params: Vec<Type> = module.call_args(inst).iter().map(|&arg| module.type_of(arg)).collect();
+            suited_attributes(module, attrs, module[inst].ty, &params)
+        });
+        if known.is_none() && module.types.signature(ty).is_some_and(|(_, _, vararg)| !vararg) {
+            suited.insert((attrs, ty), kept);
+        }
+        if let Some(call) = module[inst].op.call_mut() {
+            call.attrs = kept;
+        }
+    }
+}
+
+/// Until LLVM 9, an entry did not need its third field. The new list is a new global, after all others.
+fn two_field_constructors(module: &mut Module, name: &str) -> Option<()> {
+    let old = module.find_global(name.as_bytes()).filter(|&global| !module.is_used(global))?;
+    let (entries, entry_type) = (module.initializer(old)?, module.types.member(module[old].value_type, 0)?);
+    let &[priority, function] = module.types.fields(entry_type)? else { return None };
+    let entry_type = module.types.literal_struct(&[priority, function, Type::PTR], false);
+    let mut longer = Vec::new();
+    for entry in module.operands(entries).to_vec() {
+        let fields = [module.const_member(entry, 0)?, module.const_member(entry, 1)?, module.const_null(Type::PTR)];
+        longer.push(module.const_aggregate(entry_type, &fields));
+    }
+    let ty = module.types.array(entry_type, longer.len() as u64);
+    let (name, linkage, span) = (module[old].name, module[old].symbol.linkage, module[old].span);
+    let entries = module.const_aggregate(ty, &longer);
+    module.remove_globals(&[old]);
+    let new = module.add_global(name, Type::PTR);
+    module.define_global(new, ty, GlobalKind::Variable(Variable::default()));
+    (module[new].symbol.linkage, module[new].span) = (linkage, span);
+    module[new].symbol.dso_local = module[new].symbol.implies_dso_local();
+    module.set_operands(new, &[entries]);
+    Some(())
+}
+
+/// They were a module flag, which stays.
+fn linker_options(module: &mut Module) {
+    const NAME: &[u8] = b"llvm.linker.options";
+    if let Some(options) = module_flag(module, b"Linker Options").filter(|_| module.find_named_metadata(NAME).is_none())
+    {
+        let options = module.metadata.operands(options).iter().flatten().copied();
+        let nodes = options.filter(|&option| module.metadata.as_node(option).is_some()).collect();
+        module.named_metadata.push(NamedMetadata { name: module.strings.intern(NAME), nodes, span: Span::NONE });
+    }
+}
+
+/// The hints of a loop had other names in LLVM 3.4.
+fn vectorizer_hints(module: &mut Module) {
+    const LOOP: MdKind = MdKind::fixed("llvm.loop");
+    let new_name = |module: &Module, hint: Option<Md>| {
+        let name = &module[module.metadata.as_string((*module.metadata.operands(hint?).first()?)?)?];
+        Some(match name.strip_prefix(b"llvm.vectorizer.")? {
+            b"unroll" => b"llvm.loop.interleave.count".to_vec(),
+            rest => [b"llvm.loop.vectorize.", rest].concat(),
+        })
+    };
+    let is_old =
+        |module: &Module, md| module.metadata.operands(md).iter().any(|&hint| new_name(module, hint).is_some());
+    if !module.all_attachments().iter().any(|it| it.kind == LOOP && is_old(module, it.node)) {
+        return;
+    }
+    for inst in module.insts.keys() {
+        let Some(old) = module.attachment(inst, LOOP).filter(|&md| is_old(module, md)) else { continue };
+        let mut hints = module.metadata.operands(old).to_vec();
+        for hint in &mut hints {
+            let (Some(name), Some(old)) = (new_name(module, *hint), *hint) else { continue };
+            let mut operands = module.metadata.operands(old).to_vec();
+            operands[0] = Some(module.metadata.string(module.strings.intern(&name)));
+            *hint = Some(module.metadata.node(Node::tuple(&operands)));
+        }
+        let new = module.metadata.node(Node::tuple(&hints));
+        module.set_attachment(inst, LOOP, Some(new));
     }
 }
 
@@ -123,20 +251,21 @@ fn strict_calls(module: &mut Module, function: Global) {
     }
 }
 
-fn kind(module: &Module, md: Md) -> Option<DiKind> {
+pub fn kind(module: &Module, md: Md) -> Option<DiKind> {
     if let NodeKind::Di(kind) = module.metadata.as_node(md)?.kind { Some(kind) } else { None }
 }
 
 /// The place of a field among a node's operands.
-fn slot(module: &Module, md: Md, key: DiField) -> Option<usize> {
-    Some(kind(module, md)?.schema(module.dialect).field(key)?.slot)
+pub fn slot(module: &Module, md: Md, key: DiField) -> Option<usize> {
+    let field = kind(module, md)?.schema(module.dialect).field(key)?;
+    field.spec.ty.is_operand().then_some(field.slot)
 }
 
-fn field(module: &Module, md: Md, key: DiField) -> Option<Md> {
+pub fn field(module: &Module, md: Md, key: DiField) -> Option<Md> {
     *module.metadata.operands(md).get(slot(module, md, key)?)?
 }
 
-fn list(module: &Module, md: Md, key: DiField) -> Vec<Option<Md>> {
+pub fn list(module: &Module, md: Md, key: DiField) -> Vec<Option<Md>> {
     field(module, md, key).map_or(Vec::new(), |list| module.metadata.operands(list).to_vec())
 }
 

@@ -5,17 +5,20 @@ use rustc_hash::FxHashMap;
 use super::constants::Recipe;
 use super::{Reader, Result};
 use crate::bitcode::packing::unpack_signed;
-use crate::bitcode::schema::{symbols, use_lists};
-use crate::ir::{Block, Global, Type, Value, ValueKind, limits};
+use crate::bitcode::schema::use_lists;
+use crate::ir::{Block, Global, Type, Value, limits};
 
 /// How many parts a type or constant may have when it is written out.
 const MAX_PARTS: u32 = 1 << 24;
 
 #[derive(Default)]
 pub struct Values {
-    /// `None` for a constant with operands until its first use, since that is when it joins their use-lists.
+    /// `None` for a constant with operands until its first use, since that is when it joins their use-lists. Without a
+    /// recipe, `None` stands in for a value whose record could not be read.
     pub table: Vec<Option<Value>>,
     pub recipes: FxHashMap<u32, Recipe>,
+    /// Some recipe is of an expression that is no longer a constant.
+    pub has_removed: bool,
     pub extents: FxHashMap<Value, Extent>,
     /// Placeholders for the IDs that were used before their definition.
     pub forward: FxHashMap<u32, Value>,
@@ -66,7 +69,9 @@ impl Reader<'_> {
             let (used, defined) = (self.module.type_of(placeholder), self.module.type_of(value));
             if used != defined {
                 let (used, defined) = (self.type_text(used), self.type_text(defined));
-                return self.expected(format_args!("a result of type {used}, as value {id} was used, found {defined}"));
+                let error =
+                    self.expected(format_args!("a result of type {used}, as value {id} was used, found {defined}"));
+                return error.or_else(|error| self.survive(error));
             }
             self.module.replace_all_uses(placeholder, value);
         }
@@ -95,7 +100,8 @@ impl Reader<'_> {
     /// The distance back wraps round at 32 bits for a forward reference.
     #[inline]
     pub(super) fn relative_id(&mut self) -> Result<u32> {
-        Ok(self.values.len().wrapping_sub(self.next("a value")? as u32))
+        let operand = self.next("a value")? as u32;
+        Ok(if self.version == 0 { operand } else { self.values.len().wrapping_sub(operand) })
     }
 
     #[inline]
@@ -109,16 +115,23 @@ impl Reader<'_> {
     pub(super) fn typed(&mut self) -> Result<Value> {
         let id = self.relative_id()?;
         if id < self.values.len() {
+            if self.pointees.is_active {
+                self.pointees.typed.push(self.pointees.of_value(id));
+            }
             return self.build(id);
         }
         if self.remaining() == 0 {
             return self.wrong(format_args!("a distance from 1 to {}, or else a type after it,", self.values.len()));
         }
         let ty = self.value_type()?;
+        self.pointees.typed.extend(self.pointees.named.pop());
         self.value_with_id(id, ty)
     }
 
     pub(super) fn incoming(&mut self, ty: Type) -> Result<Value> {
+        if self.version == 0 {
+            return self.relative(ty);
+        }
         let distance = unpack_signed(self.next("an incoming value")?);
         self.value_with_id(self.values.len().wrapping_sub(distance as u32), ty)
     }
@@ -139,42 +152,16 @@ impl Reader<'_> {
     }
 
     pub(super) fn use_list(&mut self) -> Result<()> {
+        if !matches!(self.record.code, use_lists::BB | use_lists::DEFAULT) {
+            return self.skip_record();
+        }
         self.require(self.remaining() >= 3, "at least two indices and an ID")?;
         let indices = self.take(self.remaining() as u64 - 1, "indices")?;
         let positions: Vec<u32> = indices.iter().map(|&index| index as u32).collect();
-        let value = match self.record.code {
-            use_lists::BB => Some(self.block()?.into()),
-            use_lists::DEFAULT => self.known()?,
-            _ => None,
-        };
+        let value = if self.record.code == use_lists::BB { Some(self.block()?.into()) } else { self.known()? };
         // Like LLVM, we pass over a shuffle that does not fit: an upgrade may have changed the uses.
         if let Some(value) = value {
             self.module.shuffle_uses(value, &positions);
-        }
-        Ok(())
-    }
-
-    pub(super) fn symbol(&mut self) -> Result<()> {
-        let value = match self.record.code {
-            symbols::BBENTRY => Some(self.block()?.into()),
-            symbols::ENTRY => self.known()?,
-            symbols::FNENTRY if self.version < 2 => {
-                self.known().and_then(|value| self.next("an offset").and(Ok(value)))?
-            }
-            _ => return Ok(()),
-        };
-        self.require(!self.record.operands[self.cursor..].contains(&0), "a name without a zero byte")?;
-        let name = Some(self.string()?).filter(|&name| !self.module[name].is_empty());
-        match value.map(Value::kind) {
-            Some(ValueKind::Inst(inst)) => self.module[inst].name = name,
-            Some(ValueKind::Arg(arg)) => self.module[arg].name = name,
-            Some(ValueKind::Block(block)) => self.module[block].name = name,
-            Some(ValueKind::Global(global)) => {
-                let owner = name.and_then(|name| self.module.global_with_name(name));
-                self.require(owner.is_none_or(|owner| owner == global), "a name that is still free")?;
-                self.module.rename_global(global, name);
-            }
-            _ => {}
         }
         Ok(())
     }

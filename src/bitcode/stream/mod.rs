@@ -8,7 +8,7 @@ mod read;
 mod write;
 
 pub use bits::Bits;
-pub use read::{Entry, Field, FieldRole, Record, Stream, reread};
+pub use read::{Entry, Field, FieldRole, Misfit, Record, Stream, reread};
 pub use write::BitWriter;
 
 pub const END_BLOCK: u32 = 0;

@@ -4,7 +4,7 @@
 
 use super::{BLOCK_INFO, Bits, CHAR6, DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, Encoding};
 use super::{FIRST_ABBREV, SET_BLOCK_ID, UNABBREVIATED};
-use crate::bitcode::Error;
+use crate::bitcode::{Error, ErrorKind};
 use rustc_hash::FxHashMap;
 
 const MAX_DEPTH: usize = 64;
@@ -60,28 +60,43 @@ pub struct Field {
     pub value: u64,
 }
 
+/// Something in a block's frame that a reader of its records does not stumble over.
+#[derive(Clone, Debug)]
+pub enum Misfit {
+    /// The block, which has `depth` others around it, does not end where its header says.
+    Length { depth: usize, error: Error },
+    /// Bits that only lead to a word's boundary are not zero.
+    Padding(Error),
+}
+
+#[derive(Clone)]
 struct Scope {
     id: u32,
     width: u8,
+    /// Where its header starts, and where its entries do.
+    header: u64,
+    start: u64,
     declared_end: u64,
     /// How many abbreviations the block info held for this ID on entry.
     inherited: usize,
     own: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Abbreviations {
     definitions: Vec<Box<[Encoding]>>,
     inherited: FxHashMap<u32, Vec<u32>>,
     heir: Option<u32>,
 }
 
+#[derive(Clone)]
 pub struct Stream<'a> {
     bits: Bits<'a>,
     scopes: Vec<Scope>,
     abbrevs: Abbreviations,
     /// Literal operands take no bits, so without this a small file could hold any number of them.
     operand_budget: u64,
+    pub misfits: Vec<Misfit>,
 }
 
 /// What a failed read was looking for.
@@ -91,7 +106,18 @@ impl<'a> Stream<'a> {
     /// Starts at the top level, at bit `start`.
     pub fn new(bytes: &'a [u8], start: u64) -> Self {
         let bits = Bits::new(bytes, start);
-        Self { bits, scopes: Vec::new(), abbrevs: Abbreviations::default(), operand_budget: bits.end() + 1024 }
+        let (scopes, abbrevs) = (Vec::new(), Abbreviations::default());
+        Self { bits, scopes, abbrevs, operand_budget: bits.end() + 1024, misfits: Vec::new() }
+    }
+
+    /// Goes on at another entry of the open block.
+    pub fn jump(&mut self, bit: u64) {
+        self.bits.position = bit;
+    }
+
+    /// How many blocks are open.
+    pub fn depth(&self) -> usize {
+        self.scopes.len()
     }
 
     pub fn position(&self) -> u64 {
@@ -142,14 +168,39 @@ impl<'a> Stream<'a> {
         true
     }
 
+    /// Leaves all blocks but the outer `depth`, by the declared length of the outermost, wherever reading has got to.
+    pub fn abandon(&mut self, depth: usize) -> bool {
+        let Some(end) = self.scopes.get(depth).map(|scope| scope.declared_end) else { return false };
+        self.scopes.truncate(depth);
+        self.bits.position = end;
+        end <= self.bits.end()
+    }
+
+    fn align(&mut self, record: &Record) {
+        let mut padding = self.bits;
+        self.bits.align();
+        if padding.fixed((self.bits.position - padding.position) as u8).is_some_and(|bits| bits != 0) {
+            let error = Error::at(record, "expected zeros up to the next multiple of 32 bits".to_owned());
+            self.misfits.push(Misfit::Padding(error.of_kind(ErrorKind::Tolerated)));
+        }
+    }
+
+    fn leave(&mut self, record: &Record) {
+        self.align(record);
+        let Some(scope) = self.scopes.pop().filter(|scope| scope.declared_end != self.bits.position) else { return };
+        let [declared, actual] = [scope.declared_end, self.bits.position].map(|end| (end - scope.start) / 32);
+        let message = format!("expected the block's length, which is {actual} words, found {declared}");
+        let error = Error { block: Some(scope.id), ..Error::new(scope.header, message) };
+        self.misfits.push(Misfit::Length { depth: self.scopes.len(), error });
+    }
+
     fn entry(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
         record.abbrev = self.bits.fixed(self.width()).ok_or("a record or the end of the block")? as u32;
         match record.abbrev {
-            ENTER_BLOCK => return self.enter(),
+            ENTER_BLOCK => return self.enter(record),
             _ if self.scopes.is_empty() => return Err("the start of a block".into()),
             END_BLOCK => {
-                self.bits.align();
-                self.scopes.pop();
+                self.leave(record);
                 return Ok(Entry::End);
             }
             DEFINE_ABBREV => return self.define(record),
@@ -177,11 +228,11 @@ impl<'a> Stream<'a> {
         found.copied().ok_or_else(|| format!("an abbreviation ID below {limit}, found {id}").into())
     }
 
-    fn enter(&mut self) -> Result<Entry, Expected> {
+    fn enter(&mut self, record: &Record) -> Result<Entry, Expected> {
         let id = self.bits.vbr(8).and_then(|id| u32::try_from(id).ok()).ok_or("a block ID")?;
         let width = self.bits.vbr(4).filter(|width| (1..=MAX_WIDTH).contains(width));
         let width = width.ok_or("an abbreviation width from 1 to 32")? as u8;
-        self.bits.align();
+        self.align(record);
         let words = self.bits.fixed(32).ok_or("the block's length")?;
         if self.scopes.len() == MAX_DEPTH {
             return Err(format!("blocks nested at most {MAX_DEPTH} deep").into());
@@ -191,21 +242,18 @@ impl<'a> Stream<'a> {
             self.abbrevs.heir = None;
         }
         let inherited = self.abbrevs.inherited.get(&id).map_or(0, Vec::len);
-        let declared_end = self.bits.position + words * 32;
-        self.scopes.push(Scope { id, width, declared_end, inherited, own: Vec::new() });
+        let (header, start) = (record.bit, self.bits.position);
+        let declared_end = start + words * 32;
+        self.scopes.push(Scope { id, width, header, start, declared_end, inherited, own: Vec::new() });
         Ok(Entry::Enter { id, width, words: words as u32 })
     }
 
     fn define(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
         let count = self.bits.vbr(5).ok_or("the number of an abbreviation's operands")?;
         let encodings = (0..count).map(|_| self.encoding()).collect::<Result<Box<[_]>, _>>()?;
-        let scalars = match *encodings {
-            [ref scalars @ .., Encoding::Array, Encoding::Fixed(_) | Encoding::Vbr(_) | Encoding::Char6]
-            | [ref scalars @ .., Encoding::Blob] => scalars,
-            ref scalars => scalars,
-        };
-        if scalars.is_empty() || scalars.iter().any(|encoding| matches!(encoding, Encoding::Array | Encoding::Blob)) {
-            return Err("an abbreviation that starts with a code, and has an array or a blob only at its end".into());
+        // Like LLVM, we look at the shape of an abbreviation only when a record uses it.
+        if encodings.is_empty() {
+            return Err("an abbreviation with at least a code".into());
         }
         let scope = self.scopes.last_mut().expect("definitions stand in blocks");
         let (list, before) = if scope.id == BLOCK_INFO {
@@ -230,8 +278,8 @@ impl<'a> Stream<'a> {
             kind @ (1 | 2) => match (kind, self.bits.vbr(5).ok_or(EXPECTED)?) {
                 (_, 0) => Encoding::Literal(0),
                 (1, width @ ..=MAX_WIDTH) => Encoding::Fixed(width as u8),
-                (2, width @ 2..=MAX_WIDTH) => Encoding::Vbr(width as u8),
-                (_, width) => return Err(format!("a usable width of at most 32 bits, found {width}").into()),
+                (2, width @ ..=MAX_WIDTH) => Encoding::Vbr(width as u8),
+                (_, width) => return Err(format!("a width of at most 32 bits, found {width}").into()),
             },
             3 => Encoding::Array,
             4 => Encoding::Char6,
@@ -279,17 +327,24 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
 
     fn record(&mut self, encodings: Option<&[Encoding]>, record: &mut Record<'a>) -> Result<(), Expected> {
         let encodings = encodings.unwrap_or(&[Encoding::Vbr(6), Encoding::Array, Encoding::Vbr(6)]);
+        if matches!(encodings[0], Encoding::Array | Encoding::Blob) {
+            return Err("an abbreviation that starts with a code, not with an array or a blob".into());
+        }
         let code = self.field(FieldRole::Code, encodings[0]).and_then(|code| u32::try_from(code).ok());
         record.code = code.ok_or("a record's code")?;
         for (index, &encoding) in encodings.iter().enumerate().skip(1) {
             match encoding {
                 Encoding::Array => {
+                    let [element @ (Encoding::Fixed(_) | Encoding::Vbr(_) | Encoding::Char6)] = encodings[index + 1..]
+                    else {
+                        return Err("an abbreviation whose array is followed only by a fixed, vbr or char6".into());
+                    };
                     let length = self.field(FieldRole::Length, Encoding::Vbr(6)).ok_or("the number of operands")?;
                     let remaining = self.bits.remaining();
                     if length > remaining {
                         return Err(format!("{length} operands in the {remaining} bits before the file ends").into());
                     }
-                    return (0..length).try_for_each(|_| self.operand(encodings[index + 1], record));
+                    return (0..length).try_for_each(|_| self.operand(element, record));
                 }
                 Encoding::Blob => record.blob = Some(self.blob()?),
                 _ => self.operand(encoding, record)?,
@@ -314,6 +369,9 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
         let bit = self.bits.position;
         let blob = self.bits.bytes(length).ok_or_else(|| format!("a blob of {length} bytes before the file ends"))?;
         self.bits.align();
+        if self.bits.position > self.bits.end() {
+            return Err("zeros after the blob, up to a multiple of 32 bits".into());
+        }
         (self.observe)(Field {
             role: FieldRole::Blob,
             encoding: Encoding::Blob,

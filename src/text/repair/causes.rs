@@ -18,33 +18,11 @@ struct Kind {
 }
 
 /// Known by the file's first bytes.
-const BINARIES: [Kind; 3] = [
-    Kind {
-        name: "an object file or a program",
-        help: FROM_SOURCE,
-        marks: &[
-            b"\x7fELF",
-            b"\xcf\xfa\xed\xfe",
-            b"\xce\xfa\xed\xfe",
-            b"\xca\xfe\xba\xbe",
-            b"MZ\x90",
-            b"MZx\0",
-            b"\x64\x86",
-            b"\x64\xaa",
-            b"\0asm",
-        ],
-    },
-    Kind {
-        name: "an archive",
-        help: "take its members out with `llvm-ar x FILE`; those built with `-flto` are bitcode and can be opened",
-        marks: &[b"!<arch>\n", b"!<thin>\n"],
-    },
-    Kind {
-        name: "a compressed file",
-        help: "unpack it first",
-        marks: &[b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9"],
-    },
-];
+const BINARIES: [Kind; 1] = [Kind {
+    name: "a compressed file",
+    help: "unpack it first",
+    marks: &[b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9"],
+}];
 
 const DIFF: Kind = Kind {
     name: "a diff",

@@ -1,33 +1,81 @@
-//! The first record in which a file differs from LLVM's encoding of the same module, decoded on both sides.
+//! The first record in which a file differs from another, or from LLVM's encoding of it, decoded on both sides.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::Serialize;
 
 use super::COMPARISON;
+use super::align::Alignment;
 use super::details::{Part, numbers};
+use super::differences::Differences;
 use super::file::BitcodeFile;
 use crate::bitcode::compare::{Mismatch, first_mismatch};
 use crate::bitcode::decode::Meaning;
 use crate::bitcode::outline::{ItemId, Kind};
-use crate::bitcode::{read_as_written, schema};
+use crate::bitcode::{self, schema};
 use crate::document::names::{code, named};
 use crate::document::{Document, Entity};
-use crate::protocol::{Panel, Row, Text, Tone, Width};
+use crate::ir::{Global, Module};
+use crate::protocol::{Options, Panel, Row, Text, Tone, Width};
 use crate::render::compose::text;
-
-const NO_DIFFERENCE: &str = "Every record is as LLVM 22 writes it.";
 
 /// How many operands of a long record are shown, starting a little before the first that differs.
 const MOST_OPERANDS: usize = 48;
 const CONTEXT: usize = 24;
 
-/// How a bitcode file compares with what LLVM 22 writes for the module in it.
+/// How a bitcode file compares with another, or with what LLVM writes for the module in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct BitcodeDiff {
     /// The first difference, if there is one.
     pub difference: Option<Difference>,
+    /// All of them, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub differences: Option<Differences>,
+    #[serde(skip)]
+    sides: Sides,
+}
+
+/// What the two sides are called.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sides {
+    pub names: [String; 2],
+    /// The second is LLVM's encoding of the first.
+    is_llvm: bool,
+}
+
+impl Sides {
+    pub fn of(document: &Document, other: Option<&Document>) -> Sides {
+        let names = match other {
+            Some(other) if other.file_name == document.file_name => ["the first".to_owned(), "the second".to_owned()],
+            Some(other) => [document.file_name.clone(), other.file_name.clone()],
+            None => ["this file".to_owned(), document.module.dialect.to_string()],
+        };
+        Sides { names, is_llvm: other.is_none() }
+    }
+
+    /// As the start of a line.
+    pub fn titles(&self) -> [&str; 2] {
+        [if self.is_llvm { "This file" } else { &self.names[0] }, &self.names[1]]
+    }
+
+    fn no_difference(&self) -> String {
+        let llvm = &self.names[1];
+        if self.is_llvm {
+            format!("Every record is as {llvm} writes it.")
+        } else {
+            "Every record is the same.".to_owned()
+        }
+    }
+
+    fn headline(&self, difference: &Difference) -> &'static str {
+        match (difference.only_encoding, self.is_llvm) {
+            (true, true) => "Every record has LLVM's contents, but the abbreviations first differ",
+            (true, false) => "Every record has the same contents, but the abbreviations first differ",
+            (false, _) => "The first difference is",
+        }
+    }
 }
 
 /// Two entries that should be the same.
@@ -39,7 +87,7 @@ pub struct Difference {
     pub only_encoding: bool,
     /// The entry in the input.
     pub file: DecodedRecord,
-    /// The entry that LLVM writes in its place.
+    /// The entry that LLVM writes in its place, or that the second file has there.
     pub llvm: DecodedRecord,
 }
 
@@ -74,44 +122,102 @@ pub struct DecodedOperand {
 }
 
 impl BitcodeDiff {
-    /// `None` unless the input is a readable bitcode file.
-    pub(crate) fn of(document: &Document) -> Option<BitcodeDiff> {
-        let comparison = Comparison::new(&BitcodeFile::of_input(document)?)?;
-        Some(BitcodeDiff { difference: comparison.difference })
+    /// Both documents are readable bitcode, and each defines the `function`, which is a name like `@main`.
+    pub(crate) fn of(document: &Document, other: Option<&Document>, all: bool, function: Option<&str>) -> Option<Self> {
+        let (file, sides) = (BitcodeFile::of_input(document)?, Sides::of(document, other));
+        let theirs = other.and_then(BitcodeFile::of_input);
+        let comparison = match &theirs {
+            Some(theirs) => Comparison::of_files([&file, theirs], function, sides.clone()),
+            None => Comparison::with_llvm(&file, function)?,
+        };
+        let mut diff = BitcodeDiff { difference: comparison.difference, differences: None, sides };
+        if all {
+            let encoded = if other.is_none() { llvm_encoding(&file, comparison.use_list_order) } else { None };
+            let theirs = theirs.or_else(|| BitcodeFile::of_input(encoded.as_ref()?))?;
+            let files = [&file, &theirs];
+            diff.differences = Some(Differences::new(files, diff.sides.names.clone(), &Alignment::of(files), function));
+        }
+        Some(diff)
     }
+
+    /// Whether the files differ, by the comparison that was asked for.
+    pub fn differs(&self) -> bool {
+        self.differences.as_ref().map_or(self.difference.is_some(), |differences| !differences.is_empty())
+    }
+}
+
+/// What loading upgrades, such as the attributes of intrinsics, is no difference in encoding.
+fn as_written(file: &BitcodeFile) -> Option<Module> {
+    let document = file.document;
+    bitcode::read_as_written(&file.outline.file, document.reading.as_ref()?.member.index, document.module.dialect).ok()
+}
+
+/// What LLVM writes for the module of a file, as an input. An old module may have to be upgraded to be written.
+pub(super) fn llvm_encoding(file: &BitcodeFile, use_list_order: bool) -> Option<Document> {
+    let document = file.document;
+    let options = Options { llvm: Some(document.llvm()), ..Options::default() };
+    let encode = |module: &Module| {
+        let encoded = Document::read(bitcode::write(module, "<stdin>", use_list_order), &options);
+        (!encoded.has_errors()).then_some(encoded)
+    };
+    encode(&as_written(file)?).or_else(|| encode(&document.module))
+}
+
+/// The items of the module's block, or of that of a function.
+fn block(file: &BitcodeFile, function: Option<Global>) -> Range<ItemId> {
+    let start = function.and_then(|function| file.scope_of(function)).map(|it| file.outline.scopes[it as usize].item);
+    start.map_or_else(|| file.outline.module_items(), |start| start..file.outline.last(start) + 1)
+}
+
+fn mismatch(files: [&BitcodeFile; 2], function: Option<&str>) -> Option<Mismatch> {
+    let blocks = files.map(|file| block(file, function.and_then(|name| file.document.function_named(name))));
+    first_mismatch(files.map(|file| &file.outline), blocks)
 }
 
 pub(super) struct Comparison {
     difference: Option<Difference>,
+    sides: Sides,
     caption: Text,
     rows: Vec<Row>,
+    /// The mode of LLVM's writer that comes closer to the file.
+    pub use_list_order: bool,
 }
 
 impl Comparison {
     /// `None` unless the input is a readable bitcode file.
-    pub fn new(file: &BitcodeFile) -> Option<Comparison> {
+    pub fn with_llvm(file: &BitcodeFile, function: Option<&str>) -> Option<Comparison> {
         if !file.is_input || file.document.has_errors() {
             return None;
         }
-        // What loading upgrades, such as the attributes of intrinsics, is no difference in encoding.
-        let module = read_as_written(&file.outline.file, file.document.module.dialect).ok()?;
+        let (module, sides) = (as_written(file)?, Sides::of(file.document, None));
         // A file without shuffles may have been written with use-list order or without. The closer match counts.
         let has_shuffles = file.outline.items.iter().any(|item| item.block == schema::use_lists::ID);
-        let mut closest: Option<(BitcodeFile, Mismatch)> = None;
-        for &use_list_order in if has_shuffles { &[true][..] } else { &[true, false] } {
+        let mut closest: Option<(BitcodeFile, Option<Mismatch>, bool)> = None;
+        let progress =
+            |mismatch: Option<Mismatch>| mismatch.map_or((2, 0), |it| (u8::from(it.only_encoding), it.items[0]));
+        for &use_list_order in if has_shuffles { &[true][..] } else { &[false, true] } {
+            if closest.as_ref().is_some_and(|closest| closest.1.is_none()) {
+                break;
+            }
             let llvm = BitcodeFile::written(file.document, &module, use_list_order);
-            let Some(mismatch) = first_mismatch([&file.outline, &llvm.outline]) else {
-                return Some(Comparison { difference: None, caption: text![NO_DIFFERENCE], rows: Vec::new() });
-            };
-            let progress = |mismatch: Mismatch| (mismatch.only_encoding, mismatch.items[0]);
-            if closest.as_ref().is_none_or(|(_, other)| progress(*other) < progress(mismatch)) {
-                closest = Some((llvm, mismatch));
+            let found = mismatch([file, &llvm], function);
+            if closest.as_ref().is_none_or(|closest| progress(closest.1) < progress(found)) {
+                closest = Some((llvm, found, use_list_order));
             }
         }
-        closest.map(|(llvm, mismatch)| Comparison::of([file, &llvm], mismatch))
+        let (llvm, found, use_list_order) = closest?;
+        Some(Comparison { use_list_order, ..Comparison::at([file, &llvm], found, sides) })
     }
 
-    fn of(sheets: [&BitcodeFile; 2], Mismatch { items, only_encoding }: Mismatch) -> Comparison {
+    fn of_files(files: [&BitcodeFile; 2], function: Option<&str>, sides: Sides) -> Comparison {
+        Comparison::at(files, mismatch(files, function), sides)
+    }
+
+    fn at(sheets: [&BitcodeFile; 2], mismatch: Option<Mismatch>, sides: Sides) -> Comparison {
+        let Some(Mismatch { items, only_encoding }) = mismatch else {
+            let caption = text![sides.no_difference()];
+            return Comparison { difference: None, sides, caption, rows: Vec::new(), use_list_order: true };
+        };
         let parts = [0, 1].map(|side| {
             let is_record = sheets[side].outline.item(items[side]).kind == Kind::Record;
             let is_shown = |part: &Part| only_encoding || !is_record || !part.is_framing || part.name == "blob";
@@ -163,14 +269,16 @@ impl Comparison {
         let difference = Difference { only_encoding, file, llvm };
         let link = named(format!("at bit {}", difference.file.bit), Entity::Record(items[0]));
         Comparison {
-            caption: text![difference.headline(), " ", link, difference.file.place(), "."],
+            caption: text![sides.headline(&difference), " ", link, difference.file.place(), "."],
             difference: Some(difference),
+            sides,
             rows,
+            use_list_order: true,
         }
     }
 
     pub fn panel(&self) -> Panel {
-        let columns = [("This file", Width::Wide), ("LLVM 22", Width::Wide)];
+        let columns = self.sides.titles().map(|title| (title, Width::Wide));
         Panel::table(COMPARISON, "Compare with LLVM", &columns, self.rows.len() as u32, None)
             .caption(self.caption.clone())
     }
@@ -202,16 +310,6 @@ fn decoded_record(sheet: &BitcodeFile, id: ItemId, operands: Vec<DecodedOperand>
     DecodedRecord { bit: item.bit, block, function: function.map(|name| name.text), name: sheet.title(id), operands }
 }
 
-impl Difference {
-    fn headline(&self) -> &'static str {
-        if self.only_encoding {
-            "Every record has LLVM's contents, but the abbreviations first differ"
-        } else {
-            "The first difference is"
-        }
-    }
-}
-
 impl DecodedRecord {
     fn place(&self) -> String {
         format!(
@@ -224,12 +322,16 @@ impl DecodedRecord {
 
 impl fmt::Display for BitcodeDiff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(differences) = &self.differences {
+            return differences.fmt(f);
+        }
         let Some(difference @ Difference { file, llvm, .. }) = &self.difference else {
-            return writeln!(f, "{NO_DIFFERENCE}");
+            return writeln!(f, "{}", self.sides.no_difference());
         };
-        writeln!(f, "{} at bit {}{}.", difference.headline(), file.bit, file.place())?;
+        writeln!(f, "{} at bit {}{}.", self.sides.headline(difference), file.bit, file.place())?;
         let width = file.operands.iter().chain(&llvm.operands).map(|operand| operand.name.len()).max().unwrap_or(0);
-        for (side, record, other) in [("This file", file, llvm), ("LLVM 22", llvm, file)] {
+        let [first, second] = self.sides.titles();
+        for (side, record, other) in [(first, file, llvm), (second, llvm, file)] {
             writeln!(f, "\n{side}: {} at bit {}{}", record.name, record.bit, record.place())?;
             for (index, DecodedOperand { name, meaning, differs, raw }) in record.operands.iter().enumerate() {
                 write!(f, "{} {name:width$}  {meaning}", if *differs { '!' } else { ' ' })?;

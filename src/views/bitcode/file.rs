@@ -26,12 +26,11 @@ pub(super) struct BitcodeFile<'d> {
 
 impl<'d> BitcodeFile<'d> {
     pub fn of_input(document: &'d Document) -> Option<Self> {
-        let file = document.bitcode()?;
-        let outline = Outline::new(file.into());
-        let (tables, fault) = match &document.reading {
-            Some(Ok(tables)) => (Cow::Borrowed(tables), None),
-            Some(Err(error)) => (Cow::default(), outline.item_at(error.bit).map(|item| (item, error.message.clone()))),
-            None => (Cow::default(), None),
+        let reading = document.reading.as_ref()?;
+        let outline = Outline::of_module(document.bitcode()?.into(), reading.member.index);
+        let (tables, fault) = match &reading.tables {
+            Ok(tables) => (Cow::Borrowed(tables), None),
+            Err(error) => (Cow::default(), outline.item_at(error.bit).map(|item| (item, error.message.clone()))),
         };
         Some(BitcodeFile { is_input: true, fault, ..BitcodeFile::new(document, outline, tables) })
     }
@@ -87,7 +86,14 @@ impl<'d> BitcodeFile<'d> {
     }
 
     pub fn block(&self, scope: u32, id: u32) -> Option<Entity> {
-        self.document.module[self.function(scope)?].as_function()?.blocks.get(id as usize).map(|&block| block.into())
+        let module = &self.document.module;
+        let blocks = &module[self.function(scope)?].as_function()?.blocks;
+        let firsts = &self.outline.scopes[scope as usize].blocks;
+        if blocks.len() == firsts.len() {
+            return blocks.get(id as usize).map(|&block| block.into());
+        }
+        // Reading has added blocks, for constants that are now instructions.
+        module[self.defined(*firsts.get(id as usize)?)?.value()?.as_inst()?].block.map(Entity::from)
     }
 
     pub fn inst(&self, scope: u32, position: u32) -> Option<Inst> {

@@ -2,8 +2,10 @@
 //!
 //! For a text input the file is the one that we write. For a bitcode input it is the input, readable or not.
 
+mod align;
 mod details;
 mod diff;
+mod differences;
 mod file;
 mod ids;
 mod meaning;
@@ -22,6 +24,7 @@ use crate::render::analysis::{Analysis, At, Mark, Run};
 use crate::render::compose::{counted, text};
 use crate::trace::Step;
 pub use diff::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
+pub use differences::{DifferenceGroup, DifferenceKind, DifferencePlace, DifferenceSide, Differences};
 use file::BitcodeFile;
 
 const RECORDS: PanelId = 0;
@@ -94,7 +97,7 @@ impl BitcodeView<'_> {
     }
 
     fn comparison(&self) -> Option<&diff::Comparison> {
-        self.comparison.get_or_init(|| diff::Comparison::new(&self.sheet)).as_ref()
+        self.comparison.get_or_init(|| diff::Comparison::with_llvm(&self.sheet, None)).as_ref()
     }
 
     fn introduction(&self) -> Text {

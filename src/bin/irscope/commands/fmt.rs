@@ -10,5 +10,6 @@ pub struct Args {
 
 pub fn run(Args { io }: Args) -> Outcome {
     let document = io.load(&io.options())?;
+    io.show(&document.omissions());
     io.write(|out| document.print(out))
 }

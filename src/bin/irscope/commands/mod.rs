@@ -1,6 +1,7 @@
 //! The subcommands, and the flags that several of them take.
 
 mod assemble;
+mod check;
 mod completions;
 mod diff;
 mod fmt;
@@ -31,7 +32,9 @@ pub enum Command {
     Opt(opt::Args),
     /// Write the module as bitcode, as `llvm-as` does
     As(assemble::Args),
-    /// Show the first record in which a bitcode file differs from LLVM's encoding
+    /// Say whether LLVM will read a bitcode file, and if not, list every fault
+    Check(check::Args),
+    /// Show how a bitcode file differs from LLVM's encoding of it, or from another file
     Diff(diff::Args),
     /// Print a permalink that opens the module in the playground
     Link(link::Args),
@@ -49,6 +52,7 @@ impl Command {
             Command::Trace(args) => trace::run(args),
             Command::Opt(args) => opt::run(args),
             Command::As(args) => assemble::run(args),
+            Command::Check(args) => check::run(args),
             Command::Diff(args) => diff::run(args),
             Command::Link(args) => link::run(args),
             Command::Completions(args) => completions::run(args),

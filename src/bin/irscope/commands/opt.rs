@@ -29,5 +29,6 @@ pub fn run(Args { passes, io, .. }: Args) -> Outcome {
     for pass in passes {
         io.accept(document.optimize(pass))?;
     }
+    io.show(&document.omissions());
     io.write(|out| document.print(out))
 }
