@@ -32,7 +32,7 @@ pub mod view {
     pub use crate::api::trace::{Step, Trace};
     pub use crate::api::why::{Explanation, Reason};
     pub use crate::document::{Diagnostic, Document, Error, Place, Report};
-    pub use crate::protocol::{Comparison, Options, Profile, Release, Severity, View};
+    pub use crate::protocol::{Comparison, FuncSpec, Options, Profile, Release, Severity, View};
     pub use crate::session::link::{Link, LinkError};
     pub use crate::views::bitcode::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
     pub use crate::views::bitcode::{DifferenceGroup, DifferenceKind, DifferencePlace, DifferenceSide, Differences};

@@ -92,7 +92,7 @@ impl Command {
                 for name in self.passes.split(',') {
                     let pass = Pass::ALL.iter().find(|pass| pass.name() == name);
                     let pass = pass.ok_or_else(|| Error::new(format!("unknown pass `{name}`")))?;
-                    outcome.accept(document.optimize(*pass)?);
+                    outcome.accept(document.optimize_with(*pass, options.specialize.unwrap_or_default())?);
                 }
                 Ok(document.printed(&document.module))
             }

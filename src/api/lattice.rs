@@ -10,6 +10,7 @@ use crate::passes::sccp::{Cell, State};
 use crate::protocol::Options;
 use crate::text::print::Printer;
 use crate::trace::Silent;
+use crate::views::sccp::document_for;
 use crate::views::sccp::solved::Solved;
 
 /// The state in which the solver leaves everything. It displays as one line for each row, with the owner, kind, index
@@ -44,7 +45,7 @@ pub struct LatticeRow {
 
 impl Document {
     /// Solves each function alone if [`Options::view`] is [`Sccp`](crate::view::View::Sccp), and else the whole module.
-    /// [`Options::pins`] and [`Options::function`] apply.
+    /// [`Options::pins`], [`Options::function`] and [`Options::specialize`] apply.
     ///
     /// ```
     /// use irscope::view::{Document, Options};
@@ -57,15 +58,16 @@ impl Document {
     /// ```
     pub fn lattice(&self, options: &Options) -> Result<Report<LatticeTable>, Error> {
         let refuse = |error| self.refusal(&error);
-        let only = self.chosen_function(options).map_err(refuse)?;
-        let (solved, _) = Solved::new(self, options, &mut Silent).map_err(refuse)?;
+        let document = &*document_for(self, options).map_err(refuse)?;
+        let only = document.chosen_function(options).map_err(refuse)?;
+        let (solved, _) = Solved::new(document, options, &mut Silent).map_err(refuse)?;
         let printer = Printer::new(&solved.module);
         let mut writer =
             Writer { solved: &solved, printer, positions: ValueMap::default(), owner: String::new(), rows: Vec::new() };
         match only {
             Some(function) => writer.function(function),
             None => {
-                self.functions().iter().for_each(|&function| writer.function(function));
+                document.functions().iter().for_each(|&function| writer.function(function));
                 self.module.variables.iter().for_each(|&global| writer.variable(global));
             }
         }

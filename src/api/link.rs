@@ -10,7 +10,9 @@ impl Link {
     /// holds the step by its meaning.
     pub fn to_step(input: Vec<u8>, options: Options, anchor: &str) -> Result<Report<Link>, Error> {
         let document = Document::load(input.clone(), &options)?;
-        let timeline = Timeline::run(&document, &options).map_err(|error| document.refusal(&error))?;
+        let refuse = |error| document.refusal(&error);
+        let shown = crate::views::sccp::document_for(&document, &options).map_err(refuse)?;
+        let timeline = Timeline::run(&shown, &options).map_err(refuse)?;
         let Some(step) = Bookmark::from_anchor(anchor).and_then(|bookmark| timeline.exact_step(&bookmark)) else {
             let (view, last) = (options.view.name(), timeline.analysis.steps());
             return Err(Error::new(format!("the {view} view has no step `{anchor}`; its last is {last}")));

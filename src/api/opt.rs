@@ -4,8 +4,9 @@ use crate::document::{Document, Error, Report};
 use crate::ir::Module;
 use crate::ir::attributes::AttrKind;
 use crate::ir::{Diagnostic, Span};
-use crate::passes::sccp::{Scope, run_pass};
+use crate::passes::sccp::{Request, Scope, run_pass};
 use crate::passes::{bool_to_int, mem2reg};
+use crate::protocol::FuncSpec;
 use crate::text::Affects;
 use crate::trace::Silent;
 
@@ -17,7 +18,7 @@ pub enum Pass {
     Sccp,
     /// `ipsccp<no-func-spec>`
     IpsccpNoFuncSpec,
-    /// `ipsccp`: the same, with a warning that LLVM may also specialize functions.
+    /// `ipsccp`, which also specializes functions.
     Ipsccp,
     /// `ppc-bool-ret-to-int`
     BoolToInt,
@@ -44,11 +45,16 @@ impl Pass {
 impl Document {
     /// Rewrites the module, unless it was loaded with the 3.9 profile. Places in later diagnostics still refer to the input.
     pub fn optimize(&mut self, pass: Pass) -> Result<Report<()>, Error> {
+        self.optimize_with(pass, FuncSpec::default())
+    }
+
+    /// As [`optimize`](Self::optimize), with other settings for the specialization in [`Pass::Ipsccp`].
+    pub fn optimize_with(&mut self, pass: Pass, settings: FuncSpec) -> Result<Report<()>, Error> {
         self.require_current_release().map_err(|error| self.refusal(&error))?;
         let functions = self.functions().to_vec();
         let module = &mut self.module;
         let diagnostics = match pass {
-            Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => run_sccp(module, pass),
+            Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => run_sccp(module, pass, settings),
             Pass::BoolToInt => {
                 let width = bool_to_int::width_of_triple(module);
                 let mut warnings = bool_to_int::run(module, &functions, width.unwrap_or(64), &mut Silent);
@@ -68,7 +74,7 @@ impl Document {
 }
 
 /// Runs `sccp` or `ipsccp` on a module, and gives the warnings.
-fn run_sccp(module: &mut Module, pass: Pass) -> Vec<Diagnostic> {
+fn run_sccp(module: &mut Module, pass: Pass, settings: FuncSpec) -> Vec<Diagnostic> {
     let scope = if pass == Pass::Sccp { Scope::Function } else { Scope::Module };
     let skipped = module
         .definitions()
@@ -77,10 +83,7 @@ fn run_sccp(module: &mut Module, pass: Pass) -> Vec<Diagnostic> {
         Diagnostic::warning(module[function].span, "`sccp` skips this function, and any other that is `optnone`")
             .with_help("`-passes=mem2reg,sccp` drops the attribute and promotes the stack slots first")
     });
-    let known = run_pass(module, scope, &mut Silent);
-    let specializes = (pass == Pass::Ipsccp).then(|| {
-        Diagnostic::warning(Span::NONE, "the result may differ from LLVM, whose `ipsccp` may also specialize functions")
-            .with_help("this is what `ipsccp<no-func-spec>` does")
-    });
-    skipped.into_iter().chain(specializes).chain(known.warnings(module)).collect()
+    let request = Request { automatic: (pass == Pass::Ipsccp).then_some(settings), calls: Vec::new() };
+    let solution = run_pass(module, scope, &request, &mut Silent);
+    skipped.into_iter().chain(solution.warnings(module)).collect()
 }

@@ -4,13 +4,27 @@ use crate::document::{Document, Entity, Error, Report};
 use crate::protocol::{Cursor, Meaning, Options};
 use crate::render::notices::as_warning;
 use crate::session::timeline::Timeline;
+use crate::views::sccp::document_for;
 use rustc_hash::FxHashMap;
+use self_cell::self_cell;
 use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 use std::fmt;
 
 /// The steps of one view. It displays as one line for each, with the number, anchor and sentence between tabs, and
 /// serializes as an array of [`Step`]s.
-pub struct Trace<'d>(Timeline<'d>);
+pub struct Trace<'d>(Run<'d>);
+
+type Source<'d> = Cow<'d, Document>;
+
+self_cell! {
+    /// A run that specializes has a document of its own.
+    struct Run<'d> {
+        owner: Source<'d>,
+        #[not_covariant]
+        dependent: Timeline,
+    }
+}
 
 /// One thing that an algorithm did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,32 +59,38 @@ impl Document {
     /// # Ok::<(), irscope::view::Error>(())
     /// ```
     pub fn trace(&self, options: &Options) -> Result<Report<Trace<'_>>, Error> {
-        let timeline = Timeline::run(self, options).map_err(|error| self.refusal(&error))?;
-        let warnings = timeline.notices.iter().map(|notice| as_warning(self, notice)).collect();
-        Ok(Report { value: Trace(timeline), warnings })
+        let refuse = |error| self.refusal(&error);
+        let document = document_for(self, options).map_err(refuse)?;
+        let run = Run::try_new(document, |document| Timeline::run(document, options)).map_err(refuse)?;
+        let warnings =
+            run.with_dependent(|_, timeline| timeline.notices.iter().map(|notice| as_warning(self, notice)).collect());
+        Ok(Report { value: Trace(run), warnings })
     }
 }
 
 impl Trace<'_> {
     /// Every step, from 0 on. Sentences are made as they are asked for.
     pub fn steps(&self) -> impl Iterator<Item = Step> {
-        let Trace(timeline @ Timeline { document, analysis, phases, .. }) = self;
         let mut counts = FxHashMap::<(Entity, &str), u32>::default();
-        (0..=analysis.steps()).map(move |step| {
-            let subject = timeline.subject(step);
-            let meaning = subject.map(|entity| {
-                let kind = analysis.mark(step).kind;
-                let nth = counts.entry((entity, kind)).and_modify(|nth| *nth += 1).or_insert(1);
-                Meaning { subject: document.key(entity), kind: kind.to_owned(), nth: *nth }
-            });
-            Step {
-                step,
-                anchor: meaning.map_or_else(|| step.to_string(), |meaning| meaning.to_string()),
-                phase: timeline.phase(step).map(|phase| phases[phase].title.clone()),
-                line: document.line_at(timeline.span(step)),
-                sentence: analysis.sentence(timeline.at(Cursor { step, ..Cursor::default() })).to_string(),
-                note: timeline.note(step).map(|note| note.to_string()),
-            }
+        let last = self.0.with_dependent(|_, timeline| timeline.analysis.steps());
+        (0..=last).map(move |step| {
+            self.0.with_dependent(|_, timeline| {
+                let Timeline { document, analysis, phases, .. } = timeline;
+                let subject = timeline.subject(step);
+                let meaning = subject.map(|entity| {
+                    let kind = analysis.mark(step).kind;
+                    let nth = counts.entry((entity, kind)).and_modify(|nth| *nth += 1).or_insert(1);
+                    Meaning { subject: document.key(entity), kind: kind.to_owned(), nth: *nth }
+                });
+                Step {
+                    step,
+                    anchor: meaning.map_or_else(|| step.to_string(), |meaning| meaning.to_string()),
+                    phase: timeline.phase(step).map(|phase| phases[phase].title.clone()),
+                    line: document.line_at(timeline.span(step)),
+                    sentence: analysis.sentence(timeline.at(Cursor { step, ..Cursor::default() })).to_string(),
+                    note: timeline.note(step).map(|note| note.to_string()),
+                }
+            })
         })
     }
 }

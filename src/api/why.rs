@@ -52,6 +52,11 @@ impl Document {
     /// # Ok::<(), irscope::view::Error>(())
     /// ```
     pub fn why(&self, options: &Options, function: &str, subject: &str) -> Result<Report<Explanation>, Error> {
+        let document = crate::views::sccp::document_for(self, options).map_err(|error| self.refusal(&error))?;
+        document.explain(options, function, subject)
+    }
+
+    fn explain(&self, options: &Options, function: &str, subject: &str) -> Result<Report<Explanation>, Error> {
         let missing = || Error::new(format!("the module defines no function @{}", function.trim_start_matches('@')));
         let function = self.function_named(function).ok_or_else(missing)?;
         let missing = || {

@@ -4,6 +4,7 @@ use crate::protocol::Position;
 use std::ops::Range;
 
 /// Where each line of a text starts.
+#[derive(Clone)]
 pub(crate) struct Lines {
     starts: Vec<u32>,
     len: u32,

@@ -9,6 +9,7 @@ use crate::protocol::Options;
 use crate::text::{Load, print};
 
 /// What came of reading one module of bitcode.
+#[derive(Clone)]
 pub(crate) struct Reading {
     pub member: Member,
     /// What its IDs stand for, or why it is no module.

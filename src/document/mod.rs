@@ -4,6 +4,7 @@ use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
 use crate::protocol::{Extent, Options, Profile, Release, Severity, View};
 use crate::text::print::{self, Snippets};
 use crate::text::{self, Affects, Dump, Gap, Load, LoadOptions};
+mod clones;
 mod diagnostic;
 mod entity;
 mod lines;
@@ -23,6 +24,7 @@ use std::{cell::OnceCell, io};
 const UNNAMED: &str = "<stdin>";
 
 /// A module of LLVM IR, parsed and checked.
+#[derive(Clone)]
 pub struct Document {
     pub(crate) module: Module,
     /// The decoded input, or the disassembly of bitcode. It need not be UTF-8.
@@ -40,6 +42,7 @@ pub struct Document {
     pub(crate) members: Vec<String>,
     /// The dialect that would read the input, if it has errors in this one.
     pub(crate) other_dialect: Option<Dialect>,
+    clones: Option<Box<clones::Clones>>,
     // Each is built on first use, which most commands never make.
     lines: OnceCell<Lines>,
     functions: OnceCell<Vec<Global>>,
@@ -94,6 +97,7 @@ impl Document {
             dumps,
             members: Vec::new(),
             other_dialect,
+            clones: None,
             lines: OnceCell::new(),
             functions: OnceCell::new(),
             outline: OnceCell::new(),
@@ -158,7 +162,7 @@ impl Document {
         if !self.module.dialect.is_current() {
             return Err(self.error(Span::NONE, "writing the bitcode of LLVM 3.9 is unsupported"));
         }
-        Ok(crate::bitcode::write(&self.module, &self.file_name, options.use_list_order))
+        Ok(crate::bitcode::write(self.input_module(), &self.file_name, options.use_list_order))
     }
 
     pub(crate) fn input(&self) -> &[u8] {

@@ -8,7 +8,7 @@ impl Document {
     /// Everything that has a place in the source, in the order of those places.
     fn outline(&self) -> &[Entity] {
         self.outline.get_or_init(|| {
-            let module = &self.module;
+            let module = self.input_module();
             let mut all: Vec<Entity> = module.types.iter().map(Entity::from).collect();
             all.extend(module.comdats.keys().map(Entity::from));
             for global in module.all_globals() {
@@ -42,7 +42,7 @@ impl Document {
 
     pub(crate) fn definition_with_key(&self, key: &str) -> Option<Entity> {
         let has_key = self.has_key(key);
-        self.outline().iter().copied().find(|&entity| has_key(entity))
+        self.outline().iter().copied().chain(self.cloned_entities()).find(|&entity| has_key(entity))
     }
 
     /// What the name under an offset refers to, or else what is defined there.

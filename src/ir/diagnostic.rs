@@ -50,6 +50,8 @@ pub enum Fix {
     AllFunctions,
     /// Drop the pin that is written so.
     RemovePin(String),
+    /// Do not ask for the specialization of the call that is named so.
+    RemoveSpecializedCall(String),
     ReadAs(Dialect),
 }
 

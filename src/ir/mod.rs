@@ -10,6 +10,7 @@ mod macros;
 
 pub mod attributes;
 mod body;
+mod clone;
 mod constants;
 pub mod debug_info;
 mod diagnostic;
@@ -38,6 +39,7 @@ pub mod verify;
 
 pub use attributes::{AttrList, AttrSet, Attributes};
 pub use body::*;
+pub use clone::*;
 pub use constants::*;
 pub use debug_info::DiKind;
 pub use diagnostic::*;

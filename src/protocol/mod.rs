@@ -8,6 +8,7 @@
 
 mod figure;
 mod frame;
+mod func_spec;
 mod glossary;
 mod options;
 mod overview;
@@ -15,7 +16,9 @@ mod release;
 mod text;
 mod views;
 
-pub use self::{figure::*, frame::*, glossary::*, options::*, overview::*, release::*, text::*, views::*};
+pub use self::{
+    figure::*, frame::*, func_spec::*, glossary::*, options::*, overview::*, release::*, text::*, views::*,
+};
 use serde::{Deserialize, Serialize};
 
 /// Something that can be selected: a value, block, edge, type, metadata node or record. The page only compares

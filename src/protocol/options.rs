@@ -2,7 +2,7 @@
 //!
 //! Permalinks and drafts hold these types as JSON. Fields may be added, with a default; none may be renamed.
 
-use super::{Release, View};
+use super::{FuncSpec, Release, View};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -91,6 +91,10 @@ pub struct Options {
     pub function: Option<String>,
     /// Arguments to fix before solving, each like `@f:%x=7`.
     pub pins: Vec<String>,
+    /// Have IPSCCP specialize functions, with these settings.
+    pub specialize: Option<FuncSpec>,
+    /// Calls for IPSCCP to specialize whatever they save, each like `@f:%call`, or `@f:%entry+2` if it has no result.
+    pub specialize_calls: Vec<String>,
     /// Widen booleans to `i32` where the triple is not PowerPC's.
     pub ppc32: bool,
 }
@@ -108,6 +112,8 @@ impl Default for Options {
             compare: None,
             function: None,
             pins: Vec::new(),
+            specialize: None,
+            specialize_calls: Vec::new(),
             ppc32: false,
         }
     }
@@ -117,7 +123,14 @@ impl Options {
     /// What still holds for another input: all but what names a part of this one.
     #[doc(hidden)]
     pub fn for_new_input(self) -> Options {
-        let mut options = Options { dump: None, member: None, function: None, pins: Vec::new(), ..self };
+        let mut options = Options {
+            dump: None,
+            member: None,
+            function: None,
+            pins: Vec::new(),
+            specialize_calls: Vec::new(),
+            ..self
+        };
         options.set_release(None);
         options
     }

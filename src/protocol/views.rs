@@ -10,6 +10,7 @@ pub enum Control {
     Comparison,
     Unsigned,
     Pins,
+    Specialization,
 }
 
 pub struct ViewFacts {
@@ -22,7 +23,6 @@ pub struct ViewFacts {
 }
 
 const NUMBERING: &[Control] = &[Control::Profile, Control::UseListOrder, Control::Comparison];
-const SOLVER: &[Control] = &[Control::Unsigned, Control::Pins];
 
 /// Each row is `Variant = "name", "title", "summary", controls, rewrites: BOOL;`, in the order of the page's tabs.
 macro_rules! views {
@@ -72,9 +72,9 @@ views! {
     Bitcode = "bitcode", "Bitcode", "The blocks and records of the bitcode file, with every operand decoded.",
         &[Control::UseListOrder], rewrites: false;
     Sccp = "sccp", "SCCP", "Sparse conditional constant propagation, one function at a time.",
-        SOLVER, rewrites: true;
+        &[Control::Unsigned, Control::Pins], rewrites: true;
     Ipsccp = "ipsccp", "IPSCCP", "Constant propagation across calls and globals.",
-        SOLVER, rewrites: true;
+        &[Control::Specialization, Control::Unsigned, Control::Pins], rewrites: true;
     BoolToInt = "bool-to-int", "Bool to int", "How PowerPC widens i1 returns and arguments to a full register.",
         &[], rewrites: true;
 }

@@ -35,7 +35,7 @@ struct Line {
 
 impl<'d> Diff<'d> {
     pub fn new(document: &'d Document, after: Module) -> Self {
-        let mut removed_variables = document.module.variables.clone();
+        let mut removed_variables = document.input_module().variables.clone();
         removed_variables.retain(|&variable| matches!(after[variable].kind, GlobalKind::Undefined));
         Diff { document, after, after_snippets: Snippets::default(), removed_variables, shown: RefCell::default() }
     }
@@ -149,8 +149,9 @@ impl<'d> Diff<'d> {
 
 /// What a function has a line for, in order.
 fn contents(module: &Module, function: Global) -> Vec<Entity> {
+    let Some(data) = module[function].as_function() else { return Vec::new() };
     let mut all = vec![function.into()];
-    for &block in &module.function(function).blocks {
+    for &block in &data.blocks {
         all.push(block.into());
         for inst in module.block_insts(block) {
             all.extend(module.records(inst).map(Entity::from).chain([inst.into()]));

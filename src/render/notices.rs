@@ -32,6 +32,9 @@ pub(crate) fn offers(fix: &Fix, options: &Options) -> Vec<Offer> {
     match fix {
         Fix::AllFunctions => vec![offer("Trace all functions", &|options| options.function = None)],
         Fix::RemovePin(pin) => vec![offer("Remove the pin", &|options| options.pins.retain(|other| other != pin))],
+        Fix::RemoveSpecializedCall(call) => {
+            vec![offer("Forget the call", &|options| options.specialize_calls.retain(|other| other != call))]
+        }
         Fix::ReadAs(dialect) if options.view.has_profiles() || !dialect.is_current() => {
             let fitting = Profile::ALL.iter().filter(|profile| profile.release() == release(*dialect));
             fitting.copied().map(use_profile).collect()

@@ -45,10 +45,12 @@ impl Session {
         let input = self.export(if only_function { &Export::Function } else { &Export::Input }, cursor)?;
         if let Some(run) = self.run.as_ref().filter(|_| only_function) {
             // What names another function or dump would no longer hold.
-            let kept =
-                run.with_dependent(|document, timeline| timeline.at(cursor).function.map(|kept| document.label(kept)));
+            let kept = run.with_dependent(|document, timeline| {
+                timeline.at(cursor).function.map(|kept| document.label(document.original(kept)))
+            });
             let prefix = format!("{}:", kept.unwrap_or_default());
             options.pins.retain(|pin| pin.starts_with(&prefix));
+            options.specialize_calls.clear();
             (options.dump, options.function) = (None, None);
         }
         Ok(Link { input, options, bookmark }.to_fragment())
@@ -74,13 +76,13 @@ fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String>
             timeline.analysis.rewritten().map(String::into_bytes).ok_or("This view changes nothing.".into())
         }
         Export::Promoted => {
-            let mut module = document.module.clone();
+            let mut module = document.input_module().clone();
             mem2reg::run(&mut module);
             Ok(document.printed(&module))
         }
         Export::Function | Export::Reproducer => {
             let function = at.function.ok_or("The module defines no function.")?;
-            let text = document.printed(&extract(&document.module, function));
+            let text = document.printed(&extract(document.input_module(), document.original(function)));
             let command = (views::entry(timeline.options.view).llvm_command)(document, &timeline.options);
             let run = (*export == Export::Reproducer).then(|| format!("; RUN: {command}\n\n"));
             let body = text.splitn(2, |&byte| byte == b'\n').last().filter(|_| text.starts_with(b"; ModuleID"));

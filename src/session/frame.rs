@@ -93,6 +93,7 @@ pub(super) fn function_entry(timeline: &Timeline, function: Global) -> FunctionE
 pub(super) fn annotations(timeline: &Timeline, at: At, first: u32, last: u32) -> Vec<Annotation> {
     let Timeline { document, analysis, .. } = timeline;
     let annotation = |&entity: &Entity| {
+        let entity = document.counterpart(entity, at.function);
         let span = document.span(entity);
         // A block without a label has no line of its own, and its note would pass for its first instruction's.
         let (text, tone) = analysis.annotate(at, entity).filter(|_| span.start < span.end)?;

@@ -15,6 +15,7 @@ use crate::render::compose::text;
 use crate::render::notices::refusal;
 use crate::views;
 use self_cell::self_cell;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 /// The largest input of the page, whose memory is that of 32-bit WebAssembly.
@@ -135,7 +136,12 @@ impl Session {
 }
 
 fn run(document: Rc<Document>, options: &Options) -> Result<Run, Notice> {
-    Run::try_new(document, |document| {
+    let derived = match views::sccp::document_for(&document, options) {
+        Ok(Cow::Owned(derived)) => Some(Rc::new(derived)),
+        Ok(Cow::Borrowed(_)) => None,
+        Err(error) => return Err(refusal(&document, &error, options)),
+    };
+    Run::try_new(derived.unwrap_or(document), |document| {
         Timeline::run(document, options).map_err(|error| refusal(document, &error, options))
     })
 }
@@ -160,7 +166,10 @@ fn answer(timeline: &Timeline, search: &mut tables::Search, request: Request) ->
         },
         Request::SubjectAt { cursor, position } => {
             let entity = document.entity_at(document.lines().offset(&document.source, position));
-            Response::Subject(entity.map(|entity| frame::selection(timeline, timeline.at(cursor), entity)))
+            let at = timeline.at(cursor);
+            Response::Subject(
+                entity.map(|entity| frame::selection(timeline, at, document.counterpart(entity, at.function))),
+            )
         }
         Request::Touching { cursor, subject, forward } => {
             let step = timeline.at(cursor).step;

@@ -35,7 +35,10 @@ pub(crate) fn entry(view: View) -> Entry {
         View::Uselist => new(uselist::run, Affects::NUMBERING, |_, _| "verify-uselistorder < %s".to_owned()),
         View::Bitcode => new(bitcode::run, Affects::BITCODE, dump_records),
         View::Sccp => solver(|_, _| "opt -S -passes=sccp < %s".to_owned()),
-        View::Ipsccp => solver(|_, _| "opt -S -passes='ipsccp<no-func-spec>' < %s".to_owned()),
+        View::Ipsccp => solver(|_, options| match options.specialize {
+            Some(settings) => format!("opt -S -passes=ipsccp{} < %s", settings.flags()),
+            None => "opt -S -passes='ipsccp<no-func-spec>' < %s".to_owned(),
+        }),
         View::BoolToInt => new(bool_to_int::run, Affects::empty(), bool_to_int::llvm_command),
     }
 }

@@ -104,9 +104,9 @@ fn link_holds_the_input_the_view_and_the_step() {
 }
 
 #[test]
-fn plain_ipsccp_warns_of_specialization() {
+fn plain_ipsccp_leaves_small_functions_alone_without_a_warning() {
     let (_, plain, warning) = run(&["opt", "-passes=ipsccp", "-"], MODULE);
-    assert!(warning.contains("specialize"), "{warning}");
+    assert_eq!(warning, "");
     assert_eq!(run(&["opt", "-S", "-passes=ipsccp<no-func-spec>", "-"], MODULE), (0, plain, String::new()));
 }
 

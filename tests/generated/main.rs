@@ -8,6 +8,7 @@ mod folds;
 mod literals;
 mod programs;
 mod ranges;
+mod specialized;
 #[path = "../support/mod.rs"]
 mod support;
 mod values;

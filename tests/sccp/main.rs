@@ -3,6 +3,7 @@
 mod pins;
 mod rewrite;
 mod shapes;
+mod specialize;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;

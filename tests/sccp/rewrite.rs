@@ -28,11 +28,11 @@ fn a_later_function_sees_the_range_of_an_earlier_one() {
 }
 
 #[test]
-fn warns_of_optnone_and_of_specialization() {
+fn warns_of_optnone() {
     let text = "define i8 @f() noinline optnone {\n  ret i8 0\n}\n";
     let warnings = |pass: &str| irscope(&["opt", &format!("-passes={pass}"), "-"], text).stderr;
     assert!(warnings("sccp").contains("<stdin>:1:1: warning: `sccp` skips this function"));
-    assert!(warnings("ipsccp").contains("may also specialize functions"));
+    assert_eq!(warnings("ipsccp"), "");
     assert_eq!(warnings("ipsccp<no-func-spec>"), "");
 }
 

@@ -23,14 +23,14 @@ out:
 }
 ";
 
-struct Page {
-    session: Session,
-    overview: Overview,
-    cursor: Cursor,
+pub struct Page {
+    pub session: Session,
+    pub overview: Overview,
+    pub cursor: Cursor,
 }
 
 impl Page {
-    fn open(text: &str, options: Options) -> Page {
+    pub fn open(text: &str, options: Options) -> Page {
         let mut session = Session::default();
         session.load(text.into());
         let Response::Overview(overview) = session.request(Request::Run { options, bookmark: Bookmark::default() })
@@ -40,16 +40,16 @@ impl Page {
         Page { session, cursor: Cursor { step: overview.steps, ..Cursor::default() }, overview: *overview }
     }
 
-    fn frame(&mut self) -> Frame {
+    pub fn frame(&mut self) -> Frame {
         let Response::Frame(frame) = self.session.request(Request::Frame { cursor: self.cursor }) else { panic!() };
         *frame
     }
 
-    fn panel(&mut self, title: &str) -> Panel {
+    pub fn panel(&mut self, title: &str) -> Panel {
         self.frame().panels.into_iter().find(|panel| panel.title == title).unwrap_or_else(|| panic!("no panel {title}"))
     }
 
-    fn rows(&mut self, title: &str) -> Vec<String> {
+    pub fn rows(&mut self, title: &str) -> Vec<String> {
         let request = Request::Rows {
             cursor: self.cursor,
             panel: self.panel(title).id,
@@ -61,7 +61,7 @@ impl Page {
         rows.rows.iter().map(|row| row.cells.iter().map(Text::to_string).collect::<Vec<_>>().join("|")).collect()
     }
 
-    fn notes(&mut self, first: u32, last: u32) -> Vec<Annotation> {
+    pub fn notes(&mut self, first: u32, last: u32) -> Vec<Annotation> {
         let Response::Annotations(notes) =
             self.session.request(Request::Annotations { cursor: self.cursor, first, last })
         else {
@@ -70,12 +70,12 @@ impl Page {
         notes
     }
 
-    fn select(&mut self, line: u32) {
+    pub fn select(&mut self, line: u32) {
         self.cursor.selection = Some(self.notes(line, line)[0].subject);
     }
 
     /// Steps from the start to the first sentence that begins so.
-    fn go_to(&mut self, start: &str) -> Frame {
+    pub fn go_to(&mut self, start: &str) -> Frame {
         let mut frames = (0..=self.overview.steps).map(|step| {
             self.cursor.step = step;
             self.frame()

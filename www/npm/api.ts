@@ -1,11 +1,11 @@
 // The npm package's API: the command line's jobs as functions, for Node and for browsers.
-import type { Profile, Release, Severity, View } from "../protocol/types.ts";
+import type { FuncSpec, Profile, Release, Severity, View } from "../protocol/types.ts";
 import { run } from "./engine.ts";
 
 /** LLVM IR as text or as bitcode. */
 export type Input = string | Uint8Array;
-export type { Release, View };
-export type Pass = "sccp" | "ipsccp<no-func-spec>" | "ppc-bool-ret-to-int" | "mem2reg";
+export type { FuncSpec, Release, View };
+export type Pass = "sccp" | "ipsccp" | "ipsccp<no-func-spec>" | "ppc-bool-ret-to-int" | "mem2reg";
 
 export interface ReadOptions {
   /** Do not repair pasted text. */
@@ -25,6 +25,10 @@ export interface Options extends ReadOptions {
   useListOrder?: boolean;
   /** Arguments to fix before solving, each like `@f:%x=7`. */
   pins?: string[];
+  /** Have IPSCCP specialize functions. `{}` means LLVM's defaults. */
+  specialize?: Partial<FuncSpec>;
+  /** Calls for IPSCCP to specialize whatever they save, each like `@f:%call`. */
+  specializeCalls?: string[];
 }
 
 export interface Diagnostic {
@@ -110,7 +114,7 @@ export function trace(input: Input, view: View, options: Options = {}): Promise<
 }
 
 /** The module after some passes, as `opt -S` prints it. */
-export function opt(input: Input, passes: Pass[], options: ReadOptions = {}): Promise<Report<string>> {
+export function opt(input: Input, passes: Pass[], options: ReadOptions & Pick<Options, "specialize"> = {}): Promise<Report<string>> {
   return job({ name: "opt", passes: passes.join(), options }, input, text);
 }
 

@@ -135,6 +135,48 @@ bookmark: Bookmark, };
 
 export type Front = "All" | "Automatic" | { "Chosen": number };
 
+export type FuncSpec = {
+/**
+ * Ask for no least size and no savings.
+ */
+force: boolean,
+/**
+ * How many clones a round may make, for each function that has a call worth one.
+ */
+maxClones: number,
+/**
+ * The most rounds. The constants in one round's clones may be worth more clones in the next.
+ */
+maxIters: number,
+/**
+ * Smaller functions are left to the inliner.
+ */
+minFunctionSize: number,
+/**
+ * The code that a clone must save, in percent of the function's size.
+ */
+minCodesizeSavings: number,
+/**
+ * The time that a clone must save, in percent of the function's size.
+ */
+minLatencySavings: number,
+/**
+ * The gain from inlining a function that is passed, in percent of the size, beyond which nothing else is asked.
+ */
+minInliningBonus: number,
+/**
+ * How many times its own size a function's clones may add up to.
+ */
+maxCodesizeGrowth: number,
+/**
+ * The address of a variable that may change counts as a constant.
+ */
+onAddress: boolean,
+/**
+ * Numbers and structs count as constants, and not only pointers.
+ */
+forLiteralConstant: boolean, };
+
 export type FunctionEntry = { id: number,
 /**
  * Without its `@`.
@@ -257,6 +299,14 @@ function: string | null,
  * Arguments to fix before solving, each like `@f:%x=7`.
  */
 pins: Array<string>,
+/**
+ * Have IPSCCP specialize functions, with these settings.
+ */
+specialize: FuncSpec | null,
+/**
+ * Calls for IPSCCP to specialize whatever they save, each like `@f:%call`, or `@f:%entry+2` if it has no result.
+ */
+specializeCalls: Array<string>,
 /**
  * Widen booleans to `i32` where the triple is not PowerPC's.
  */

@@ -88,6 +88,12 @@ pub(crate) enum Rule {
     Unhandled,
     /// A value that still waited for an undef when the worklists ran empty.
     ResolvedUndef,
+    /// An argument of a clone is the constant that the clone was made for.
+    Specialized,
+    /// Any other argument of a clone starts in the state of the original's.
+    Inherited,
+    /// A value was computed from a call that now goes to a clone, and starts again as unknown.
+    Invalidated,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -119,6 +125,24 @@ pub(crate) enum What {
     Revisit(Inst),
     /// The worklists are empty and no undef is left to resolve, in one function or in the module.
     FixedPoint(Option<Global>),
+    /// A function is copied for the constants that the call being visited passes.
+    Clone {
+        original: Global,
+        clone: Global,
+    },
+    /// A call goes to a clone from now on.
+    Redirect {
+        call: Inst,
+        clone: Global,
+    },
+    /// Clones have taken over all calls of a function, so none of its blocks is executable any
+    /// more.
+    Abandon(Global),
+    /// A call is passed a new constant variable in place of a stack slot.
+    Promote {
+        call: Inst,
+        variable: Global,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]

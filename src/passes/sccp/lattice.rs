@@ -12,7 +12,7 @@ use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::fold;
-use crate::ir::{BinaryOp, Feature, Flags, Module, Value};
+use crate::ir::{BinaryOp, Feature, Flags, IntPredicate, Module, Op, Value};
 use crate::num::{Int, Range};
 
 /// An interned range: equal handles mean equal ranges. It is neither empty nor full.
@@ -228,6 +228,23 @@ impl Lattice {
                 ),
                 None => first,
             },
+        }
+    }
+
+    /// The outcome of a comparison, if it is the same for all values that the states allow.
+    pub(super) fn decide(&self, op: Op, left: State, right: State) -> Option<bool> {
+        let Op::ICmp(predicate) = op else { return None };
+        if let (State::Constant(a), State::NotConstant(b))
+        | (State::NotConstant(a), State::Constant(b)) = (left, right)
+        {
+            let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
+            return (is_equality && a == b).then_some(predicate == IntPredicate::Ne);
+        }
+        let (left, right) = self.range(left).zip(self.range(right))?;
+        if left.icmp(predicate, right) {
+            Some(true)
+        } else {
+            left.icmp(predicate.inverse(), right).then_some(false)
         }
     }
 

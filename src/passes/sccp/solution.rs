@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cell, Lattice, Predicate, State};
+use smallvec::SmallVec;
+
+use super::{Cell, Lattice, Predicate, Specializations, State};
 use crate::fold::{self, Doubt};
 use crate::ir::{Block, Diagnostic, Global, Inst, Module, Type, Value, ValueMap};
 
@@ -18,6 +20,7 @@ pub(crate) struct Solution {
     pub(super) copy_indices: FxHashMap<Global, std::ops::Range<usize>>,
     /// The instructions whose state rests on something that we do not model.
     pub doubts: BTreeMap<Inst, Doubt>,
+    pub specializations: Specializations,
     /// The first field of each value; for a global, of its contents.
     first_fields: ValueMap<State>,
     /// The further fields of structs.
@@ -96,17 +99,40 @@ impl Solution {
         }
     }
 
+    /// The constant that can stand for a value. What is still unknown may be anything, so it
+    /// becomes undef.
+    pub(super) fn constant_or_undef(&self, module: &mut Module, value: Value) -> Option<Value> {
+        if value.as_inst().is_none() && value.as_arg().is_none() {
+            return value.is_constant().then_some(value);
+        }
+        let cells = Cell::of(value).fields(module);
+        if cells.clone().any(|cell| self.lattice.varies(self.state(cell))) {
+            return None;
+        }
+        let mut members = SmallVec::<[Value; 4]>::new();
+        for cell in cells {
+            let ty = cell.ty(module);
+            let constant = self.constant(module, self.state(cell), ty);
+            members.push(constant.unwrap_or_else(|| module.const_undef(ty)));
+        }
+        let ty = module.type_of(value);
+        Some(if module.types.is_struct(ty) {
+            module.const_aggregate(ty, &members)
+        } else {
+            members[0]
+        })
+    }
+
     /// One warning for each doubt.
     pub(crate) fn warnings<'a>(
         &'a self,
         module: &'a Module,
     ) -> impl Iterator<Item = Diagnostic> + 'a {
-        self.doubts.iter().map(|(&inst, doubt)| {
-            Diagnostic::warning(
-                module[inst].span,
-                format!("this value may differ from LLVM: it rests on {doubt}"),
-            )
-        })
+        let folds = self.doubts.iter().map(|(&inst, doubt)| {
+            let message = format!("this value may differ from LLVM: it rests on {doubt}");
+            Diagnostic::warning(module[inst].span, message)
+        });
+        folds.chain(self.specializations.warnings(module))
     }
 }
 

@@ -13,7 +13,8 @@ use smallvec::SmallVec;
 
 use super::predicates::Renamer;
 use super::{
-    Cell, Change, Event, Inputs, Rule, Scope, Solution, State, What, Worklists, promises, tracking,
+    Cell, Change, Event, Inputs, Request, Rule, Scope, Solution, State, What, Worklists, promises,
+    tracking,
 };
 use crate::fold::Folded;
 use crate::ir::{Arg, Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
@@ -35,28 +36,29 @@ pub(crate) struct Solver<'a, O> {
     pub(super) module: &'a mut Module,
     pub(super) solution: Solution,
     observer: &'a mut O,
-    worklists: Worklists,
+    pub(super) worklists: Worklists,
     renamer: Renamer,
     /// The function being solved, if it is solved alone.
     single_function: Option<Global>,
+    pub(super) request: Request,
     pub(super) pins: FxHashMap<Arg, State>,
     /// The states of constant operands that have been read.
     literals: ValueMap<Option<State>>,
     /// Instructions that read a value without having it as an operand, in the order in which they
     /// first did.
-    additional_users: FxHashMap<Value, SmallVec<[Inst; 2]>>,
+    pub(super) additional_users: FxHashMap<Value, SmallVec<[Inst; 2]>>,
     /// Spares most changes a look-up in `additional_users`.
     has_additional_users: ValueMap<bool>,
     /// The instructions that are in `additional_users` already.
     registered_users: EntitySet<Inst>,
     /// The executable blocks that may hold an instruction which waits for an undef.
-    blocks_with_undefs: Vec<Block>,
+    pub(super) blocks_with_undefs: Vec<Block>,
     /// Numbers the blocks in the order of the module.
     block_ranks: SecondaryMap<Block, u32>,
     ranked_blocks: u32,
     /// The values that were resolved so far. Only kept for an observer.
     resolved: FxHashSet<Value>,
-    visiting: Option<Inst>,
+    pub(super) visiting: Option<Inst>,
     /// Whether the visit under way has led to an event.
     eventful: bool,
 }
@@ -70,6 +72,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             observer,
             renamer: Renamer::default(),
             single_function: None,
+            request: Request::default(),
             pins: FxHashMap::default(),
             literals: ValueMap::default(),
             additional_users: FxHashMap::default(),
@@ -86,6 +89,11 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             solver.pin(pin);
         }
         solver
+    }
+
+    /// Has [`Self::solve`] specialize functions once the module is solved.
+    pub(crate) fn specializing(self, request: Request) -> Self {
+        Solver { request, ..self }
     }
 
     /// Solves the module, or each function of it alone; in that case `only` picks one.
@@ -140,6 +148,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             }
         }
         self.run();
+        self.specialize();
         destroyed
     }
 
@@ -159,13 +168,17 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.pins.insert(arg, state);
     }
 
-    /// Inserts the copies that carry a function's predicates, and decides whether its result is
-    /// tracked.
-    fn prepare(&mut self, function: Global) {
+    pub(super) fn rank_blocks(&mut self, function: Global) {
         for &block in &self.module.function(function).blocks {
             self.block_ranks[block] = self.ranked_blocks;
             self.ranked_blocks += 1;
         }
+    }
+
+    /// Inserts the copies that carry a function's predicates, and decides whether its result is
+    /// tracked.
+    fn prepare(&mut self, function: Global) {
+        self.rank_blocks(function);
         let first_copy = self.module.insts.len();
         self.renamer.insert_copies(self.module, function, &mut self.solution.predicates);
         self.solution.copy_indices.insert(function, first_copy..self.module.insts.len());
@@ -194,14 +207,19 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
 
     /// Goes on to the fixed point.
     fn run(&mut self) {
+        self.solve_while_resolving_undefs(|_| true);
+        self.announce(None, What::FixedPoint(self.single_function));
+    }
+
+    pub(super) fn solve_while_resolving_undefs(&mut self, resolves_in: impl Fn(Global) -> bool) {
         loop {
-            self.drain_worklists();
+            self.drain_worklists(|_| {});
             let mut blocks = std::mem::take(&mut self.blocks_with_undefs);
             blocks.sort_unstable_by_key(|&block| self.block_ranks[block]);
             for block in blocks {
                 // A struct gives up one field in each round, so a block stays until it has nothing
                 // to resolve.
-                if self.resolve_undefs(block) {
+                if resolves_in(self.module[block].function) && self.resolve_undefs(block) {
                     self.blocks_with_undefs.push(block);
                 }
             }
@@ -209,14 +227,13 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
                 break;
             }
         }
-        self.visiting = None;
-        self.emit(What::FixedPoint(self.single_function));
     }
 
     /// Empties the list of instructions, then that of blocks, and so on in turns.
-    fn drain_worklists(&mut self) {
+    pub(super) fn drain_worklists(&mut self, mut on_revisit: impl FnMut(Inst)) {
         loop {
             while let Some(inst) = self.worklists.next_inst() {
+                on_revisit(inst);
                 self.visiting = Some(inst);
                 self.eventful = false;
                 self.visit(inst);
@@ -261,18 +278,21 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         let mut resolved = false;
         self.visiting = self.module.first_inst(block);
         while let Some(inst) = self.visiting {
-            if let Some(cell) = self.unresolved_cell(inst) {
-                let mut awaited = None;
-                if O::ACTIVE {
-                    awaited = self.awaited_operand(inst);
-                    self.resolved.insert(cell.value);
-                }
-                self.set(cell, State::Overdefined, Rule::ResolvedUndef, [awaited, None]);
-                resolved = true;
-            }
+            resolved |= self.resolve_undef(inst);
             self.visiting = self.module.next_inst(inst);
         }
         resolved
+    }
+
+    pub(super) fn resolve_undef(&mut self, inst: Inst) -> bool {
+        let Some(cell) = self.unresolved_cell(inst) else { return false };
+        let mut awaited = None;
+        if O::ACTIVE {
+            awaited = self.awaited_operand(inst);
+            self.resolved.insert(cell.value);
+        }
+        self.set(cell, State::Overdefined, Rule::ResolvedUndef, [awaited, None]);
+        true
     }
 
     fn awaited_operand(&self, inst: Inst) -> Option<Cell> {
@@ -462,7 +482,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     }
 
     #[inline]
-    fn emit(&mut self, what: What) {
+    pub(super) fn emit(&mut self, what: What) {
         self.eventful = true;
         if !O::ACTIVE {
             return;
@@ -471,7 +491,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             What::Change(change) => Some(change.cell.value),
             What::Enter(function) | What::FixedPoint(Some(function)) => Some(function.into()),
             What::Edge { to: block, .. } | What::Visit(block) => Some(block.into()),
+            What::Clone { clone: function, .. } | What::Abandon(function) => Some(function.into()),
             What::Revisit(_) | What::FixedPoint(None) => None,
+            What::Redirect { .. } | What::Promote { .. } => None,
         };
         let function_of = |value: Value| match value.as_global() {
             Some(global) => self.module[global].as_function().map(|_| global),

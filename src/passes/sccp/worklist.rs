@@ -154,6 +154,11 @@ impl Worklists {
         Some(users)
     }
 
+    /// To be called when globals have gained or lost users.
+    pub(super) fn forget_global_users(&mut self) {
+        self.global_users.clear();
+    }
+
     pub(super) fn next_inst(&mut self) -> Option<Inst> {
         let inst = self.insts.pop()?;
         self.mark_visited(inst);

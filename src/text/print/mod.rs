@@ -60,6 +60,13 @@ pub fn module_with_spans(module: &Module, file_name: &str) -> (Vec<u8>, ValueMap
 #[derive(Default)]
 pub struct Snippets(Cell<(Slots, TypeTexts)>);
 
+/// A copy finds the numbers anew.
+impl Clone for Snippets {
+    fn clone(&self) -> Self {
+        Snippets::default()
+    }
+}
+
 impl Snippets {
     /// What `print` prints, cut to `limit` bytes and an ellipsis if it is longer.
     pub fn text(&self, module: &Module, limit: usize, print: impl FnOnce(&mut Printer)) -> String {

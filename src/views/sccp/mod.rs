@@ -1,6 +1,7 @@
 //! The SCCP and IPSCCP views, and the answer to "why?".
 
 mod causes;
+mod clones;
 mod graph;
 mod history;
 mod listing;
@@ -12,13 +13,16 @@ mod rewrite;
 mod roots;
 mod sentences;
 pub mod solved;
+mod specialized;
 mod standing;
 mod what_if;
 mod why;
+mod why_not;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+pub(crate) use self::clones::document_for;
 pub use self::roots::Root;
 use self::{
     causes::Link, listing::Listing, recording::Recording, rewrite::Rewrite, sentences::Narrator, what_if::WhatIf,
@@ -41,6 +45,8 @@ struct SccpView<'d> {
     globals: Vec<Global>,
     what_if: Option<WhatIf<'d>>,
     rewrite: OnceCell<Rewrite<'d>>,
+    /// A solve that specializes as LLVM does by default, made when a call is selected.
+    by_default: OnceCell<Option<solved::Solved<'d>>>,
     // Stepping mostly stays in one function, with one selection.
     last_listing: RefCell<Option<Rc<Listing>>>,
     last_chain: RefCell<Option<(Entity, Rc<[Link]>)>>,
@@ -53,6 +59,7 @@ pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         globals: document.module.globals.keys().filter(|&global| run.solved.known.tracks(global)).collect(),
         what_if: WhatIf::new(&run.solved, options),
         rewrite: OnceCell::new(),
+        by_default: OnceCell::new(),
         last_listing: RefCell::default(),
         last_chain: RefCell::default(),
         run,
@@ -69,7 +76,7 @@ fn sign(at: At) -> Sign {
 
 impl<'d> SccpView<'d> {
     fn rewrite(&self) -> &Rewrite<'d> {
-        self.rewrite.get_or_init(|| Rewrite::new(&self.run.solved))
+        self.rewrite.get_or_init(|| Rewrite::new(&self.run.solved, &self.options))
     }
 
     fn listing(&self, function: Global) -> Rc<Listing> {
@@ -97,11 +104,15 @@ impl<'d> SccpView<'d> {
     }
 }
 
-fn stage(event: &Event) -> &'static str {
+fn stage(document: &Document, event: &Event) -> &'static str {
     match event.what {
         What::Change(change) if change.rule == Rule::ResolvedUndef => "Resolve undefs",
         What::Change(_) | What::Enter(_) if event.at.is_none() => "Set up",
         What::FixedPoint(_) => "Fixed point",
+        What::Change(change) if change.rule == Rule::Invalidated => "Specialize",
+        What::Clone { .. } | What::Redirect { .. } | What::Abandon(_) | What::Promote { .. } => "Specialize",
+        What::Change(change) if matches!(change.rule, Rule::Specialized | Rule::Inherited) => "Specialize",
+        What::Enter(function) if document.copied_from(function).is_some() => "Specialize",
         _ => "Propagate",
     }
 }
@@ -127,6 +138,10 @@ impl Analysis for SccpView<'_> {
             Some(What::Revisit(inst)) if is_copy(inst.into()) => "recheck",
             Some(What::Revisit(_)) => "revisit",
             Some(What::FixedPoint(_)) | None => "solved",
+            Some(What::Clone { .. }) => "clone",
+            Some(What::Redirect { .. }) => "redirect",
+            Some(What::Abandon(_)) => "abandon",
+            Some(What::Promote { .. }) => "promote",
         };
         Mark { kind, entity: self.run.entity(step), function: event.and_then(|event| event.function) }
     }
@@ -144,9 +159,12 @@ impl Analysis for SccpView<'_> {
                 |event| event.function,
                 |function| function.map(|function| document.label(function)).unwrap_or_default(),
             ),
-            false => self.phases_by(stage, str::to_owned),
+            false => self.phases_by(|event| stage(document, event), str::to_owned),
         };
-        phases.unwrap_or_else(|| vec![Phase { title: "Propagate".to_owned(), start: 1 }])
+        phases.unwrap_or_else(|| {
+            let cloning = self.run.cloned.values().min().map(|&start| Phase { title: "Specialize".to_owned(), start });
+            std::iter::once(Phase { title: "Propagate".to_owned(), start: 1 }).chain(cloning).collect()
+        })
     }
 
     fn notices(&self) -> Vec<Notice> {
@@ -167,7 +185,9 @@ impl Analysis for SccpView<'_> {
 
     fn offers(&self, entity: Entity) -> Vec<Offer> {
         let document = self.run.solved.document;
-        let is_pinnable = |&arg: &_| pins::is_pinnable(&document.module, document.module.type_of(arg));
+        let is_pinnable = |&arg: &_| {
+            document.copied_from(arg).is_none() && pins::is_pinnable(&document.module, document.module.type_of(arg))
+        };
         let Some(arg) = entity.value().and_then(|value| value.as_arg()).filter(is_pinnable) else { return Vec::new() };
         let is_its_pin = |pin: &String| pins::split(document, pin).is_ok_and(|(pinned, _)| pinned == arg);
         let unpin = self.options.pins.iter().any(is_its_pin).then(|| Offer {

@@ -36,6 +36,7 @@ impl SccpView<'_> {
         let listing = self.listing(function);
         let mut panels = vec![self.graph_panel(at, &listing), self.values_panel(at, &listing)];
         panels.extend(self.globals_panel(at));
+        panels.extend(self.clones_panel(at));
         panels.push(self.rewrite_panel(at));
         panels.splice(..0, self.pins_panel());
         // At the end they are empty, and the rewrite needs the room.
@@ -43,6 +44,7 @@ impl SccpView<'_> {
             panels.extend(self.worklist_panels(at));
         }
         if let Some(selection) = at.selection {
+            panels.extend(self.verdict_panel(selection));
             panels.extend(self.why_panel(at, selection));
             panels.extend(selection.value().into_iter().flat_map(|value| self.value_panels(at, value)));
         }
@@ -71,6 +73,7 @@ impl SccpView<'_> {
                 let block = *worklists.blocks.versions.get(event?.blocks, index)?;
                 Row::new([text![document.name(block), elsewhere(block.into())]]).about(Entity::from(block))
             }
+            super::clones::CLONES => self.clone_row(at, index, sign(at))?,
             PINS => self.what_if.as_ref()?.row(solved, index as usize, sign(at)),
             REWRITE => self.rewrite().diff.row(at, index, |entity| self.rewrite().explain(&self.run, entity, sign(at))),
             _ => return None,
@@ -83,7 +86,8 @@ impl SccpView<'_> {
             What::Change(change) => Some(change.cell.value),
             What::Revisit(inst) => Some(inst.into()),
             What::Edge { to: block, .. } | What::Visit(block) => Some(block.into()),
-            What::Enter(_) => self.run.entity(at.step)?.value(),
+            What::Enter(_) | What::Clone { .. } | What::Abandon(_) => self.run.entity(at.step)?.value(),
+            What::Redirect { call, .. } | What::Promote { call, .. } => Some(call.into()),
             What::FixedPoint(_) => None,
         }
     }
@@ -191,6 +195,12 @@ impl SccpView<'_> {
             ];
             return Panel::new(REWRITE, TITLE, Body::Prose(vec![note]));
         }
+        if self.run.solved.document.knows_clones() && !self.options.pins.is_empty() {
+            let note = text![
+                "Pins do not apply to the rewrite, so it may have other clones than these. Remove the pins to see it."
+            ];
+            return Panel::new(REWRITE, TITLE, Body::Prose(vec![note]));
+        }
         if !at.shows(REWRITE) {
             return Panel::new(REWRITE, TITLE, Body::Prose(vec![text!["Running the pass…"]]));
         }
@@ -199,24 +209,34 @@ impl SccpView<'_> {
             && at.function.is_some_and(|function| self.run.solved.module.has_fn_attr(function, AttrKind::OptNone))
         {
             panel.caption = text!["The pass skips this function because of optnone."];
-        } else if self.what_if.is_some() {
+        } else if !self.options.pins.is_empty() {
             panel.caption.push(" Pins do not apply to the rewrite.");
         }
         panel
     }
 
     fn pins_panel(&self) -> Option<Panel> {
-        let columns = [
-            ("Function", Width::Short),
-            ("Value", Width::Short),
-            ("Without pins", Width::Wide),
-            ("With pins", Width::Wide),
-        ];
+        let Options { pins, specialize_calls: calls, .. } = &self.options;
+        let calls = if self.run.solved.document.knows_clones() { &calls[..] } else { &[] };
+        let [title, without, with, undo] = match calls {
+            [] => ["Changed by pins", "Without pins", "With pins", "Remove all pins"],
+            _ => ["What if", "Without", "With", "Undo all"],
+        };
+        let columns =
+            [("Function", Width::Short), ("Value", Width::Short), (without, Width::Wide), (with, Width::Wide)];
         let changed = self.what_if.as_ref()?.changed.len();
         let verdict = if changed == 0 { "Nothing ends differently with " } else { "What ends differently with " };
-        let panel = Panel::table(PINS, "Changed by pins", &columns, changed as u32, None);
-        let panel = panel.caption(text![verdict, listed(self.options.pins.iter().map(code), 4), "."]);
-        Some(panel.offer("Remove all pins", Action::change(&self.options, |options| options.pins.clear())))
+        let asked =
+            pins.iter().map(|pin| text![code(pin)]).chain(calls.iter().map(|call| text!["a clone for ", code(call)]));
+        let panel = Panel::table(PINS, title, &columns, changed as u32, None);
+        let panel = panel.caption(text![verdict, listed(asked.collect::<Vec<_>>().into_iter(), 4), "."]);
+        Some(panel.offer(
+            undo,
+            Action::change(&self.options, |options| {
+                options.pins.clear();
+                options.specialize_calls.retain(|call| !calls.contains(call));
+            }),
+        ))
     }
 
     fn worklist_panels(&self, at: At) -> [Panel; 2] {

@@ -31,6 +31,7 @@ pub(super) fn split<'a>(document: &Document, written: &'a str) -> Result<(Arg, &
     let (name, _) = readings.clone().next().ok_or(FORM)?;
     let (function, label) = readings
         .find_map(|(function, label)| Some((document.function_named(function)?, label)))
+        .filter(|&(function, _)| document.copied_from(function).is_none())
         .ok_or_else(|| format!("the module defines no function {name}"))?;
     let args = &document.module.function(function).args;
     let arg = args.iter().copied().find(|&arg| document.label(arg) == label).ok_or_else(|| {

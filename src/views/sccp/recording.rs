@@ -20,6 +20,9 @@ pub(crate) struct Recording<'d> {
     /// The step that made each block executable, and each edge feasible.
     pub reached: FxHashMap<Block, Step>,
     pub taken: FxHashMap<(Block, Block), Step>,
+    /// The step that made each clone, and that at which an original lost its last call.
+    pub cloned: FxHashMap<Global, Step>,
+    abandoned: FxHashMap<Global, Step>,
 }
 
 /// Keeps the events of the traced functions as steps. Of the others it keeps only the states, which steps refer to.
@@ -50,6 +53,7 @@ impl<'d> Recording<'d> {
         let (solved, worklists) = Solved::new(document, options, &mut recorder)?;
         let Recorder { log, elsewhere, .. } = recorder;
         let (mut reached, mut taken) = (FxHashMap::default(), FxHashMap::default());
+        let (mut cloned, mut abandoned) = (FxHashMap::default(), FxHashMap::default());
         let changes = log.iter().filter_map(|(step, event)| {
             match event.what {
                 What::Change(change) => return Some((change.cell, step)),
@@ -59,10 +63,24 @@ impl<'d> Recording<'d> {
                     reached.entry(to).or_insert(step);
                 }
                 What::Visit(_) | What::Revisit(_) | What::FixedPoint(_) => {}
+                What::Clone { clone, .. } => drop(cloned.insert(clone, step)),
+                What::Abandon(function) => drop(abandoned.insert(function, step)),
+                What::Redirect { .. } | What::Promote { .. } => {}
             }
             None
         });
-        Ok(Recording { changes: changes.collect(), solved, log, worklists, only, elsewhere, reached, taken })
+        Ok(Recording {
+            changes: changes.collect(),
+            solved,
+            log,
+            worklists,
+            only,
+            elsewhere,
+            reached,
+            taken,
+            cloned,
+            abandoned,
+        })
     }
 
     pub fn change(&self, step: Step) -> Option<&Change> {
@@ -88,16 +106,26 @@ impl<'d> Recording<'d> {
         traced.into_iter().chain(untraced).max_by_key(|&(at, _)| at).map_or(State::Unknown, |(_, state)| state)
     }
 
+    /// Whether a clone has been made by a step.
+    pub fn exists(&self, clone: Global, step: Step) -> bool {
+        self.is_end(step) || self.cloned.get(&clone).is_some_and(|&at| at <= step)
+    }
+
+    /// Whether clones have taken over all calls of a block's function by a step.
+    pub fn is_abandoned(&self, block: Block, step: Step) -> bool {
+        self.abandoned.get(&self.solved.module[block].function).is_some_and(|&at| at <= step)
+    }
+
     pub fn is_executable(&self, block: Block, step: Step) -> bool {
         match self.reached.get(&block) {
-            Some(&at) => at <= step,
+            Some(&at) => at <= step && !self.is_abandoned(block, step),
             None => self.is_end(step) && self.solved.known.is_executable(block),
         }
     }
 
     pub fn is_feasible(&self, from: Block, to: Block, step: Step) -> bool {
         match self.taken.get(&(from, to)) {
-            Some(&at) => at <= step,
+            Some(&at) => at <= step && !self.is_abandoned(from, step),
             None => self.is_end(step) && self.solved.known.is_feasible(from, to),
         }
     }

@@ -9,8 +9,9 @@ use crate::document::Entity;
 use crate::document::names::code;
 use crate::ir::{Flags, Value};
 use crate::num::Sign;
+use crate::passes::sccp::specialize::Verdict;
 use crate::passes::sccp::{Cell, Edit, EditKind, State, run_pass};
-use crate::protocol::Text;
+use crate::protocol::{Options, Text};
 use crate::render::compose::{step_link, text};
 use crate::render::diff::Diff;
 use crate::trace::{Log, Step};
@@ -26,9 +27,11 @@ pub(super) struct Rewrite<'d> {
 }
 
 impl<'d> Rewrite<'d> {
-    pub fn new(shown: &Solved<'d>) -> Self {
-        let (mut module, mut log) = (shown.document.module.clone(), Log::default());
-        let known = run_pass(&mut module, shown.scope, &mut log);
+    pub fn new(shown: &Solved<'d>, options: &Options) -> Self {
+        // The run itself has read these options, so they hold no error.
+        let request = super::clones::request(shown.document, options).unwrap_or_default();
+        let (mut module, mut log) = (shown.document.input_module().clone(), Log::default());
+        let known = run_pass(&mut module, shown.scope, &request, &mut log);
         let mut edits: FxHashMap<Value, Vec<Edit>> = FxHashMap::default();
         for (_, &edit) in log.iter() {
             let list = edits.entry(edit.target).or_default();
@@ -67,6 +70,11 @@ impl<'d> Rewrite<'d> {
         if let Some(block) = old_block.or(value.as_block()).filter(|&block| is_dead(block)) {
             return Some(text![document.name(block), " is dead."]);
         }
+        let made = &self.solved.known.specializations;
+        let verdict = value.as_inst().and_then(|call| made.verdicts.get(&call));
+        if let (Some(&Verdict::Specialized(clone)), None) = (verdict, self.edits.get(&value)) {
+            return Some(text!["The call goes to the clone ", document.name(clone), "."]);
+        }
         let reasons = self.edits.get(&value)?.iter().map(|edit| sentence(self.reason(run, edit, sign)));
         reasons.reduce(|first, second| text![first, " ", second])
     }
@@ -91,6 +99,7 @@ impl<'d> Rewrite<'d> {
             EditKind::Memory => text!["memory of an argument may now be a global's"],
             EditKind::UnusedResult => text!["no caller needs the result"],
             EditKind::ConstantGlobal => text!["the variable is not needed"],
+            EditKind::Superseded => text!["clones have taken over all its calls"],
         };
         text![facts.map(|facts| text![facts, ", so "]), effect]
     }

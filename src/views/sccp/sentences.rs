@@ -64,6 +64,15 @@ impl Narrator<'_> {
                     " again, since something that it reads has changed, and learns nothing new"
                 ]
             }
+            What::Clone { original, clone } => solved.cloning(original, clone),
+            What::Redirect { call, clone } => solved.redirection(call, clone),
+            What::Abandon(function) => solved.abandonment(function),
+            What::Promote { call, variable } => solved.promotion(call, variable),
+            What::FixedPoint(None) if !self.run.is_end(self.step) && solved.document.knows_clones() => {
+                text![
+                    "the worklists are empty, so the module is at its fixed point. Specialization now looks for calls that pass constants"
+                ]
+            }
             What::FixedPoint(function) => {
                 let whole = function.map_or(text!["the module"], |function| text![solved.document.name(function)]);
                 text![
@@ -107,6 +116,9 @@ impl Narrator<'_> {
             call.and_then(|call| module.function_of(call)),
             tracking::can_track_arguments(&document.module, function),
         ) {
+            (Some(caller), _) if document.copied_from(function).is_some() => {
+                text!["it is made for a call in an executable block of ", document.name(caller)]
+            }
             (Some(caller), _) => text!["an executable block of ", document.name(caller), " calls it"],
             _ if *scope == Scope::Function => text!["SCCP assumes that the function is called"],
             (_, Err(tracking::Obstacle::NotInternal)) => text!["other modules may call it"],
@@ -191,6 +203,20 @@ impl Narrator<'_> {
             Rule::WidePhi => text!["the solver does not look at a phi with more than ", MAX_PHI_OPERANDS, " inputs"],
             Rule::Predicate => self.narrowing(change, first, second),
             Rule::Unhandled => text!["the solver has no rule for this ", operation()],
+            Rule::Specialized => text!["the clone was made for that constant"],
+            Rule::Inherited => {
+                text!["the clone is not made for this argument, so it starts as the original's has ended"]
+            }
+            Rule::Invalidated => {
+                let call = change.inputs[0].filter(|call| call.value != change.cell.value);
+                let subject = call.map_or(text!["the call"], |call| {
+                    text!["it rests on ", self.run.solved.whole_name(call), ", which"]
+                });
+                text![
+                    subject,
+                    " now goes to a clone with a known result. No merge can improve a state, so it starts again"
+                ]
+            }
             Rule::ResolvedUndef => {
                 let awaited = change.inputs[0].map_or(text!["a value"], |cell| self.run.solved.name(cell));
                 text![

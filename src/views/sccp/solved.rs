@@ -4,7 +4,7 @@ use crate::document::names::{code, named};
 use crate::document::{Document, Entity};
 use crate::ir::{Block, Diagnostic, Global, Inst, Module, Type, Value};
 use crate::num::{Int, Range, Sign};
-use crate::passes::sccp::{Cell, Event, Guard, Predicate, Scope, Solution, Solver, State, Worklists};
+use crate::passes::sccp::{Cell, Event, Guard, Predicate, Request, Scope, Solution, Solver, State, Worklists};
 use crate::protocol::{Level, Options, Text, Tone, View};
 use crate::render::compose::text;
 use crate::text::print::Snippets;
@@ -35,11 +35,23 @@ impl<'d> Solved<'d> {
         options: &Options,
         observer: &mut impl Observer<Event>,
     ) -> Result<(Self, Worklists), Diagnostic> {
+        // Only a document that was made for these options can name their clones.
+        let request =
+            if document.knows_clones() { super::clones::request(document, options)? } else { Request::default() };
+        Self::specializing(document, options, request, observer)
+    }
+
+    pub(super) fn specializing(
+        document: &'d Document,
+        options: &Options,
+        request: Request,
+        observer: &mut impl Observer<Event>,
+    ) -> Result<(Self, Worklists), Diagnostic> {
         document.require_current_release()?;
-        let (mut module, scope) = (document.module.clone(), scope_of(options));
+        let (mut module, scope) = (document.input_module().clone(), scope_of(options));
         let pins = super::pins::read(document, &mut module, options)?;
         let only = document.chosen_function(options)?;
-        let (known, worklists) = Solver::new(&mut module, pins, observer).solve(scope, only);
+        let (known, worklists) = Solver::new(&mut module, pins, observer).specializing(request).solve(scope, only);
         Ok((Solved::of(document, scope, module, known), worklists))
     }
 

@@ -32,6 +32,9 @@ impl Recording<'_> {
         if let Some(block) = solved.home(value) {
             match self.block_tone(block, step) {
                 tone if value == block.into() => return Some((word(tone, "executable", "dead").to_owned(), tone)),
+                Tone::Dead if value.as_global().is_some() && self.is_abandoned(block, step) => {
+                    return Some(("replaced by its clones".to_owned(), Tone::Dead));
+                }
                 Tone::Dead if value.as_global().is_some() => return Some(("never called".to_owned(), Tone::Dead)),
                 Tone::Live => {}
                 tone => return Some((String::new(), tone)),
@@ -87,7 +90,7 @@ impl Recording<'_> {
         let was_solved_alone = self.solved.scope == Scope::Function
             && self.is_executable(module.function(function).blocks[0], step)
             && self.log.get(step).is_some_and(is_over);
-        if self.is_end(step) || was_solved_alone { Tone::Dead } else { Tone::Pending }
+        if self.is_end(step) || was_solved_alone || self.is_abandoned(block, step) { Tone::Dead } else { Tone::Pending }
     }
 }
 

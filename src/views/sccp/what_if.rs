@@ -16,11 +16,14 @@ pub(super) struct WhatIf<'d> {
 }
 
 impl<'d> WhatIf<'d> {
-    /// `None` if there are no pins.
+    /// `None` if there are no pins, and no calls that were asked to be specialized.
     pub fn new(pinned: &Solved<'d>, options: &Options) -> Option<Self> {
         let document = pinned.document;
-        let module = &document.module;
-        let without = (!options.pins.is_empty()).then(|| Options { pins: Vec::new(), ..options.clone() })?;
+        let module = document.input_module();
+        if options.pins.is_empty() && (options.specialize_calls.is_empty() || !document.knows_clones()) {
+            return None;
+        }
+        let without = Options { pins: Vec::new(), specialize_calls: Vec::new(), ..options.clone() };
         let (unpinned, _) = Solved::new(document, &without, &mut Silent).ok()?;
         let members = |&function: &Global| {
             let data = module.function(function);
@@ -34,8 +37,8 @@ impl<'d> WhatIf<'d> {
             let args = data.args.iter().map(|&arg| Entity::from(arg));
             args.chain(body).chain(edges.map(|(from, to)| Entity::Edge(from, to))).chain([function.into()])
         };
-        let all =
-            document.functions().iter().flat_map(members).chain(module.variables.iter().map(|&global| global.into()));
+        let functions = document.functions().iter().filter(|&&function| document.copied_from(function).is_none());
+        let all = functions.flat_map(members).chain(module.variables.iter().map(|&global| global.into()));
         let changed = all.filter(|&entity| !pinned.ends_as_in(&unpinned, entity)).collect();
         Some(WhatIf { unpinned, changed })
     }

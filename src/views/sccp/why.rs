@@ -48,6 +48,8 @@ impl Recording<'_> {
             What::Visit(block) => block.into(),
             What::Revisit(inst) => self.solved.entity(inst),
             What::FixedPoint(function) => function?.into(),
+            What::Clone { clone: function, .. } | What::Abandon(function) => function.into(),
+            What::Redirect { call, .. } | What::Promote { call, .. } => call.into(),
         })
     }
 
@@ -109,6 +111,9 @@ impl Recording<'_> {
         let Solved { document, module, .. } = &self.solved;
         let function = module[block].function;
         let why = match module.predecessors(block).next() {
+            None if self.solved.known.specializations.dead.contains(&function) => {
+                text!["clones have taken over all calls of ", document.name(function)]
+            }
             _ if module.function(function).blocks[0] == block => {
                 let callers =
                     if module.is_used(function) { "no executable block calls it" } else { "nothing calls it" };

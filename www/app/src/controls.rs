@@ -35,6 +35,7 @@ pub fn ViewOptions() -> impl IntoView {
         Control::Comparison => comparison(session),
         Control::Unsigned => unsigned(session),
         Control::Pins => pins(session),
+        Control::Specialization => specialization(session),
     };
     let of_view = move |view: View| view.facts().controls.iter().map(control).collect::<Vec<_>>().into_any();
     view! {
@@ -157,6 +158,32 @@ fn unsigned(session: Session) -> AnyView {
         Signal::derive(move || session.cursor.get().unsigned),
         Callback::new(move |unsigned| session.set_unsigned(unsigned)),
     )
+}
+
+/// Off, by LLVM's rules, or for every call with a constant; and the calls that were asked for one by one.
+fn specialization(session: Session) -> AnyView {
+    let mode = choice(
+        "Specialize",
+        ["Off", "As LLVM", "Forced"].map(str::to_owned).into(),
+        option(session, |options| options.specialize.map_or(0, |settings| 1 + usize::from(settings.force))),
+        Callback::new(move |index: usize| {
+            session.configure(|options| {
+                let mut settings = options.specialize.unwrap_or_default();
+                settings.force = index == 2;
+                options.specialize = (index > 0).then_some(settings);
+            })
+        }),
+    );
+    let call = move |call: String| {
+        chip(&format!("specialize {call}"), "Do not specialize this call", move || {
+            session.configure(|options| options.specialize_calls.retain(|it| *it != call))
+        })
+    };
+    let calls = keyed(
+        move || session.options.with(|options| options.specialize_calls.clone()),
+        move |calls| calls.into_iter().map(call).collect::<Vec<_>>().into_any(),
+    );
+    (mode, calls).into_any()
 }
 
 fn pins(session: Session) -> AnyView {

@@ -24,18 +24,21 @@ pub struct Args {
     enumerator: Enumerator,
     #[command(flatten)]
     pins: Pins,
+    #[command(flatten)]
+    specialize: super::specialize::Specialize,
 }
 
 fn anchor(text: &str) -> Result<String, &'static str> {
     Bookmark::from_anchor(text).map(|_| text.to_owned()).ok_or("expected a number, `end`, or an anchor")
 }
 
-pub fn run(Args { io, base, view, step, function, enumerator, pins }: Args) -> Outcome {
+pub fn run(Args { io, base, view, step, function, enumerator, pins, specialize }: Args) -> Outcome {
     let mut options = io.options();
     enumerator.apply(&mut options);
     options.view = view;
     options.function = function;
     options.pins = pins.pins;
+    specialize.apply(&mut options);
     let link = io.accept(Link::to_step(io.read()?, options, &step))?;
     let base = base.split('#').next().unwrap_or_default();
     io.write(|out| writeln!(out, "{base}#{}", link.to_fragment()))

@@ -9,6 +9,7 @@ mod ids;
 mod lattice;
 mod link;
 pub mod opt;
+mod specialize;
 mod trace;
 mod why;
 

@@ -11,6 +11,8 @@ pub struct Args {
     passes: Vec<Pass>,
     #[command(flatten)]
     io: Io,
+    #[command(flatten)]
+    limits: super::specialize::Limits,
     /// Accepted as by `opt`: the output is always text
     #[arg(short = 'S')]
     _text: bool,
@@ -19,15 +21,20 @@ pub struct Args {
 /// LLVM's tools take long flags with one dash, and people will type `-passes=` that way.
 pub fn with_two_dashes(argument: OsString) -> OsString {
     match argument.to_str() {
-        Some(flag) if flag == "-passes" || flag.starts_with("-passes=") => format!("-{flag}").into(),
+        Some(flag) if is_llvm_flag(flag) => format!("-{flag}").into(),
         _ => argument,
     }
 }
 
-pub fn run(Args { passes, io, .. }: Args) -> Outcome {
+fn is_llvm_flag(argument: &str) -> bool {
+    let name = argument.split_once('=').map_or(argument, |(name, _)| name);
+    name == "-passes" || name == "-force-specialization" || name.starts_with("-funcspec-")
+}
+
+pub fn run(Args { passes, io, limits, .. }: Args) -> Outcome {
     let mut document = io.load(&io.options())?;
     for pass in passes {
-        io.accept(document.optimize(pass))?;
+        io.accept(document.optimize_with(pass, limits.settings()))?;
     }
     io.show(&document.omissions());
     io.write(|out| document.print(out))

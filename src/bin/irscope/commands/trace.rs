@@ -20,14 +20,17 @@ pub struct Args {
     enumerator: Enumerator,
     #[command(flatten)]
     pins: Pins,
+    #[command(flatten)]
+    specialize: super::specialize::Specialize,
 }
 
-pub fn run(Args { view, io, listing, enumerator, pins }: Args) -> Outcome {
+pub fn run(Args { view, io, listing, enumerator, pins, specialize }: Args) -> Outcome {
     let mut options = io.options();
     enumerator.apply(&mut options);
     options.view = view;
     options.function = listing.function;
     options.pins = pins.pins;
+    specialize.apply(&mut options);
     let document = io.load(&options)?;
     io.print(&io.accept(document.trace(&options))?, listing.json)?;
     // Of broken bitcode, the records were shown as far as they go.

@@ -24,13 +24,16 @@ pub struct Args {
     listing: Listing,
     #[command(flatten)]
     pins: Pins,
+    #[command(flatten)]
+    specialize: super::specialize::Specialize,
 }
 
-pub fn run(Args { io, owner, subject, solver, listing, pins }: Args) -> Outcome {
+pub fn run(Args { io, owner, subject, solver, listing, pins, specialize }: Args) -> Outcome {
     let mut options = io.options();
     options.view = solver;
     options.function = listing.function;
     options.pins = pins.pins;
+    specialize.apply(&mut options);
     let document = io.load(&options)?;
     io.print(&io.accept(document.why(&options, &owner, &subject))?, listing.json)
 }

@@ -11,7 +11,7 @@ const ALLOCATES: u64 = 1;
 const HARMLESS_BUNDLES: [&str; 6] =
     ["deopt", "funclet", "ptrauth", "kcfi", "convergencectrl", "deactivation-symbol"];
 
-pub(super) fn is_removable(module: &Module, inst: Inst) -> bool {
+pub(crate) fn is_removable(module: &Module, inst: Inst) -> bool {
     match module[inst].op {
         Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Invoke(_) | Op::CallBr(_) => false,
         Op::Resume | Op::Unreachable | Op::CleanupRet | Op::CatchRet => false,

@@ -22,28 +22,6 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         }
     }
 
-    /// The constant that can stand for a value. What is still unknown may be anything, so it
-    /// becomes undef.
-    pub(super) fn constant(&mut self, value: Value) -> Option<Value> {
-        let cells = Cell::of(value).fields(self.module);
-        if cells.clone().any(|cell| self.solution.lattice.varies(self.solution.state(cell))) {
-            return None;
-        }
-        let members = cells.map(|cell| {
-            let ty = cell.ty(self.module);
-            self.solution
-                .constant(self.module, self.solution.state(cell), ty)
-                .unwrap_or_else(|| self.module.const_undef(ty))
-        });
-        let members: SmallVec<[Value; 4]> = members.collect();
-        let ty = self.module.type_of(value);
-        Some(if self.module.types.is_struct(ty) {
-            self.module.const_aggregate(ty, &members)
-        } else {
-            members[0]
-        })
-    }
-
     /// What the solution says of an integer operand.
     pub(super) fn range(&mut self, value: Value) -> Range {
         let width = self
@@ -72,7 +50,9 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
     }
 
     fn fold(&mut self, inst: Inst) -> bool {
-        let Some(constant) = self.constant(inst.into()) else { return false };
+        let Some(constant) = self.solution.constant_or_undef(self.module, inst.into()) else {
+            return false;
+        };
         let removable = effects::is_removable(self.module, inst);
         // A `ret` must return its `musttail` call, and an attached call reads the result without
         // being a use.

@@ -23,7 +23,7 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         for arg in self.module.function(function).args.clone() {
             if self.is_called(function)
                 && self.module.is_used(arg)
-                && let Some(constant) = self.constant(arg.into())
+                && let Some(constant) = self.solution.constant_or_undef(self.module, arg.into())
             {
                 self.replace(arg.into(), constant, EditKind::ConstantOperand);
                 if pointer.is_none() && self.module.types.is_ptr(self.module[arg].ty) {

@@ -17,7 +17,8 @@ mod variables;
 
 use rustc_hash::FxHashSet;
 
-use super::{Cell, Scope, Solution, Solver, State};
+pub(super) use self::effects::is_removable;
+use super::{Cell, Request, Scope, Solution, Solver, State};
 use crate::ir::attributes::AttrKind;
 use crate::ir::{Block, Flags, Global, Inst, Module, Op, SymbolTable, Value};
 use crate::trace::{Observer, Silent};
@@ -59,22 +60,25 @@ pub(crate) enum EditKind {
     UnusedResult,
     /// The variable never changes; it goes, with the stores to it.
     ConstantGlobal,
+    /// Clones have taken over all calls of the function.
+    Superseded,
 }
 
-/// Runs `sccp` or `ipsccp<no-func-spec>`. Gives the solution that it went by.
+/// Runs `sccp` or `ipsccp`. Gives the solution that it went by.
 pub(crate) fn run_pass<O: Observer<Edit>>(
     module: &mut Module,
     scope: Scope,
+    request: &Request,
     observer: &mut O,
 ) -> Solution {
-    let functions: Vec<Global> = module.definitions().collect();
     let mut silent = Silent;
-    let mut solver = Solver::new(module, Vec::new(), &mut silent);
+    let mut solver = Solver::new(module, Vec::new(), &mut silent).specializing(request.clone());
     if scope == Scope::Module {
         let destroyed = solver.solve_module();
-        Rewriter::new(solver.module, &solver.solution, observer).module(&functions, destroyed);
+        Rewriter::new(solver.module, &solver.solution, observer).module(&destroyed);
         return solver.solution;
     }
+    let functions: Vec<Global> = solver.module.definitions().collect();
     for function in functions {
         if !solver.module.has_fn_attr(function, AttrKind::OptNone) {
             solver.solve_function(function);
@@ -112,17 +116,19 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
         }
     }
 
-    fn module(mut self, functions: &[Global], destroyed: Vec<Value>) {
-        for &function in functions {
+    fn module(mut self, destroyed: &[Value]) {
+        let is_alive = |function: &Global| !self.solution.specializations.dead.contains(function);
+        let functions: Vec<Global> = self.module.definitions().filter(is_alive).collect();
+        for &function in &functions {
             self.replace_arguments(function);
             self.body(function);
         }
-        for &function in functions {
+        for &function in &functions {
             self.infer_result_attribute(function);
             self.infer_argument_attributes(function);
             self.drop_result(function);
         }
-        self.remove_constant_variables(&destroyed);
+        self.remove_globals(destroyed);
     }
 
     fn body(&mut self, function: Global) {

@@ -13,13 +13,14 @@ const EXPRESSION_OPERAND: usize = 1;
 
 impl<O: Observer<Edit>> Rewriter<'_, O> {
     /// `destroyed` are the dead constants that the solver cleared away.
-    pub(super) fn remove_constant_variables(&mut self, destroyed: &[Value]) {
+    /// The functions that specialization has left without calls go too.
+    pub(super) fn remove_globals(&mut self, destroyed: &[Value]) {
         let solution = self.solution;
         let never_changes = |&global: &Global| {
             solution.tracks(global)
                 && !solution.lattice.varies(solution.state(Cell::contents(global)))
         };
-        let globals: Vec<Global> =
+        let mut globals: Vec<Global> =
             self.module.variables.iter().copied().filter(never_changes).collect();
         let mut nodes_changed = false;
         for &global in &globals {
@@ -29,6 +30,14 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
                 self.erase(access);
             }
             nodes_changed |= describe_as_constant(self.module, global).is_some();
+        }
+        for &function in &solution.specializations.dead {
+            self.note(function, EditKind::Superseded, []);
+            let callers = self.module.users(function).filter_map(Value::as_inst);
+            for inst in callers.chain(self.module.function_insts(function)).collect::<Vec<_>>() {
+                self.erase(inst);
+            }
+            globals.push(function);
         }
         let gone: Vec<Value> =
             destroyed.iter().copied().chain(globals.iter().map(|&global| global.into())).collect();

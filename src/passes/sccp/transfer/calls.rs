@@ -45,7 +45,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
         }
     }
 
-    fn visit_result(&mut self, call: Inst) {
+    pub(in crate::passes::sccp) fn visit_result(&mut self, call: Inst) {
         if let Some(callee) = self.tracked_callee(call) {
             for cell in Cell::of(call).fields(self.module) {
                 let source = Cell::contents(callee).field(cell.field);
@@ -212,7 +212,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     }
 
     /// A callee that writes no memory cannot tell a `byval` copy from the original.
-    fn gets_a_copy(&self, callee: Global, position: usize) -> bool {
+    pub(in crate::passes::sccp) fn gets_a_copy(&self, callee: Global, position: usize) -> bool {
         let (attributes, list) = (&self.module.attributes, self.module.function(callee).attrs);
         let memory =
             || attributes.int(attributes.function(list), AttrKind::Memory).unwrap_or(Memory::ANY.0);

@@ -2,7 +2,7 @@
 
 use super::{one, two};
 use crate::fold;
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Value};
+use crate::ir::{BinaryOp, CastOp, Flags, Inst, Value};
 use crate::num::Int;
 use crate::passes::sccp::lattice::Arithmetic;
 use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
@@ -106,7 +106,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 let folded = fold::compare(self.module, op, left, right);
                 self.accept(inst, folded)
             } else {
-                let truth = self.decide(op, left_state, right_state);
+                let truth = self.solution.lattice.decide(op, left_state, right_state);
                 truth.map(|truth| {
                     fold::int_const(self.module, self.module[inst].ty, Int::from_bool(truth))
                 })
@@ -116,24 +116,6 @@ impl<O: Observer<Event>> Solver<'_, O> {
             Some(result) => self.mark_constant(cell, result, Rule::Compare, two(left, right)),
             None if waits && !self.solution.lattice.is_constant(self.solution.state(cell)) => {}
             None => self.mark_overdefined(inst, Rule::Compare, two(left, right)),
-        }
-    }
-
-    /// The outcome of a comparison, if it is the same for all values that the states allow.
-    fn decide(&self, op: Op, left: State, right: State) -> Option<bool> {
-        let Op::ICmp(predicate) = op else { return None };
-        if let (State::Constant(a), State::NotConstant(b))
-        | (State::NotConstant(a), State::Constant(b)) = (left, right)
-        {
-            let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
-            return (is_equality && a == b).then_some(predicate == IntPredicate::Ne);
-        }
-        let (left, right) =
-            self.solution.lattice.range(left).zip(self.solution.lattice.range(right))?;
-        if left.icmp(predicate, right) {
-            Some(true)
-        } else {
-            left.icmp(predicate.inverse(), right).then_some(false)
         }
     }
 
