@@ -197,7 +197,10 @@ impl Document {
                 _ if self.module.dialect.is_current() => {
                     format!("this reads as {dialect}'s IR: try `--llvm {}`", dialect.major())
                 }
-                _ => format!("this reads as {dialect}'s IR: try `--profile llvm{}`", dialect.major()),
+                _ => {
+                    let flags: Vec<_> = profiles_on(dialect).map(|profile| format!("`--profile {}`", profile.name())).collect();
+                    format!("this reads as {dialect}'s IR: try {}", flags.join(" or "))
+                }
             };
             Diagnostic::general(Severity::Note, advice)
         });
@@ -311,6 +314,11 @@ impl Options {
     pub(crate) fn accepts(&self, dialect: Dialect) -> bool {
         self.dialect().map_or(dialect.is_current(), |wanted| wanted == dialect)
     }
+}
+
+/// The profiles that work on a dialect's IR.
+pub(crate) fn profiles_on(dialect: Dialect) -> impl Iterator<Item = Profile> {
+    Profile::ALL.iter().copied().filter(move |profile| profile.release() == release(dialect))
 }
 
 /// The public name of a current dialect.

@@ -115,6 +115,8 @@ features! {
     MaximumNumberAtomics since Llvm23,
     /// A subprogram retains its static variables and its types, which the compile unit once listed.
     RetainedStaticsAndTypes since Llvm23,
+    /// Debug info is dropped if a subprogram has no `type`.
+    SubprogramsNeedTypes since Llvm23,
 
     // Text.
     /// `splat (i32 1)`, `!DIExpression` in place, and `\\` for a backslash.

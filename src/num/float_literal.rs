@@ -5,25 +5,11 @@ use rustc_apfloat::ppc::DoubleDouble;
 use rustc_apfloat::{Float as ApFloat, Round, Status};
 
 use super::float::{MALFORMED, TOO_LONG, raw_bits, write_hex};
+use super::float_math::in_format;
 use super::{Float, FloatKind};
 
 /// Enough for every digit of the smallest `fp128`. Reading a decimal takes quadratic time.
 const LONGEST_LITERAL: usize = 20_000;
-
-/// Calls a generic function with the type that computes in a format.
-macro_rules! in_format {
-    ($kind:expr, $function:ident($($argument:expr),*)) => {
-        match $kind {
-            FloatKind::Half => $function::<Half>($($argument),*),
-            FloatKind::BFloat => $function::<BFloat>($($argument),*),
-            FloatKind::Float => $function::<Single>($($argument),*),
-            FloatKind::Double => $function::<Double>($($argument),*),
-            FloatKind::X86Fp80 => $function::<X87DoubleExtended>($($argument),*),
-            FloatKind::Fp128 => $function::<Quad>($($argument),*),
-            FloatKind::PpcFp128 => $function::<DoubleDouble>($($argument),*),
-        }
-    };
-}
 
 impl Float {
     /// Reads a decimal or `0x1.8p3`, which is rounded to the format; `+inf`, `-qnan`, `+nan(0x1)` or `+snan(0x1)`;
@@ -49,7 +35,11 @@ impl Float {
         } else if text.starts_with("0x") && !text.contains('.') {
             return Float::parse(kind, literal);
         } else {
-            in_format!(kind, read(text))?
+            if kind == FloatKind::PpcFp128 {
+                // The first of its two doubles has to hold the number too.
+                read::<Double>(text)?;
+            }
+            in_format!(kind, F => read::<F>(text))?
         };
         Ok(Float::from_bits(kind, bits))
     }
@@ -61,8 +51,10 @@ impl Float {
             FloatKind::PpcFp128 if self.bits >> 64 == 0 => Float { kind: FloatKind::Double, ..*self },
             _ => *self,
         };
-        let name = (first.kind != FloatKind::PpcFp128).then(|| in_format!(first.kind, special_name(first))).flatten();
-        match name.or_else(|| in_format!(self.kind, short_decimal(self.bits))) {
+        let name = (first.kind != FloatKind::PpcFp128).then(|| in_format!(first.kind, F => special_name::<F>(first))).flatten();
+        let is_finite = |half: u128| f64::from_bits(half as u64).is_finite();
+        let is_number = self.kind != FloatKind::PpcFp128 || (is_finite(self.bits) && is_finite(self.bits >> 64));
+        match name.or_else(|| is_number.then(|| in_format!(self.kind, F => short_decimal::<F>(self.bits)))?) {
             Some(text) => out.extend_from_slice(text.as_bytes()),
             None => {
                 out.extend_from_slice(b"f0x");

@@ -27,6 +27,7 @@ macro_rules! in_format {
         }
     };
 }
+pub(super) use in_format;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum FloatOp {

@@ -1,7 +1,7 @@
 //! The page's form of an error or a warning, with its fix as a button.
 
 use super::compose::with_code;
-use crate::document::{Diagnostic, Document, release, severity};
+use crate::document::{Diagnostic, Document, profiles_on, release, severity};
 use crate::ir::{self, Fix, Span};
 use crate::protocol::{Action, Notice, Offer, Options, Profile, View};
 
@@ -36,8 +36,7 @@ pub(crate) fn offers(fix: &Fix, options: &Options) -> Vec<Offer> {
             vec![offer("Forget the call", &|options| options.specialize_calls.retain(|other| other != call))]
         }
         Fix::ReadAs(dialect) if options.view.has_profiles() || !dialect.is_current() => {
-            let fitting = Profile::ALL.iter().filter(|profile| profile.release() == release(*dialect));
-            fitting.copied().map(use_profile).collect()
+            profiles_on(*dialect).map(use_profile).collect()
         }
         Fix::ReadAs(dialect) => {
             vec![offer(&format!("Use {dialect}"), &|options| options.set_release(release(*dialect)))]

@@ -3,7 +3,7 @@
 use Change::*;
 
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{Dialect, Type};
+use crate::ir::{Feature, Dialect, Type};
 
 /// What happens to each call of an old intrinsic.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,6 +112,9 @@ pub(super) fn find(name: &[u8], parameters: usize, dialect: Dialect) -> Option<(
     let is_named = |old: &str| matches!(name.strip_prefix(old.as_bytes()), Some([] | [b'.', ..]));
     if is_named("vector.splice.left") || is_named("vector.splice.right") {
         return None;
+    }
+    if !dialect.has(Feature::StrayLifetimeDeclarations) && matches!(name, b"lifetime.start.i64" | b"lifetime.end.i64") {
+        return Some(("", Removed));
     }
     let &(old, _, new, change) =
         RULES.iter().find(|rule| (rule.1 == ANY || rule.1 == parameters) && is_named(rule.0))?;

@@ -2,11 +2,12 @@
 
 use fastrand::Rng;
 
-use crate::support::{irscope, llvm, without_file_name};
+use crate::support::{irscope, without_file_name};
 use crate::values::{FLOATS, float, pick};
 
 fn agree(module: &str) {
-    let (ours, theirs) = (irscope(&["fmt", "--strict", "-"], module), llvm("opt", &["-S"], module));
+    let (release, theirs) = crate::judge(None, module);
+    let ours = irscope(&["fmt", "--strict", "--llvm", release, "-"], module);
     assert_eq!(ours.status, theirs.status, "{module}\n{}{}", ours.stderr, theirs.stderr);
     if ours.status == Some(0) {
         let (ours, theirs) = (without_file_name(&ours.text()), without_file_name(&theirs.text()));
@@ -25,7 +26,11 @@ fn floats_are_printed_as_llvm_does() {
         let decimal = format!("{}.{}e{}", rng.i32(-9..10), rng.u64(..digits), rng.i32(-330..320));
         format!("@a{index} = global {name} {}\n@b{index} = global double {decimal}\n", float(rng, name))
     };
-    agree(&(0..2000).map(global).collect::<String>());
+    let lines: String = (0..2000).map(global).collect();
+    // A decimal that a double cannot hold is an error in LLVM 23, which would hide all the others.
+    let fits = |line: &&str| line.rsplit(' ').next().and_then(|last| last.parse::<f64>().ok()).is_none_or(f64::is_normal);
+    agree(&lines);
+    agree(&lines.lines().filter(fits).collect::<Vec<_>>().join("\n"));
 }
 
 #[test]

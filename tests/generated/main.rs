@@ -2,7 +2,7 @@
 //! few programs may have a warning.
 //!
 //! `IRSCOPE_PROGRAMS=20000` runs more than the usual number, `IRSCOPE_SEED` says where to start, and
-//! `IRSCOPE_KEEP=FOLDER` saves every module there.
+//! `IRSCOPE_KEEP=FOLDER` saves every module there. With `IRSCOPE_LLVM23=LIBRARY` the judge is that library of LLVM 23.
 
 mod folds;
 mod literals;
@@ -105,11 +105,23 @@ struct Outcome {
     warned: usize,
 }
 
+/// The release that judges, and the module as it prints it after the pass.
+fn judge(pass: Option<&str>, module: &str) -> (&'static str, support::Output) {
+    match std::env::var_os("IRSCOPE_LLVM23") {
+        Some(library) => {
+            let flag = pass.map(|pass| format!("-{pass}"));
+            ("23", support::libllvm(&library, &[&["text"], flag.as_deref().as_slice()].concat(), module))
+        }
+        None => ("22", support::llvm("opt", &[&["-S"], pass.as_slice()].concat(), module)),
+    }
+}
+
 fn compare(module: &str, pass: &str) -> Outcome {
-    let ours = support::irscope(&["opt", pass, "-"], module);
+    let (release, theirs) = judge(Some(pass), module);
+    let ours = support::irscope(&["opt", "--llvm", release, pass, "-"], module);
     let owners = owners(module);
     let warned: BTreeSet<_> = warned_lines(&ours.stderr).map(|line| owners[line - 1].0).collect();
-    let (ours, theirs) = (ours.text(), support::llvm("opt", &["-S", pass], module).text());
+    let (ours, theirs) = (ours.text(), theirs.text());
     let (input, ours, theirs) = (by_program(module), by_program(&ours), by_program(&theirs));
     let differing = input.keys().filter(|&seed| ours.get(seed) != theirs.get(seed) && !warned.contains(seed));
     let report = |seed| {

@@ -46,6 +46,12 @@ pub fn llvm(tool: &str, args: &[&str], input: impl AsRef<[u8]>) -> Output {
     run(Command::new(llvm_tool(tool)).args(args), input.as_ref())
 }
 
+/// A release of LLVM, as the shared library at `library`, on the module in `input`; see `tools/libllvm.py`.
+pub fn libllvm(library: &std::ffi::OsStr, args: &[&str], input: impl AsRef<[u8]>) -> Output {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tools/libllvm.py");
+    run(Command::new("python3").arg(script).arg(library).args(args), input.as_ref())
+}
+
 /// The tool in the folder `LLVM_BIN`, or else `TOOL-22` on the path.
 pub fn llvm_tool(tool: &str) -> PathBuf {
     std::env::var_os("LLVM_BIN").map_or_else(|| format!("{tool}-22").into(), |folder| PathBuf::from(folder).join(tool))

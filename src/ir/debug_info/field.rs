@@ -146,6 +146,10 @@ impl Spec {
         Self { releases: self.releases.since(first), ..self }
     }
 
+    pub(super) const fn until(self, gone: Dialect) -> Self {
+        Self { releases: self.releases.until(gone), ..self }
+    }
+
     pub(super) const fn obsolete(self) -> Self {
         Self { show: Show::Obsolete, ..self }
     }

@@ -65,13 +65,14 @@ pub struct Schema {
 
 impl Schema {
     fn new(row: &Row, dialect: Dialect) -> Self {
-        let is_absent = |key| row.fields.iter().any(|&(own, spec)| own == key && !spec.releases.contains(dialect));
-        let present = |keys: &[DiField]| keys.iter().copied().filter(|&key| !is_absent(key)).collect::<Vec<_>>();
+        let own = row.fields.iter().filter(|(_, spec)| spec.releases.contains(dialect));
+        let is_present = |&key: &DiField| key == DiField::Unused || own.clone().any(|field| field.0 == key);
+        let present = |keys: &[DiField]| keys.iter().copied().filter(is_present).collect::<Vec<_>>();
         let operands = present(row.operands);
         let mut fields = Vec::new();
         let mut positions = [u8::MAX; FIELD_NAMES.len()];
         let (mut defaults, mut int_count, mut wide_count) = (Vec::new(), 0, 0);
-        for &(key, spec) in row.fields.iter().filter(|(_, spec)| spec.releases.contains(dialect)) {
+        for &(key, spec) in own.clone() {
             let slot = match spec.ty {
                 FieldType::Wide => {
                     wide_count += 1;

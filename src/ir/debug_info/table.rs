@@ -189,7 +189,8 @@ kinds! {
     }
     Subprogram "DISubprogram" {
         fields [
-            Name: STRING, LinkageName: STRING, Scope: MD.always(), File: MD, Line: LINE, Type: MD, ScopeLine: LINE,
+            Name: STRING, LinkageName: STRING, Scope: MD.always(), File: MD, Line: LINE, Type: MD.until(Llvm23),
+            Type: MD.required().since(Llvm23), ScopeLine: LINE,
             ContainingType: MD, VirtualIndex: U32.when(is_virtual), ThisAdjustment: I32, Flags: FLAGS,
             SpFlags: SUBPROGRAM_FLAGS.always(), Unit: MD, TemplateParams: MD, Declaration: MD, RetainedNodes: MD,
             ThrownTypes: MD, Annotations: MD, TargetFuncName: STRING, KeyInstructions: BOOL, IsLocal: BOOL.obsolete(),

@@ -168,6 +168,10 @@ impl Checker<'_> {
             }
             Expression if !expression::is_valid(node.ints) => "a `!DIExpression` is not well formed",
             CompileUnit if !self.listed[md] => "a compile unit is not listed in `!llvm.dbg.cu`",
+            CompileUnit if self.module.has(Feature::RetainedStaticsAndTypes) && self.lists_locals(node) => {
+                "a compile unit lists what is inside a function, which now belongs in its `retainedNodes`"
+            }
+            Subprogram if self.module.has(Feature::SubprogramsNeedTypes) && !has(DiField::Type) => "a subprogram has no type",
             Subprogram if is_definition(node) != has(DiField::Unit) => {
                 "a subprogram needs a `unit` if and only if it is a definition"
             }
@@ -183,6 +187,17 @@ impl Checker<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn lists_locals(&self, unit: Fields) -> bool {
+        let field = |md: Md, key| match self.module.metadata.node_kind(md)? {
+            NodeKind::Di(kind) => self.module.fields_of(md, kind)?.operand(key),
+            NodeKind::Tuple | NodeKind::ArgList => None,
+        };
+        let lists = [DiField::Globals, DiField::Imports, DiField::Enums].into_iter().filter_map(|key| unit.operand(key));
+        let items = lists.flat_map(|list| self.module.metadata.operands(list)).flatten();
+        let mut scopes = items.filter_map(|&item| field(field(item, DiField::Var).unwrap_or(item), DiField::Scope));
+        scopes.any(|scope| self.fits(scope, Target::One(LOCAL_SCOPES)))
     }
 
     fn is_nameless_file(&self, file: Option<Md>) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use crate::document::names::{code, named};
-use crate::document::{Document, Entity, release};
+use crate::document::{Document, Entity, profiles_on};
 use crate::enumerate::{self, Cause, Enumerator, Event};
 use crate::ir::{Diagnostic, Dialect, Feature, Fix, Global, Module, Span, Type, TypeData, Value, ValueKind};
 use crate::protocol::{Notice, Options, Piece, Profile, Text, View};
@@ -192,8 +192,7 @@ fn wrong_dialect(read_as: Dialect, options: &Options) -> Diagnostic {
         }
         _ => format!("this module was read as {read_as}'s IR"),
     };
-    let fitting = Profile::ALL.iter().filter(|profile| profile.release() == release(read_as));
-    let names: Vec<_> = fitting.map(|profile| profile.name()).collect();
+    let names: Vec<_> = profiles_on(read_as).map(Profile::name).collect();
     let help = format!("use the {} profile", names.join(" or the "));
     Diagnostic::error(Span::NONE, problem).with_help(help).with_fix(Fix::ReadAs(read_as))
 }
