@@ -3,7 +3,7 @@
 use super::constants::{all_ones, bits_of, int_width, is_all_ones, map_lanes, operation, with_bits};
 use super::expr::unfolded;
 use crate::ir::CastOp::{self, *};
-use crate::ir::{Module, Op, Type, TypeData, Value};
+use crate::ir::{Feature, Module, Op, Type, TypeData, Value};
 use crate::num::{Float, FloatKind, Sign};
 
 /// Folds the cast, or else makes an expression of it if LLVM has one for `op`.
@@ -85,8 +85,8 @@ fn bitcast(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
         return build(m, BitCast, vector, ty);
     }
     match (float.map(|float| float.kind), m.types.float_kind(ty)) {
-        (Some(FloatKind::PpcFp128), _) | (_, Some(FloatKind::PpcFp128)) => None,
-        (Some(_), Some(_)) => None,
+        (Some(_), Some(_)) if !m.has(Feature::FoldsFloatToFloatBitcasts) => None,
+        (Some(FloatKind::PpcFp128), None) | (None, Some(FloatKind::PpcFp128)) => None,
         _ => with_bits(m, ty, bits),
     }
 }

@@ -202,7 +202,7 @@ fn is_well_defined(m: &Module, value: Value, depth: u32) -> bool {
     };
     let (operands, is_vector) = (m.operands(value), m.types.is_vector(m.type_of(value)));
     match constant {
-        Constant::Int(_) | Constant::Byte(_) | Constant::Float(_) | Constant::FloatSplat(_) | Constant::Null => true,
+        Constant::Int(_) | Constant::Float(_) | Constant::FloatSplat(_) | Constant::Null => true,
         Constant::Zero | Constant::Data(_) => is_vector,
         Constant::Aggregate => is_vector && operands.iter().all(|&lane| !m.is_undef(lane) && !is_expr(m, lane)),
         Constant::Expr(expr) => {

@@ -4,11 +4,12 @@
 use super::address::{Through, strip_offsets, underlying_object};
 use super::constants::{all_ones, is_all_ones, is_interposable, operands_of};
 use super::{cast, target};
-use crate::ir::{CastOp, Constant, Module, Op, Type, TypeData, Value};
+use crate::ir::{Feature, CastOp, Constant, Module, Op, Type, TypeData, Value};
 use crate::num::{FloatKind, Int};
 
 /// LLVM pieces together no more bytes than this.
 const MAX_BYTES: u64 = 32;
+const MAX_BYTES_OF_WIDE_LOAD: u64 = 128;
 
 pub(super) fn from_pointer(m: &mut Module, pointer: Value, ty: Type) -> Option<Value> {
     let object = underlying_object(m, pointer);
@@ -113,7 +114,8 @@ fn from_bytes(m: &mut Module, contents: Value, offset: i64, ty: Type) -> Option<
     let (is_ptr, is_number) =
         (m.types.is_ptr(scalar), matches!(m[scalar], TypeData::Int(_) | TypeData::Byte(_) | TypeData::Float(_)));
     let layout = m.type_layout(ty).filter(|layout| (is_ptr || is_number) && !layout.scalable)?;
-    let len = Some(layout.store_size()).filter(|len| (1..=MAX_BYTES).contains(len))? as usize;
+    let most = if m.has(Feature::FoldsWideLoads) && !m.types.is_int(ty) { MAX_BYTES_OF_WIDE_LOAD } else { MAX_BYTES };
+    let len = Some(layout.store_size()).filter(|len| (1..=most).contains(len))? as usize;
     let int = if offset <= -(len as i64) {
         let int_type = m.types.int(layout.bits as u32);
         m.const_poison(int_type)
@@ -156,7 +158,7 @@ fn byte_at(m: &mut Module, mut value: Value, mut offset: u64) -> Option<u8> {
         }
         match m.constant(value)? {
             Constant::Zero | Constant::Undef | Constant::Poison => return Some(0),
-            Constant::Int(int) | Constant::Byte(int) if int.width() % 8 == 0 => break int.clone(),
+            Constant::Int(int) if int.width() % 8 == 0 => break int.clone(),
             Constant::Float(float) if matches!(float.kind, FloatKind::Half | FloatKind::Float | FloatKind::Double) => {
                 break float.to_bits();
             }

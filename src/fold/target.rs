@@ -8,7 +8,7 @@ use super::constants::{
 use super::expr::expr;
 use super::known::known_bits;
 use super::{binary, load};
-use crate::ir::{BinaryOp, CastOp, Constant, Module, Op, Type, Value};
+use crate::ir::{Feature, BinaryOp, CastOp, Constant, Module, Op, Type, Value};
 use crate::num::Int;
 
 /// Folds an expression again, from its leaves up.
@@ -144,6 +144,9 @@ fn reinterpret(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
     let from = m.type_of(value);
     let count = |ty| if m.types.is_vector(ty) { fixed_lanes(m, ty) } else { Some(1) };
     let (old_count, new_count) = (count(from)?, count(ty)?);
+    if m.types.is_vector(from) && m.types.byte_width(ty).is_some() {
+        return None;
+    }
     if old_count == new_count && (m.types.is_vector(ty) || !m.types.is_vector(from)) {
         return None;
     }
@@ -155,12 +158,22 @@ fn reinterpret(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
         old.reverse();
     }
     let defined_bits = |&lane: &Value| if m.is_undef(lane) { Some(None) } else { bits_of(m, lane).map(Some) };
-    let old = old.iter().map(defined_bits).collect::<Option<Vec<_>>>()?;
+    let bits = old.iter().map(defined_bits).collect::<Option<Vec<_>>>()?;
     let mut new = Vec::with_capacity(new_count as usize);
     for start in (0..u64::from(new_count)).map(|lane| lane * u64::from(new_width)) {
-        let is_undef = new_count > old_count && old[(start / u64::from(old_width)) as usize].is_none();
-        let bits = extract_bits(&old, old_width, start, new_width);
-        new.push(if is_undef { m.const_undef(lane_type) } else { with_bits(m, lane_type, bits)? });
+        let [first, last] = [start, start + u64::from(new_width) - 1].map(|bit| (bit / u64::from(old_width)) as usize);
+        let sources = &old[first..=last];
+        let poisoned = sources.iter().filter(|&&lane| m.is_poison(lane)).count();
+        let holds_bytes = |ty| m.types.byte_width(m.types.scalar(ty)).is_some();
+        new.push(match m.has(Feature::BitcastsKeepPoisonLanes) {
+            true if poisoned == sources.len() => m.const_poison(lane_type),
+            // A byte keeps its poison bit by bit, which no constant can say, and an integer made of one is all poison.
+            true if poisoned > 0 && holds_bytes(ty) => return None,
+            true if poisoned > 0 && holds_bytes(from) => m.const_poison(lane_type),
+            true if poisoned == 0 && sources.iter().all(|&lane| m.is_undef(lane)) => m.const_undef(lane_type),
+            false if new_count > old_count && m.is_undef(sources[0]) => m.const_undef(lane_type),
+            _ => with_bits(m, lane_type, extract_bits(&bits, old_width, start, new_width))?,
+        });
     }
     if m.layout.big_endian {
         new.reverse();

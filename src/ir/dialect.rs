@@ -144,6 +144,20 @@ features! {
     /// The reader replaces string attributes such as `"denormal-fp-math"` and `"nooutline"`.
     StringAttributeUpgrades since Llvm23,
 
+    // Constant folding.
+    /// A load of anything but an integer is pieced together from up to 128 bytes, not 32.
+    FoldsWideLoads since Llvm23,
+    /// A `bitcast` from one float to another is folded.
+    FoldsFloatToFloatBitcasts since Llvm23,
+    /// A `bitcast` that regroups lanes keeps poison apart from undef, and both where they fill a whole lane.
+    BitcastsKeepPoisonLanes since Llvm23,
+    /// `minnum` and `maxnum` of a signalling NaN are folded, to a quiet one.
+    FoldsSignallingMinNum since Llvm23,
+    /// `llvm.clmul`, `llvm.pdep` and `llvm.pext` are folded.
+    FoldsBitPermutations since Llvm23,
+    /// The C library's `nextafter` and `nexttoward` are folded.
+    FoldsNextAfter since Llvm23,
+
     // The solver and its rewrite.
     /// `"denormal-fp-math"` says what happens to denormals. Later only `denormal_fpenv` does.
     DenormalStrings until Llvm23,

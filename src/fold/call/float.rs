@@ -5,7 +5,7 @@ use super::math::is_host_format;
 use crate::fold::binary::float_op;
 use crate::fold::compare::float_holds;
 use crate::fold::float_mode::{Denormals, Mode};
-use crate::ir::{BinaryOp, FloatPredicate, Keyword, Value};
+use crate::ir::{Module, Feature, BinaryOp, FloatPredicate, Keyword, Value};
 use crate::num::{Float, FloatClass, FloatKind, Int, Round, Sign, Status};
 
 /// The direction in which the function `name` rounds to an integer.
@@ -52,7 +52,7 @@ impl Site<'_> {
             ("canonicalize", &[x]) => canonicalize(x, Mode::at(self.m, self.inst, x.kind))?,
             ("copysign", [x, sign]) => x.with_sign(sign.is_negative()),
             ("fma" | "fmuladd", &[x, y, z]) => x.mul_add(y, z, Round::NearestTiesToEven).value,
-            (_, &[x, y]) if is_choice => choose(name, x, y)?,
+            (_, &[x, y]) if is_choice => choose(self.m, name, x, y)?,
             ("log", [x]) if x.kind == FloatKind::Fp128 => return self.quad_logarithm(),
             (_, [x, ..]) if !is_host_format(x.kind) => return None,
             ("fabs", [x]) => x.with_sign(false),
@@ -134,11 +134,13 @@ fn canonicalize(x: Float, mode: Mode) -> Option<Float> {
 }
 
 /// The three pairs of minimum and maximum differ in what a NaN does. In all, -0 is below +0.
-fn choose(name: &str, x: Float, y: Float) -> Option<Float> {
+fn choose(m: &Module, name: &str, x: Float, y: Float) -> Option<Float> {
     let nan = [x, y].into_iter().find(|x| x.is_nan());
     Some(match (&name[3..], nan) {
         ("imum", Some(nan)) => nan.quiet(),
-        ("num", _) if x.is_signaling() || y.is_signaling() => return None,
+        ("num", _) if let Some(signalling) = [x, y].into_iter().find(|x| x.is_signaling()) => {
+            return m.has(Feature::FoldsSignallingMinNum).then(|| signalling.quiet());
+        }
         (_, Some(_)) if x.is_nan() => y.quiet(),
         (_, Some(_)) => x,
         _ => {

@@ -66,6 +66,11 @@ impl Site<'_> {
                     false => product.trunc(width),
                 }
             }
+            ("clmul", [Some(x), Some(y)]) => set_bits(y).fold(Int::zero(width), |sum, bit| sum.xor(&x.shl(bit))),
+            ("pdep" | "pext", [Some(x), Some(mask)]) => {
+                let moves = (0..).zip(set_bits(mask)).map(|(low, high)| if name == "pdep" { (low, high) } else { (high, low) });
+                moves.filter(|&(from, _)| x.bit(from)).fold(Int::zero(width), |sum, (_, to)| sum.or(&Int::one_bit(width, to)))
+            }
             (_, [Some(x), Some(y)]) => operator(name)?(x, y),
             (_, [None, None]) if operator(name).is_some() => return Some(self.m.const_undef(ty)),
             ("smax", _) => Int::signed_max(width),
@@ -75,6 +80,10 @@ impl Site<'_> {
         };
         Some(self.m.const_int(result))
     }
+}
+
+fn set_bits(int: &Int) -> impl Iterator<Item = u32> {
+    (0..int.width()).filter(|&bit| int.bit(bit))
 }
 
 /// The argument for which the intrinsic's flag asks for poison.

@@ -2,12 +2,13 @@
 
 use super::Site;
 use super::float::integral_rounding;
-use crate::ir::{Global, Module, Type, Value};
-use crate::num::{Float, FloatKind, FloatOp, Int, Round, Status};
+use crate::ir::{Feature, Dialect, Global, Module, Type, Value};
+use std::cmp::Ordering;
+use crate::num::{FloatClass, Float, FloatKind, FloatOp, Int, Round, Status};
 
 const UNARY: &str = "acos asin atan ceil cos cosh erf exp exp2 fabs floor ilogb log log10 log1p log2 logb nearbyint rint \
                      round roundeven sin sinh sqrt tan tanh trunc";
-const BINARY: &str = "atan2 fmod pow remainder";
+const BINARY: &str = "atan2 fmod nextafter nexttoward pow remainder";
 /// glibc once had these as `__NAME_finite` too.
 const FINITE: &str = "acos asin atan2 cosh exp exp2 log log10 pow sinh";
 /// What Microsoft's library lacks: for `float` on 32-bit x86, and altogether before its version 19.
@@ -37,13 +38,17 @@ pub(super) struct Function {
 impl Function {
     pub fn named(name: &[u8]) -> Option<Function> {
         let inner = name.strip_prefix(b"__").and_then(|name| name.strip_suffix(b"_finite"));
-        let name = Some(inner.unwrap_or(name)).filter(|name| name.len() <= "nearbyintf".len())?;
+        let name = Some(inner.unwrap_or(name)).filter(|name| name.len() <= "nexttowardf".len())?;
         let forms = [("", Precision::Double), ("f", Precision::Float), ("l", Precision::LongDouble)];
         forms.into_iter().find_map(|(suffix, precision)| {
             let base = name.strip_suffix(suffix.as_bytes()).filter(|base| suffix != "l" || *base == b"log")?;
             let base = if inner.is_some() { find(FINITE, base) } else { find(UNARY, base).or(find(BINARY, base)) }?;
             Some(Function { base, precision, finite: inner.is_some() })
         })
+    }
+
+    pub fn is_folded_in(self, dialect: Dialect) -> bool {
+        !self.base.starts_with("next") || dialect.has(Feature::FoldsNextAfter)
     }
 
     fn is_in(self, list: &'static str) -> bool {
@@ -61,7 +66,7 @@ impl Function {
         let c_int = if m.triple.starts_with(b"avr") || m.triple.starts_with(b"msp430") { Type::I16 } else { Type::I32 };
         has_precision
             && params.len() == 1 + usize::from(self.is_in(BINARY))
-            && params.iter().all(|param| param == first)
+            && params.iter().all(|param| param == first || (self.base == "nexttoward" && m.types.is_float(*param)))
             && ret == if self.base == "ilogb" { c_int } else { *first }
     }
 
@@ -120,6 +125,7 @@ impl Site<'_> {
                 let width = self.m.types.int_width(self.scalar_type())?;
                 return Some(self.m.const_int(Int::from_i64(width, x.exponent().into())));
             }
+            ("nextafter" | "nexttoward", &[x, y]) => next_toward(x, y)?,
             ("fabs", [x]) => x.with_sign(false),
             ("fmod", &[x, y]) => exactly(FloatOp::Mod, x, y)?.value,
             ("remainder", &[x, y]) => exactly(FloatOp::Remainder, x, y)?.value,
@@ -128,4 +134,19 @@ impl Site<'_> {
         };
         Some(self.m.const_float(result))
     }
+}
+
+/// The neighbour of `x` on the side of `target`, unless the library would report it as an overflow or an underflow.
+fn next_toward(x: Float, target: Float) -> Option<Float> {
+    if x.is_signaling() || target.is_signaling() {
+        return None;
+    }
+    let next = match x.convert(target.kind).compare(target) {
+        None if !target.is_nan() => return Some(x),
+        None | Some(Ordering::Equal) => return Some(target.convert(x.kind)),
+        Some(_) if x.is_zero() => return None,
+        Some(order) if order.is_lt() == x.is_negative() => Float { bits: x.bits - 1, ..x },
+        Some(_) => Float { bits: x.bits + 1, ..x },
+    };
+    (next.class() == FloatClass::Normal).then_some(next)
 }

@@ -10,7 +10,7 @@ use super::constants::{Values, fixed_lanes, null_is_defined, splat_value};
 use super::{Doubt, Folded, is_double_double};
 use crate::ir::attributes::AttrKind;
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{Constant, Inst, Module, Type, Value};
+use crate::ir::{Feature, Constant, Inst, Module, Type, Value};
 
 /// How an intrinsic that LLVM can fold is folded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +33,8 @@ enum Family {
 const FAMILIES: [(Family, &str); 7] = [
     (
         Family::Integer,
-        "abs bitreverse bswap ctlz ctpop cttz fshl fshr scmp ucmp smax smin umax umin sadd.sat ssub.sat uadd.sat \
+        "abs bitreverse bswap clmul ctlz ctpop cttz fshl fshr pdep pext \
+         scmp ucmp smax smin umax umin sadd.sat ssub.sat uadd.sat \
          usub.sat smul.fix smul.fix.sat",
     ),
     (Family::Exact, "canonicalize ceil copysign fabs floor is.fpclass nearbyint rint round roundeven trunc"),
@@ -82,7 +83,7 @@ fn callee(m: &Module, call: Inst) -> Option<Callee> {
     let function = m.called_function(call)?;
     let name = m.global_name(function);
     let callee = match Intrinsic::find(name, m.dialect) {
-        None => Callee::Library(library::Function::named(name)?),
+        None => Callee::Library(library::Function::named(name).filter(|function| function.is_folded_in(m.dialect))?),
         Some(intrinsic) => {
             let name = intrinsic.name();
             let operation = name.strip_prefix("experimental.constrained.");
@@ -93,6 +94,9 @@ fn callee(m: &Module, call: Inst) -> Option<Callee> {
             };
             let row =
                 FAMILIES.iter().find(|(family, names)| names.split(' ').any(|member| is_member(*family, member)))?;
+            if matches!(name, "clmul" | "pdep" | "pext") && !m.has(Feature::FoldsBitPermutations) {
+                return None;
+            }
             // The folds rely on the arguments' types.
             intrinsic.overloads(m, m[function].value_type)?;
             Callee::Intrinsic(row.0, operation.unwrap_or(name))
