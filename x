@@ -133,6 +133,7 @@ task_conformance() {
   [[ -x $CONFORMANCE ]] || die "there is no $CONFORMANCE"
   need_cargo
   need_llvm
+  need_llvm23
   # The tests' build has the binary, so after `./x test` this builds nothing.
   cargo test --locked --no-run --quiet
   score 100 '^(real|uselist)/' fmt ids ids-unordered
@@ -145,6 +146,10 @@ task_conformance() {
   score 93 '^(syntax|debuginfo)/' fmt
   score 100 . ids-3.9 ids-3.9-unordered ids-dxil opt-ppc paste survive
   score 90 . reject
+  score 100 '^llvm23/' detect-23 fmt-23 read-23 write-23 write-23-unordered opt-sccp-23 opt-ipsccp-23
+  score 97 '^(syntax|debuginfo|sccp)/' fmt-23 read-23 write-23 opt-sccp-23 opt-ipsccp-23
+  python3 tools/intrinsics.py --check "$LLVM23_LIB"
+  IRSCOPE_LLVM23=$LLVM23_LIB cargo test --locked --test releases --test generated
 }
 
 # score PERCENT FILES CHECK...

@@ -82,6 +82,15 @@ need_trunk() {
 
 need_mdbook() { have mdbook || conda_install mdbook || brew_install mdbook || cargo_install mdbook --locked; }
 
+# Only its library is packaged. It has a folder of its own, since LLVM 22 may be in the other.
+need_llvm23() {
+  [[ -n ${LLVM23_LIB:-} ]] && return
+  local CONDA=$TOOLS/llvm23
+  [[ -d $CONDA/lib ]] || conda_install 'libllvm23=23.1.*' ||
+    die "conformance needs LLVM 23's library: install micromamba, or set LLVM23_LIB to the path of libLLVM"
+  LLVM23_LIB=$(find "$CONDA/lib" -maxdepth 1 -name 'libLLVM*23*' | head -1) && export LLVM23_LIB
+}
+
 # The tests find LLVM through LLVM_BIN, or else as TOOL-22.
 need_llvm() {
   [[ -n ${LLVM_BIN:-} ]] && return

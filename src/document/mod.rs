@@ -198,7 +198,8 @@ impl Document {
                     format!("this reads as {dialect}'s IR: try `--llvm {}`", dialect.major())
                 }
                 _ => {
-                    let flags: Vec<_> = profiles_on(dialect).map(|profile| format!("`--profile {}`", profile.name())).collect();
+                    let flags: Vec<_> =
+                        profiles_on(dialect).map(|profile| format!("`--profile {}`", profile.name())).collect();
                     format!("this reads as {dialect}'s IR: try {}", flags.join(" or "))
                 }
             };

@@ -4,7 +4,7 @@
 use super::address::{Through, strip_offsets, underlying_object};
 use super::constants::{all_ones, is_all_ones, is_interposable, operands_of};
 use super::{cast, target};
-use crate::ir::{Feature, CastOp, Constant, Module, Op, Type, TypeData, Value};
+use crate::ir::{CastOp, Constant, Feature, Module, Op, Type, TypeData, Value};
 use crate::num::{FloatKind, Int};
 
 /// LLVM pieces together no more bytes than this.

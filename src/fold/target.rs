@@ -8,7 +8,7 @@ use super::constants::{
 use super::expr::expr;
 use super::known::known_bits;
 use super::{binary, load};
-use crate::ir::{Feature, BinaryOp, CastOp, Constant, Module, Op, Type, Value};
+use crate::ir::{BinaryOp, CastOp, Constant, Feature, Module, Op, Type, Value};
 use crate::num::Int;
 
 /// Folds an expression again, from its leaves up.
@@ -164,13 +164,15 @@ fn reinterpret(m: &mut Module, value: Value, ty: Type) -> Option<Value> {
         let [first, last] = [start, start + u64::from(new_width) - 1].map(|bit| (bit / u64::from(old_width)) as usize);
         let sources = &old[first..=last];
         let poisoned = sources.iter().filter(|&&lane| m.is_poison(lane)).count();
+        let is_undefined = m.types.is_vector(ty) && sources.iter().all(|&lane| m.is_undef(lane));
         let holds_bytes = |ty| m.types.byte_width(m.types.scalar(ty)).is_some();
         new.push(match m.has(Feature::BitcastsKeepPoisonLanes) {
             true if poisoned == sources.len() => m.const_poison(lane_type),
             // A byte keeps its poison bit by bit, which no constant can say, and an integer made of one is all poison.
             true if poisoned > 0 && holds_bytes(ty) => return None,
             true if poisoned > 0 && holds_bytes(from) => m.const_poison(lane_type),
-            true if poisoned == 0 && sources.iter().all(|&lane| m.is_undef(lane)) => m.const_undef(lane_type),
+            true if poisoned > 0 && is_undefined => m.const_poison(lane_type),
+            true if is_undefined => m.const_undef(lane_type),
             false if new_count > old_count && m.is_undef(sources[0]) => m.const_undef(lane_type),
             _ => with_bits(m, lane_type, extract_bits(&bits, old_width, start, new_width))?,
         });

@@ -52,10 +52,15 @@ impl Float {
             _ => *self,
         };
         // LLVM cannot read this spelling back, but it is what it prints for a negated infinity.
-        if self.kind == FloatKind::PpcFp128 && self.bits >> 64 == 1 << 63 && f64::from_bits(self.bits as u64).is_infinite() {
+        if self.kind == FloatKind::PpcFp128
+            && self.bits >> 64 == 1 << 63
+            && f64::from_bits(self.bits as u64).is_infinite()
+        {
             return out.extend_from_slice(if self.is_negative() { b"-Inf" } else { b"+Inf" });
         }
-        let name = (first.kind != FloatKind::PpcFp128).then(|| in_format!(first.kind, F => special_name::<F>(first))).flatten();
+        let name = (first.kind != FloatKind::PpcFp128)
+            .then(|| in_format!(first.kind, F => special_name::<F>(first)))
+            .flatten();
         let is_finite = |half: u128| f64::from_bits(half as u64).is_finite();
         let is_number = self.kind != FloatKind::PpcFp128 || (is_finite(self.bits) && is_finite(self.bits >> 64));
         match name.or_else(|| is_number.then(|| in_format!(self.kind, F => short_decimal::<F>(self.bits)))?) {

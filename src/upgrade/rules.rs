@@ -3,7 +3,7 @@
 use Change::*;
 
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{Feature, Dialect, Type};
+use crate::ir::{Dialect, Feature, Type};
 
 /// What happens to each call of an old intrinsic.
 #[derive(Clone, Copy, PartialEq, Eq)]

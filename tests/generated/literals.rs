@@ -28,7 +28,8 @@ fn floats_are_printed_as_llvm_does() {
     };
     let lines: String = (0..2000).map(global).collect();
     // A decimal that a double cannot hold is an error in LLVM 23, which would hide all the others.
-    let fits = |line: &&str| line.rsplit(' ').next().and_then(|last| last.parse::<f64>().ok()).is_none_or(f64::is_normal);
+    let fits =
+        |line: &&str| line.rsplit(' ').next().and_then(|last| last.parse::<f64>().ok()).is_none_or(f64::is_normal);
     agree(&lines);
     agree(&lines.lines().filter(fits).collect::<Vec<_>>().join("\n"));
 }

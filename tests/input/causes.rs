@@ -17,7 +17,11 @@ fn each_cause_is_named_with_its_remedy() {
         (b"@@ -1,2 +1,2 @@\n define void @f() {\n-  ret void\n+  unreachable\n }".into(), "a diff", "one side"),
         (b"  %s = add i32 %a, 1\n  ret i32 %s".into(), "no function around", "define"),
         (in_function("ret i64 mul (i64 ptrtoint (ptr @g to i64), i64 2)"), "removed", "%tmp = mul"),
-        (b"declare void @f() novel\n!0 = !{!\"clang version 24.0.1\"}".into(), "unsupported: expected", "LLVM 24 wrote this"),
+        (
+            b"declare void @f() novel\n!0 = !{!\"clang version 24.0.1\"}".into(),
+            "unsupported: expected",
+            "LLVM 24 wrote this",
+        ),
         (b"define i32 @square(int)(i32 %n) {\n  ret i32 %n\n}".into(), "`int`", "Demangle"),
     ];
     for (input, cause, remedy) in cases {

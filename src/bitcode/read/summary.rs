@@ -4,9 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::{Reader, Result};
 use crate::bitcode::schema::summary::*;
+use crate::ir::Dialect;
 
-/// The version that LLVM 22 writes.
-const NEWEST_VERSION: u64 = 12;
+/// The version that a release writes.
+fn newest_version(dialect: Dialect) -> u64 {
+    match dialect {
+        Dialect::Llvm39 | Dialect::Llvm22 => 12,
+        Dialect::Llvm23 => 14,
+    }
+}
 
 /// What a file's summary is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,12 +37,13 @@ impl Reader<'_> {
         self.records(|reader| match summary.version {
             Some(version) => reader.summary_record(version, &mut summary),
             None => {
-                summary.version = Some(NEWEST_VERSION);
+                let newest = newest_version(reader.module.dialect);
+                summary.version = Some(newest);
                 reader.require(reader.record.code == VERSION, "a VERSION record first")?;
                 match reader.next("a version")? {
-                    version @ 1..=NEWEST_VERSION => summary.version = Some(version),
+                    version if (1..=newest).contains(&version) => summary.version = Some(version),
                     _ if reader.is_from_newer_llvm() => {}
-                    _ => return reader.wrong(format_args!("a version from 1 to {NEWEST_VERSION}")),
+                    _ => return reader.wrong(format_args!("a version from 1 to {newest}")),
                 }
                 Ok(())
             }

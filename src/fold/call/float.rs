@@ -5,7 +5,7 @@ use super::math::is_host_format;
 use crate::fold::binary::float_op;
 use crate::fold::compare::float_holds;
 use crate::fold::float_mode::{Denormals, Mode};
-use crate::ir::{Module, Feature, BinaryOp, FloatPredicate, Keyword, Value};
+use crate::ir::{BinaryOp, Feature, FloatPredicate, Keyword, Module, Value};
 use crate::num::{Float, FloatClass, FloatKind, Int, Round, Sign, Status};
 
 /// The direction in which the function `name` rounds to an integer.

@@ -68,8 +68,11 @@ impl Site<'_> {
             }
             ("clmul", [Some(x), Some(y)]) => set_bits(y).fold(Int::zero(width), |sum, bit| sum.xor(&x.shl(bit))),
             ("pdep" | "pext", [Some(x), Some(mask)]) => {
-                let moves = (0..).zip(set_bits(mask)).map(|(low, high)| if name == "pdep" { (low, high) } else { (high, low) });
-                moves.filter(|&(from, _)| x.bit(from)).fold(Int::zero(width), |sum, (_, to)| sum.or(&Int::one_bit(width, to)))
+                let moves =
+                    (0..).zip(set_bits(mask)).map(|(low, high)| if name == "pdep" { (low, high) } else { (high, low) });
+                moves
+                    .filter(|&(from, _)| x.bit(from))
+                    .fold(Int::zero(width), |sum, (_, to)| sum.or(&Int::one_bit(width, to)))
             }
             (_, [Some(x), Some(y)]) => operator(name)?(x, y),
             (_, [None, None]) if operator(name).is_some() => return Some(self.m.const_undef(ty)),

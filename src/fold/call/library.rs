@@ -2,9 +2,9 @@
 
 use super::Site;
 use super::float::integral_rounding;
-use crate::ir::{Feature, Dialect, Global, Module, Type, Value};
+use crate::ir::{Dialect, Feature, Global, Module, Type, Value};
+use crate::num::{Float, FloatClass, FloatKind, FloatOp, Int, Round, Status};
 use std::cmp::Ordering;
-use crate::num::{FloatClass, Float, FloatKind, FloatOp, Int, Round, Status};
 
 const UNARY: &str = "acos asin atan ceil cos cosh erf exp exp2 fabs floor ilogb log log10 log1p log2 logb nearbyint rint \
                      round roundeven sin sinh sqrt tan tanh trunc";
@@ -136,17 +136,17 @@ impl Site<'_> {
     }
 }
 
-/// The neighbour of `x` on the side of `target`, unless the library would report it as an overflow or an underflow.
+/// The neighbour of `x` on the side of `target`, unless the library would report an underflow.
 fn next_toward(x: Float, target: Float) -> Option<Float> {
-    if x.is_signaling() || target.is_signaling() {
+    if target.is_signaling() {
         return None;
     }
     let next = match x.convert(target.kind).compare(target) {
-        None if !target.is_nan() => return Some(x),
+        None if !target.is_nan() => return Some(if x.is_signaling() { Float::nan(x.kind) } else { x }),
         None | Some(Ordering::Equal) => return Some(target.convert(x.kind)),
         Some(_) if x.is_zero() => return None,
         Some(order) if order.is_lt() == x.is_negative() => Float { bits: x.bits - 1, ..x },
         Some(_) => Float { bits: x.bits + 1, ..x },
     };
-    (next.class() == FloatClass::Normal).then_some(next)
+    (!next.is_zero() && next.class() != FloatClass::Subnormal).then_some(next)
 }

@@ -10,7 +10,7 @@ use super::constants::{Values, fixed_lanes, null_is_defined, splat_value};
 use super::{Doubt, Folded, is_double_double};
 use crate::ir::attributes::AttrKind;
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{Feature, Constant, Inst, Module, Type, Value};
+use crate::ir::{Constant, Feature, Inst, Module, Type, Value};
 
 /// How an intrinsic that LLVM can fold is folded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,8 @@ const FAMILIES: [(Family, &str); 7] = [
 ];
 
 /// Among the intrinsics that are folded lane by lane, these do not make poison of poison.
-const STOPS_POISON: &str = "convert.from.fp16 convert.to.fp16 copysign fabs fma fmuladd fptosi.sat fptoui.sat ldexp maximum \
+const STOPS_POISON: &str = "clmul pdep pext \
+                            convert.from.fp16 convert.to.fp16 copysign fabs fma fmuladd fptosi.sat fptoui.sat ldexp maximum \
                             maximumnum maxnum minimum minimumnum minnum";
 
 #[derive(Clone, Copy)]

@@ -171,7 +171,9 @@ impl Checker<'_> {
             CompileUnit if self.module.has(Feature::RetainedStaticsAndTypes) && self.lists_locals(node) => {
                 "a compile unit lists what is inside a function, which now belongs in its `retainedNodes`"
             }
-            Subprogram if self.module.has(Feature::SubprogramsNeedTypes) && !has(DiField::Type) => "a subprogram has no type",
+            Subprogram if self.module.has(Feature::SubprogramsNeedTypes) && !has(DiField::Type) => {
+                "a subprogram has no type"
+            }
             Subprogram if is_definition(node) != has(DiField::Unit) => {
                 "a subprogram needs a `unit` if and only if it is a definition"
             }
@@ -194,7 +196,8 @@ impl Checker<'_> {
             NodeKind::Di(kind) => self.module.fields_of(md, kind)?.operand(key),
             NodeKind::Tuple | NodeKind::ArgList => None,
         };
-        let lists = [DiField::Globals, DiField::Imports, DiField::Enums].into_iter().filter_map(|key| unit.operand(key));
+        let lists =
+            [DiField::Globals, DiField::Imports, DiField::Enums].into_iter().filter_map(|key| unit.operand(key));
         let items = lists.flat_map(|list| self.module.metadata.operands(list)).flatten();
         let mut scopes = items.filter_map(|&item| field(field(item, DiField::Var).unwrap_or(item), DiField::Scope));
         scopes.any(|scope| self.fits(scope, Target::One(LOCAL_SCOPES)))

@@ -37,6 +37,9 @@ pub(crate) fn can_track_arguments(module: &Module, function: Global) -> Result<(
     if !module[function].symbol.linkage.is_local() {
         return Err(Obstacle::NotInternal);
     }
+    if module.has_fn_attr(function, AttrKind::NoIpa) {
+        return Err(Obstacle::Attribute(AttrKind::NoIpa));
+    }
     let takes_address = |&slot: &Use| {
         let user = module.user(slot);
         match user.as_inst() {
