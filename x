@@ -142,6 +142,7 @@ task_conformance() {
   score 100 '^(real|bitcode)/' read
   score 100 '^real/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
   score 97 '^sccp/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
+  score 85 '^reported/' opt-sccp opt-ipsccp
   score 97 . opt-specialize opt-specialize-forced
   score 93 '^(syntax|debuginfo)/' fmt
   score 100 . ids-3.9 ids-3.9-unordered ids-dxil opt-ppc paste survive

@@ -53,7 +53,10 @@ impl Document {
         self.require_current_release().map_err(|error| self.refusal(&error))?;
         let functions = self.functions().to_vec();
         let module = &mut self.module;
-        let diagnostics = match pass {
+        let solves = !matches!(pass, Pass::BoolToInt | Pass::Mem2Reg);
+        // The solver sees to this itself.
+        let layout_warning = if solves { None } else { module.infer_layout() };
+        let mut diagnostics = match pass {
             Pass::Sccp | Pass::IpsccpNoFuncSpec | Pass::Ipsccp => run_sccp(module, pass, settings),
             Pass::BoolToInt => {
                 let width = bool_to_int::width_of_triple(module);
@@ -67,8 +70,8 @@ impl Document {
                 Vec::from_iter(mem2reg::run(module).map(|first| Diagnostic::warning(module[first].span, message)))
             }
         };
+        diagnostics.extend(layout_warning);
         self.forget_derived();
-        let solves = !matches!(pass, Pass::BoolToInt | Pass::Mem2Reg);
         Ok(self.report((), if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics))
     }
 }

@@ -13,6 +13,7 @@ mod constants;
 mod expr;
 mod float_mode;
 mod known;
+mod limits;
 mod load;
 mod ranges;
 mod simplify;
@@ -23,7 +24,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-pub use call::{call, can_fold_call};
+pub use call::{call, call_with_library_of, can_fold_call};
 pub use constants::{int_const, is_guaranteed_not_undef_or_poison, is_interposable, null_is_defined};
 pub use expr::expr;
 pub use ranges::to_range;

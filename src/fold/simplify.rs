@@ -7,15 +7,16 @@
 use super::address::{Through, strip_offsets};
 use super::binary::{is_commutative, is_division};
 use super::constants::{
-    Values, all_ones, float_const, int_const, int_width, is_expr, map_lanes, matches, members, operands_of, operation,
+    Values, all_ones, float_const, int_const, int_width, map_lanes, matches, members, operands_of, operation,
     uniform_int,
 };
 use super::known::{known_bits, sign_if_finite};
+use super::limits::limits;
 use super::witness::refutes;
 use super::{Doubt, Folded, float_mode, is_double_double, target};
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{CastOp, Constant, Flags, Inst, Keyword, Module, Op, Value};
-use crate::num::{Float, Int};
+use crate::ir::{CastOp, Constant, Flags, Inst, IntPredicate, Keyword, Module, Op, Value};
+use crate::num::{Float, Int, Range};
 
 /// How many times the rules may apply themselves to the parts of an operation.
 const RECURSION: u32 = 3;
@@ -294,27 +295,43 @@ impl Simplifier<'_> {
         if dividend == divisor {
             return pick(int_const(self.m, ty, Int::one(int_width(self.m, ty))), zero);
         }
-        let (top, bottom) = (known_bits(self.m, dividend), known_bits(self.m, divisor));
-        match bottom.max().active_bits() {
+        match known_bits(self.m, divisor).max().active_bits() {
             0 => return self.poison(dividend),
-            1 => return pick(dividend, zero),
+            // It must be one, unless LLVM knows that last bit too.
+            1 if divisor.is_constant() || refutes(self.m, Or, [divisor, zero], &[zero]) => return pick(dividend, zero),
+            1 => self.unsure = true,
             _ => {}
         }
-        let is_smaller = match (uniform_int(self.m, dividend), uniform_int(self.m, divisor)) {
-            (_, Some(divisor)) if !signed => top.max().ult(&divisor),
-            _ if dividend.is_constant() && divisor.is_constant() && (signed || is_expr(self.m, divisor)) => false,
-            (_, Some(divisor)) => top.max().ult(&divisor.abs()),
-            (Some(dividend), _) if !signed => dividend.ult(&bottom.ones),
-            (Some(dividend), _) => !bottom.max().is_negative() && dividend.abs().ult(&bottom.ones),
-            _ => false,
-        };
-        if is_smaller {
+        if self.is_smaller(dividend, divisor, signed) {
             return pick(zero, dividend);
         }
         if !dividend.is_constant() || !divisor.is_constant() {
             self.consider(op, [dividend, divisor], &[zero, dividend]);
         }
         None
+    }
+
+    /// Whether the dividend is nearer to zero than the divisor. Only for an unsigned division by a constant does LLVM
+    /// look at known bits.
+    fn is_smaller(&mut self, dividend: Value, divisor: Value, signed: bool) -> bool {
+        let constants = (uniform_int(self.m, dividend), uniform_int(self.m, divisor));
+        let is = |range: &Range, predicate, bound: Int| range.icmp(predicate, &Range::single(bound));
+        match constants {
+            (_, Some(bound)) if !signed => {
+                known_bits(self.m, dividend).max().ult(&bound)
+                    || is(&limits(self.m, dividend), IntPredicate::Ult, bound)
+            }
+            (Some(bound), _) if !signed => is(&limits(self.m, divisor), IntPredicate::Ugt, bound),
+            (_, Some(bound)) if !bound.abs().is_negative() => {
+                let range = limits(self.m, dividend);
+                is(&range, IntPredicate::Sgt, bound.abs().neg()) && is(&range, IntPredicate::Slt, bound.abs())
+            }
+            (Some(bound), _) if !bound.abs().is_negative() => {
+                let range = limits(self.m, divisor);
+                is(&range, IntPredicate::Slt, bound.abs().neg()) || is(&range, IntPredicate::Sgt, bound.abs())
+            }
+            _ => false,
+        }
     }
 
     fn float(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::constants::{ANALYSIS_DEPTH, Values, float_const, int_const, members, operation, splat_value};
 use super::expr::expr;
 use super::known::{attributes_of, excluded_classes, known_bits};
-use super::{call, can_fold_call, compare, float_mode, target, to_range};
+use super::{call, can_fold_call, compare, float_mode, target};
 
 use crate::ir::{BinaryOp, CastOp, Expr, Flags, MdKind, Module, Op, Value};
-use crate::num::{Float, Int};
+use crate::num::{Float, Int, Range};
 
 const TRIALS: u64 = 48;
 /// The most operations that one trial runs.
@@ -41,6 +41,25 @@ pub(super) fn refutes(m: &mut Module, op: BinaryOp, [left, right]: [Value; 2], c
 
 fn lanes(m: &mut Module, constant: Value) -> Vec<Value> {
     members(m, constant).unwrap_or_else(|| vec![splat_value(m, constant).unwrap_or(constant)])
+}
+
+/// Whether a flag makes the operation poison for one lane of its operands. Such a trial shows nothing, since LLVM may
+/// take poison for anything. A cast has its operand on both sides, and a result of `width` bits.
+fn breaks_promise(op: Op, flags: Flags, left: &Int, right: &Int, width: u32) -> bool {
+    flags.iter().any(|flag| match (op, flag) {
+        (Op::Binary(op), Flags::NUW | Flags::NSW) => {
+            !Range::guaranteed_no_wrap_region(op, &Range::single(right.clone()), flag == Flags::NSW).contains(left)
+        }
+        (Op::Binary(BinaryOp::LShr | BinaryOp::AShr), Flags::EXACT) => left.trailing_zeros() < right.limited(width),
+        (Op::Binary(BinaryOp::UDiv), Flags::EXACT) => right.is_zero() || !left.urem(right).is_zero(),
+        (Op::Binary(BinaryOp::SDiv), Flags::EXACT) => right.is_zero() || !left.abs().urem(&right.abs()).is_zero(),
+        (_, Flags::DISJOINT) => !left.and(right).is_zero(),
+        (_, Flags::SAMESIGN) => left.is_negative() != right.is_negative(),
+        (_, Flags::NNEG) => left.is_negative(),
+        (Op::Cast(CastOp::Trunc), Flags::NUW) => left.active_bits() > width,
+        (Op::Cast(CastOp::Trunc), Flags::NSW) => left.significant_bits() > width,
+        _ => false,
+    })
 }
 
 struct Trial<'m> {
@@ -111,21 +130,14 @@ impl Trial<'_> {
 
     fn compute(&mut self, value: Value, op: Op, flags: Flags, operands: &[Value]) -> Option<Value> {
         let (ty, m) = (self.m.type_of(value), &mut *self.m);
-        let (nuw, nsw) = (flags.contains(Flags::NUW), flags.contains(Flags::NSW));
+        let (first, last) = (lanes(m, *operands.first()?), lanes(m, *operands.last()?));
+        let width = m.types.int_width(m.types.scalar(ty)).unwrap_or(0);
+        let mut pairs = first.into_iter().zip(last).filter_map(|(left, right)| m.as_int(left).zip(m.as_int(right)));
+        if pairs.any(|(left, right)| breaks_promise(op, flags, left, right, width)) {
+            return None;
+        }
         match (op, operands) {
-            (Op::Binary(op), &[left, right]) => {
-                let result = target::binary(m, op, left, right)?;
-                let keeps_promise = !nuw && !nsw || {
-                    let allowed = to_range(m, left).binary(op, &to_range(m, right), nuw, nsw);
-                    allowed.contains_range(&to_range(m, result))
-                };
-                keeps_promise.then_some(result)
-            }
-            (Op::Cast(CastOp::ZExt | CastOp::UiToFp), &[operand])
-                if flags.contains(Flags::NNEG) && !to_range(m, operand).is_all_non_negative() =>
-            {
-                None
-            }
+            (Op::Binary(op), &[left, right]) => target::binary(m, op, left, right),
             (Op::Cast(op), &[operand]) => target::cast(m, op, operand, ty),
             (Op::FNeg, &[operand]) => float_mode::negate(m, operand),
             (_, &[left, right]) => compare(m, op, left, right).value,

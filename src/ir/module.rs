@@ -35,6 +35,7 @@ pub struct Module {
     /// The data layout as it is written; `layout` is what it means.
     pub layout_text: Vec<u8>,
     pub layout: DataLayout,
+    pub layout_defaults: LayoutDefaults,
     pub inline_asm: Vec<ModuleAsm>,
 
     pub variables: Vec<Global>,
@@ -76,6 +77,7 @@ impl Module {
             triple: Vec::new(),
             layout_text: Vec::new(),
             layout: DataLayout::default(),
+            layout_defaults: LayoutDefaults::default(),
             inline_asm: Vec::new(),
             variables: Vec::new(),
             functions: Vec::new(),

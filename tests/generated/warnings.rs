@@ -32,11 +32,20 @@ fn a_foldable_intrinsic_of_a_target_warns() {
 #[test]
 fn a_division_warns_only_if_it_may_be_constant() {
     let divide = |by| {
-        let dividend = "%x = load <2 x i32>, ptr %p\n%y = urem <2 x i32> %x, splat (i32 100)";
+        let dividend = "%x = load <2 x i32>, ptr %p\n%y = udiv <2 x i32> splat (i32 99), %x";
         warnings("<2 x i32>", &format!("{dividend}\n%r = udiv <2 x i32> %y, splat (i32 {by})"), "")
     };
     assert_eq!(divide(10), "");
     assert!(divide(100).contains("`udiv`"));
+}
+
+/// Each dividend is small only because anything else would be poison, which LLVM may know.
+#[test]
+fn a_trial_that_breaks_a_flag_refutes_nothing() {
+    for dividend in ["ashr exact <2 x i8> splat (i8 -2), %y", "udiv exact <2 x i8> splat (i8 1), %y"] {
+        let body = format!("%y = load <2 x i8>, ptr %p\n%x = {dividend}\n%r = sdiv <2 x i8> %x, splat (i8 3)");
+        assert!(warnings("<2 x i8>", &body, "").contains("`sdiv`"), "{dividend}");
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod specialize;
 #[path = "../support/mod.rs"]
 mod support;
 mod table;
+mod targets;
 mod view;
 mod why;
 

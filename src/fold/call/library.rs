@@ -2,7 +2,7 @@
 
 use super::Site;
 use super::float::integral_rounding;
-use crate::ir::{Dialect, Feature, Global, Module, Type, Value};
+use crate::ir::{Dialect, Feature, Global, Module, Triple, Type, Value};
 use crate::num::{Float, FloatClass, FloatKind, FloatOp, Int, Round, Status};
 use std::cmp::Ordering;
 
@@ -14,7 +14,7 @@ const FINITE: &str = "acos asin atan2 cosh exp exp2 log log10 pow sinh";
 /// What Microsoft's library lacks: for `float` on 32-bit x86, and altogether before its version 19.
 const WINDOWS_DOUBLE_ONLY: &str =
     "acos asin atan atan2 ceil cos cosh exp floor fmod log log10 pow remainder sin sinh sqrt tan tanh";
-const WINDOWS_C99: &str = "exp2 ilogb log1p log2 nearbyint rint round trunc";
+const WINDOWS_C99: &str = "exp2 ilogb log1p log2 rint round trunc";
 
 fn find(list: &'static str, name: &[u8]) -> Option<&'static str> {
     list.split(' ').find(|member| member.as_bytes() == name)
@@ -63,51 +63,52 @@ impl Function {
             Precision::Double => kind == FloatKind::Double,
             Precision::LongDouble => true,
         });
-        let c_int = if m.triple.starts_with(b"avr") || m.triple.starts_with(b"msp430") { Type::I16 } else { Type::I32 };
+        let c_int = if matches!(Triple::new(&m.triple).arch, "avr" | "msp430") { Type::I16 } else { Type::I32 };
         has_precision
             && params.len() == 1 + usize::from(self.is_in(BINARY))
             && params.iter().all(|param| param == first || (self.base == "nexttoward" && m.types.is_float(*param)))
             && ret == if self.base == "ilogb" { c_int } else { *first }
     }
 
-    fn is_on_target(self, triple: &str) -> bool {
-        let has = |part: &str| triple.split('-').any(|component| component.starts_with(part));
-        if ["amdgcn", "r600", "nvptx", "dxil"].into_iter().any(has) {
+    fn is_on_target(self, triple: Triple<'_>) -> bool {
+        if ["amdgcn", "r600", "nvptx", "dxil"].iter().any(|arch| triple.arch.starts_with(arch)) {
             return false;
         }
         if self.finite {
-            return has("linux") && has("gnu");
+            return triple.is_gnu_linux();
         }
-        if has("ps4") || has("ps5") {
+        if triple.is_playstation() || triple.os.starts_with("freebsd") {
             return self.base != "roundeven";
         }
-        if !(has("windows") || has("win32")) || has("gnu") || has("cygnus") {
+        if !triple.has_microsoft_library() {
             return true;
         }
-        let is_arm = has("arm") || has("aarch64");
-        let version = triple.split_once("msvc").and_then(|(_, version)| version.split('.').next()?.parse::<u32>().ok());
+        let version =
+            triple.environment.strip_prefix("msvc").and_then(|rest| rest.split(['.', '-']).next()?.parse().ok());
+        let is_old = version.is_some_and(|version: u32| (1..19).contains(&version));
+        let has_floats = triple.is_arm_or_aarch64() || triple.is_x86_64();
         match self.precision {
-            _ if self.is_in(WINDOWS_C99) && version.is_some_and(|version| (1..19).contains(&version)) => false,
-            Precision::Float if self.base == "fabs" => is_arm,
-            Precision::Float => is_arm || has("x86_64") || !self.is_in(WINDOWS_DOUBLE_ONLY),
+            _ if is_old && self.is_in(WINDOWS_C99) => false,
+            Precision::Float if self.base == "fabs" => triple.is_arm_or_aarch64(),
+            Precision::Float if self.base == "logb" => has_floats || !is_old,
+            Precision::Float => has_floats || !self.is_in(WINDOWS_DOUBLE_ONLY),
             Precision::Double => true,
             Precision::LongDouble => false,
         }
     }
 
-    /// Whether the target has the function, and the attributes of its declaration let LLVM treat it as the library's.
-    fn is_available(self, m: &Module, callee: Global) -> bool {
-        let attrs = m.attributes.function(m.function(callee).attrs);
+    /// Whether the target has the function, and the attributes of `asked` let LLVM treat `callee` as the library's.
+    fn is_available(self, m: &Module, callee: Global, asked: Global) -> bool {
+        let attrs = m.attributes.function(m.function(asked).attrs);
         let just_this = format!("no-builtin-{}", String::from_utf8_lossy(m.global_name(callee)));
         let is_barred =
             ["no-builtins", &just_this].iter().any(|name| m.attributes.string(attrs, name, &m.strings).is_some());
-        !is_barred && self.is_on_target(&String::from_utf8_lossy(&m.triple))
+        !is_barred && self.is_on_target(Triple::new(&m.triple))
     }
 }
 
 impl Site<'_> {
-    /// The solver asks about the library as the callee sees it, so the caller's attributes play no part.
-    pub(super) fn library(&mut self, function: Function, args: &[Value]) -> Option<Value> {
+    pub(super) fn library(&mut self, function: Function, asked: Global, args: &[Value]) -> Option<Value> {
         let callee = self.m.called_function(self.inst).filter(|&callee| function.fits(self.m, callee))?;
         let floats = args.iter().map(|&arg| self.m.as_float(arg)).collect::<Option<Vec<_>>>()?;
         let name = function.base;
@@ -115,7 +116,7 @@ impl Site<'_> {
             |op, x: Float, y| Some(x.apply(op, y, Round::NearestTiesToEven)).filter(|x| x.status == Status::OK);
         let result = match (name, &floats[..]) {
             ("atan" | "log1p", &[x]) if x.is_zero() => x,
-            _ if !function.is_available(self.m, callee) => return None,
+            _ if !function.is_available(self.m, callee, asked) => return None,
             (_, [x]) if x.kind == FloatKind::Fp128 => return self.quad_logarithm(),
             (_, [x]) if !x.is_finite() || function.precision == Precision::LongDouble => return None,
             ("ilogb" | "logb", [x]) if x.is_zero() => return None,

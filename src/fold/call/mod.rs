@@ -10,7 +10,7 @@ use super::constants::{Values, fixed_lanes, null_is_defined, splat_value};
 use super::{Doubt, Folded, is_double_double};
 use crate::ir::attributes::AttrKind;
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{Constant, Feature, Inst, Module, Type, Value};
+use crate::ir::{Constant, Feature, Global, Inst, Module, Type, Value};
 
 /// How an intrinsic that LLVM can fold is folded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,12 +123,20 @@ pub fn can_fold_call(m: &Module, call: Inst) -> bool {
     callee(m, call).is_some()
 }
 
-/// The call `inst` with `args` for its arguments, less those that are metadata.
+/// The call `inst` with `args` for its arguments, less those that are metadata. The callee's `"no-builtins"` counts.
 pub fn call(m: &mut Module, inst: Inst, args: &[Value]) -> Folded {
+    match m.called_function(inst) {
+        Some(callee) => call_with_library_of(m, callee, inst, args),
+        None => Folded::default(),
+    }
+}
+
+/// As [`call`], where it is the attributes of `asked` that may rule out functions of the C library.
+pub fn call_with_library_of(m: &mut Module, asked: Global, inst: Inst, args: &[Value]) -> Folded {
     let mut site = Site { m, inst, doubt: None };
     let value = match callee(site.m, inst) {
         None => None,
-        Some(Callee::Library(function)) => site.library(function, args),
+        Some(Callee::Library(function)) => site.library(function, asked, args),
         Some(Callee::Intrinsic(Family::Target, name)) => site.unmodelled(name),
         Some(Callee::Intrinsic(Family::Other, name)) => args.first().and_then(|&arg| site.other(name, arg)),
         Some(Callee::Intrinsic(Family::Vector, name)) => site.vector(name, args),

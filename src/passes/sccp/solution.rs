@@ -21,6 +21,8 @@ pub(crate) struct Solution {
     /// The instructions whose state rests on something that we do not model.
     pub doubts: BTreeMap<Inst, Doubt>,
     pub specializations: Specializations,
+    /// Set if the module had no data layout, and the one that it got may not be LLVM's.
+    pub(super) layout_warning: Option<Diagnostic>,
     /// The first field of each value; for a global, of its contents.
     first_fields: ValueMap<State>,
     /// The further fields of structs.
@@ -132,7 +134,11 @@ impl Solution {
             let message = format!("this value may differ from LLVM: it rests on {doubt}");
             Diagnostic::warning(module[inst].span, message)
         });
-        folds.chain(self.specializations.warnings(module))
+        self.layout_warning
+            .clone()
+            .into_iter()
+            .chain(folds)
+            .chain(self.specializations.warnings(module))
     }
 }
 

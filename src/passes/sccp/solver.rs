@@ -39,7 +39,7 @@ pub(crate) struct Solver<'a, O> {
     pub(super) worklists: Worklists,
     renamer: Renamer,
     /// The function being solved, if it is solved alone.
-    single_function: Option<Global>,
+    pub(super) single_function: Option<Global>,
     pub(super) request: Request,
     pub(super) pins: FxHashMap<Arg, State>,
     /// The states of constant operands that have been read.
@@ -85,6 +85,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             visiting: None,
             eventful: false,
         };
+        solver.solution.layout_warning = solver.module.infer_layout();
         for pin in pins {
             solver.pin(pin);
         }

@@ -244,6 +244,8 @@ impl<'s> Parser<'s> {
             self.expect(Token::RBracket)?;
             more = self.eat_operand_comma();
         }
+        // LLVM's parser is done with a phi at the comma before an attachment, and never gets to its flags.
+        let flags = if self.comma_taken { Flags::empty() } else { flags };
         self.check_fast_math(flags, ty, start)?;
         let op = self.module.phi_op(&blocks);
         Ok(self.emit(op, ty, flags, &values))

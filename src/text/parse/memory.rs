@@ -32,6 +32,7 @@ impl Parser<'_> {
         }
         self.require_sized(ty, span)?;
         if align.is_none() && !self.is_3_9() {
+            self.note_default_alignment();
             align = self.module.preferred_align(ty);
         }
         let count = count.unwrap_or_else(|| self.module.const_unsigned(Type::I32, 1));
@@ -167,6 +168,7 @@ impl Parser<'_> {
         ensure(ordering != Some(barred) && ordering != Some(AcqRel), span, "this ordering does not suit the access")?;
         self.require_sized(ty, span)?;
         if align.is_none() && !self.is_3_9() {
+            self.note_default_alignment();
             align = self.module.abi_align(ty);
         }
         Ok(Access { align, ordering, scope: scope.unwrap_or(SyncScope::SYSTEM) })
@@ -177,10 +179,18 @@ impl Parser<'_> {
         let mut align = self.trailing_alignment()?;
         self.require_sized(ty, span)?;
         if align.is_none() && !self.is_3_9() {
+            self.note_default_alignment();
             let natural = self.module.type_layout(ty).and_then(|layout| Align::from_bytes(layout.store_size()));
             align = Some(natural.map_or_else(|| fail(span, "the value's size in bytes must be a power of two"), Ok)?);
         }
         Ok(Access { align, ordering: Some(ordering), scope })
+    }
+
+    /// The instruction that is made next takes its alignment from a layout that may yet be inferred.
+    fn note_default_alignment(&mut self) {
+        if self.module.lacks_layout() {
+            self.module.layout_defaults.alignments.push(self.module.insts.next_key());
+        }
     }
 
     #[inline]

@@ -86,6 +86,7 @@ impl Parser<'_> {
         }
         self.parenthesized(|parser| {
             let span = parser.span;
+            parser.module.layout_defaults.names_an_address_space |= parser.token == Token::String;
             let space = match parser.token {
                 Token::String => match &*parser.string_bytes()? {
                     b"A" => parser.module.layout.alloca_addr_space,

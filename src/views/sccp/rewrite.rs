@@ -75,6 +75,10 @@ impl<'d> Rewrite<'d> {
         if let (Some(&Verdict::Specialized(clone)), None) = (verdict, self.edits.get(&value)) {
             return Some(text!["The call goes to the clone ", document.name(clone), "."]);
         }
+        let is_realigned = |inst| document.module.layout_defaults.alignments.binary_search(&inst).is_ok();
+        if !self.edits.contains_key(&value) && value.as_inst().is_some_and(is_realigned) {
+            return Some(text!["The data layout that the triple implies has another default alignment."]);
+        }
         let reasons = self.edits.get(&value)?.iter().map(|edit| sentence(self.reason(run, edit, sign)));
         reasons.reduce(|first, second| text![first, " ", second])
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Edit, EditKind, Rewriter};
 use crate::ir::debug_info::expression::{CONSTU, STACK_VALUE};
 use crate::ir::{CastOp, Constant, DiKind, Global, Md, MdKind, Module, Node, NodeKind, Op, Value};
+use crate::num::Int;
 use crate::passes::sccp::Cell;
 use crate::trace::Observer;
 
@@ -63,17 +64,22 @@ fn describe_as_constant(module: &mut Module, global: Global) -> Option<()> {
         .filter(|node| node.kind == NodeKind::Di(DiKind::GlobalVariableExpression))?;
     let initializer = module.initializer(global)?;
     let bits = match module.constant(initializer)? {
-        Constant::Int(int) => int.to_i64()? as u64,
+        Constant::Int(int) => as_debug_value(int)?,
         Constant::Float(float) if float.kind.bits() <= u64::BITS => float.bits as u64,
         Constant::Null => 0,
         Constant::Expr(expr) if expr.op == Op::Cast(CastOp::IntToPtr) => {
-            module.as_int(module.operands(initializer)[0])?.to_i64()? as u64
+            as_debug_value(module.as_int(module.operands(initializer)[0])?)?
         }
         _ => return None,
     };
     let expression = module.metadata.expression(&[CONSTU, bits, STACK_VALUE]);
     module.metadata.set_operand(description, EXPRESSION_OPERAND, Some(expression));
     Some(())
+}
+
+/// An integer is sign-extended, except that `true` is 1.
+fn as_debug_value(int: &Int) -> Option<u64> {
+    if int.width() == 1 { Some(int.is_one().into()) } else { Some(int.to_i64()? as u64) }
 }
 
 /// Takes constants that no longer exist out of the metadata. Returns whether any was mentioned.

@@ -7,7 +7,7 @@
 
 use super::Estimate;
 use crate::ir::intrinsics::Intrinsic;
-use crate::ir::{BinaryOp, CastOp, Constant, Inst, Module, Op, Type, Value};
+use crate::ir::{BinaryOp, CastOp, Constant, Inst, Module, Op, Triple, Type, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -50,9 +50,10 @@ const FREE_INTRINSICS: [&str; 15] = [
 
 impl Target {
     pub(super) fn of(module: &Module) -> Target {
-        match module.triple.split(|&byte| byte == b'-').next().unwrap_or_default() {
-            b"" | b"unknown" => Target::Generic,
-            b"x86_64" | b"x86_64h" | b"amd64" => Target::X86_64,
+        let triple = Triple::new(&module.triple);
+        match triple.arch {
+            "" | "unknown" => Target::Generic,
+            _ if triple.is_x86_64() => Target::X86_64,
             _ => Target::Other,
         }
     }

@@ -38,6 +38,7 @@ pub(super) struct Savings<'a> {
 #[derive(Clone, Copy)]
 struct KnownUse {
     user: Inst,
+    value: Value,
     constant: Value,
 }
 
@@ -120,7 +121,7 @@ impl<'a> Savings<'a> {
         self.constants.insert(value, constant);
         let start = stack.len();
         for user in self.module.users(value).filter_map(Value::as_inst) {
-            stack.push(KnownUse { user, constant });
+            stack.push(KnownUse { user, value, constant });
         }
         stack[start..].reverse();
     }
@@ -135,7 +136,7 @@ impl<'a> Savings<'a> {
         values.iter().map(|&value| self.constant(value)).collect()
     }
 
-    fn fold(&mut self, KnownUse { user, constant }: KnownUse) -> Option<Value> {
+    fn fold(&mut self, KnownUse { user, value, constant }: KnownUse) -> Option<Value> {
         let (op, ty) = (self.module[user].op, self.module[user].ty);
         let operands = self.module.operands(user).to_vec();
         match op {
@@ -146,7 +147,9 @@ impl<'a> Savings<'a> {
             Op::Phi(_) => self.fold_phi(user),
             Op::Select => {
                 let condition = self.constant(operands[0])?;
-                self.constant(operands[if self.module.is_null(condition) { 2 } else { 1 }])
+                let chosen = operands[if self.module.is_null(condition) { 2 } else { 1 }];
+                // A constant on the side that is not chosen is no cause for the select to fold.
+                if value == operands[0] || value == chosen { self.constant(chosen) } else { None }
             }
             Op::ICmp(_) | Op::FCmp(_) => self.fold_compare(user, [operands[0], operands[1]]),
             Op::Binary(_) => {

@@ -167,7 +167,12 @@ impl<O: Observer<Event>> Solver<'_, O> {
             self.mark_overdefined(call, Rule::NoFold, self.first_arguments(call));
             return true;
         }
-        let folded = fold::call(self.module, call, &constants);
+        // LLVM's `sccp` knows the C library as its one function sees it, and `ipsccp` as the callee
+        // does.
+        let folded = match self.single_function {
+            Some(caller) => fold::call_with_library_of(self.module, caller, call, &constants),
+            None => fold::call(self.module, call, &constants),
+        };
         let Some(result) = self.accept(call, folded) else { return false };
         self.mark_constant(Cell::of(call), result, Rule::Fold, self.first_arguments(call));
         true
