@@ -75,7 +75,10 @@ impl Document {
             return Document { reading, members, ..Document::new(input, load) };
         }
         let dump = options.dump.map(|dump| dump as usize);
-        let load = text::load(&input, LoadOptions { dialect: options.dialect(), strict: options.strict, dump });
+        let load = text::load(
+            &input,
+            LoadOptions { dialect: options.dialect(), strict: options.strict, dump, dxc: options.reads_dxc() },
+        );
         Document::new(input, load)
     }
 
@@ -309,6 +312,11 @@ impl Options {
             true => Some(self.profile.release().map_or(Dialect::Llvm39, dialect)),
             false => self.llvm.map(dialect),
         }
+    }
+
+    /// Whether the text may be as DXC writes it.
+    pub(crate) fn reads_dxc(&self) -> bool {
+        matches!(self.profile, Profile::Dxil | Profile::Llvm39) && self.view.has_profiles()
     }
 
     /// Whether a module of this dialect is what the options ask for.

@@ -52,7 +52,7 @@ impl Default for Input {
 }
 
 /// The options on which a parse depends.
-type Reading = (bool, [Option<u32>; 2], Option<Dialect>);
+type Reading = ([bool; 2], [Option<u32>; 2], Option<Dialect>);
 
 impl Session {
     /// Sets the input of the next [`Request::Run`].
@@ -86,7 +86,7 @@ impl Session {
     }
 
     fn parse(&mut self, options: &Options) -> Rc<Document> {
-        let reading = (options.strict, [options.dump, options.member], options.dialect());
+        let reading = ([options.strict, options.reads_dxc()], [options.dump, options.member], options.dialect());
         let document = match std::mem::take(&mut self.input) {
             Input::Parsed(parsed, document) if parsed == reading => document,
             Input::Parsed(_, document) => Rc::new(Document::read(document.input().to_vec(), options)),

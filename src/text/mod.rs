@@ -20,6 +20,8 @@ pub struct LoadOptions {
     pub strict: bool,
     /// Which of several pass dumps to read, counted from 1.
     pub dump: Option<usize>,
+    /// Also take what DXC writes and LLVM does not.
+    pub dxc: bool,
 }
 
 bitflags::bitflags! {
@@ -127,7 +129,7 @@ fn other_dialect(text: &[u8], failed: Dialect, options: LoadOptions) -> Option<D
     let was_tried =
         |dialect: Dialect| dialect == failed || (dialect.is_current() && options.dialect.is_none() && !options.strict);
     let mut others = Dialect::CURRENT.into_iter().chain([Dialect::Llvm39]).filter(|&dialect| !was_tried(dialect));
-    others.find(|&dialect| parse::module(text, dialect, !options.strict).is_ok())
+    others.find(|&dialect| parse::module(text, dialect, LoadOptions { dxc: !dialect.is_current(), ..options }).is_ok())
 }
 
 /// A clean text is read once. The repairs that must look at every byte wait until it has failed to parse.
@@ -187,7 +189,7 @@ fn checked_module(text: &[u8], options: LoadOptions) -> Result<Loaded, Failure> 
         choice.wanted = choice.candidates().next();
     }
     let progress = |failure: &Failure| (failure.parsed, failure.errors.first().map(|error| error.span.start));
-    match choice.read(|dialect| module_in(text, dialect, options.strict), progress) {
+    match choice.read(|dialect| module_in(text, dialect, options), progress) {
         (dialect, Ok(mut loaded)) => {
             loaded.warnings.extend(choice.note(dialect));
             Ok(loaded)
@@ -204,9 +206,9 @@ fn checked_module(text: &[u8], options: LoadOptions) -> Result<Loaded, Failure> 
     }
 }
 
-fn module_in(text: &[u8], dialect: Dialect, strict: bool) -> Result<Loaded, Failure> {
+fn module_in(text: &[u8], dialect: Dialect, options: LoadOptions) -> Result<Loaded, Failure> {
     let mut loaded =
-        parse::module(text, dialect, !strict).map_err(|errors| Failure { dialect, parsed: false, errors })?;
+        parse::module(text, dialect, options).map_err(|errors| Failure { dialect, parsed: false, errors })?;
     upgrade::module(&mut loaded.module, &mut loaded.warnings);
     let mut errors = verify::module(&loaded.module);
     errors.extend(loaded.warnings.extract_if(.., |warning| warning.is_error()));

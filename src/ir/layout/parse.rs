@@ -6,6 +6,17 @@ type Parsed<T> = Result<T, String>;
 
 impl DataLayout {
     pub fn parse(text: &[u8]) -> Parsed<DataLayout> {
+        let layout = DataLayout::parse_old(text)?;
+        match layout.ints.iter().find(|(bits, aligns)| *bits == 8 && aligns.abi != Align(0)) {
+            Some((_, Aligns { abi, .. })) => {
+                Err(format!("in the data layout entry `i8:{}`: i8 must be aligned to 8 bits", abi.bytes() * 8))
+            }
+            None => Ok(layout),
+        }
+    }
+
+    /// Old releases let `i8` have any alignment, and DXC, which is built on one, gives it 32 bits.
+    pub fn parse_old(text: &[u8]) -> Parsed<DataLayout> {
         let mut layout = DataLayout::default();
         let text = String::from_utf8_lossy(text);
         // `ni` marks an address space however its pointers are described, earlier or later.
@@ -23,7 +34,7 @@ impl DataLayout {
         match (letter, &fields[..]) {
             ('e' | 'E', [""]) => self.big_endian = letter == 'E',
             ('i' | 'f' | 'v', [size, aligns @ ..]) if matches!(aligns.len(), 1 | 2) => {
-                self.set_primitive(letter, bit_size(size)?.into(), read_aligns(aligns)?)?;
+                self.set_primitive(letter, bit_size(size)?.into(), read_aligns(aligns)?);
             }
             ('a', [size, aligns @ ..]) if matches!(aligns.len(), 1 | 2) => {
                 require(size.bytes().all(|digit| digit == b'0'), "an aggregate's size must be left out")?;
@@ -56,8 +67,7 @@ impl DataLayout {
         Ok(())
     }
 
-    fn set_primitive(&mut self, letter: char, bits: u64, aligns: Aligns) -> Parsed<()> {
-        require((letter, bits) != ('i', 8) || aligns.abi == Align(0), "i8 must be aligned to 8 bits")?;
+    fn set_primitive(&mut self, letter: char, bits: u64, aligns: Aligns) {
         let table = match letter {
             'i' => &mut self.ints,
             'f' => &mut self.floats,
@@ -67,7 +77,6 @@ impl DataLayout {
             Ok(at) => table[at].1 = aligns,
             Err(at) => table.insert(at, (bits, aligns)),
         }
-        Ok(())
     }
 
     /// `head` is the flags, the address space and its name in parentheses, each optional.

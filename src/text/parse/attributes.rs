@@ -106,6 +106,7 @@ impl Parser<'_> {
         Ok(Some(match kind.payload() {
             Payload::None => Attr::Flag(kind),
             Payload::Type if self.is_3_9() => Attr::Flag(kind),
+            Payload::Type if let Some(attr) = self.untyped_dxc_attribute(kind) => attr,
             Payload::Type => Attr::Type(kind, self.parenthesized(Self::ty)?),
             Payload::Int => Attr::Int(kind, self.int_payload(kind)?),
             Payload::Range => self.parenthesized(Self::range_payload)?,

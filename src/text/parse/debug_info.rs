@@ -34,6 +34,12 @@ impl Draft {
         }
     }
 
+    /// Before LLVM 3.8 these did not have to say so.
+    fn must_be_distinct(&self, kind: DiKind) -> bool {
+        let is_definition = || !self.has(DiField::SpFlags) && self.int(DiField::IsDefinition) != 0;
+        kind == DiKind::CompileUnit || kind == DiKind::Subprogram && is_definition()
+    }
+
     /// Applies the rules that join several fields, or says which one is broken.
     fn settle(&mut self, kind: DiKind, distinct: bool) -> Result<(), &'static str> {
         use DiField::*;
@@ -95,7 +101,7 @@ impl Draft {
 
 impl Parser<'_> {
     /// The current token is the node's `!Name`.
-    pub(super) fn specialized_node(&mut self, distinct: bool, slot: Option<Md>) -> Parsed<Md> {
+    pub(super) fn specialized_node(&mut self, mut distinct: bool, slot: Option<Md>) -> Parsed<Md> {
         let start = self.span;
         let Some(kind) = DiKind::from_name(&self.text()[1..]) else {
             return self.expected("a kind of metadata node that LLVM has, such as `!DILocation`");
@@ -114,6 +120,7 @@ impl Parser<'_> {
             self.list(Token::RParen, |parser| parser.expression_element().map(|element| draft.ints.push(element)))?;
         } else {
             self.node_fields(kind, &mut draft)?;
+            distinct = distinct || draft.must_be_distinct(kind) && self.excuses_debug_info(start);
             draft.settle(kind, distinct).or_else(|rule| fail(start, rule))?;
         }
         let node = Node { kind: NodeKind::Di(kind), distinct, operands: &draft.operands, ints: &draft.ints };
@@ -130,6 +137,9 @@ impl Parser<'_> {
             // Fields mostly come in print order, so the search starts after the last one.
             let is_named = |&at: &usize| fields[at].name.as_bytes() == name;
             let Some(position) = (next..fields.len()).find(is_named).or_else(|| (0..next).find(is_named)) else {
+                if parser.excuses_debug_info(parser.span) {
+                    return parser.skip_field();
+                }
                 return fail(parser.span, format!("`!{}` has no field `{}`", kind.name(), name.escape_ascii()));
             };
             ensure(draft.seen >> position & 1 == 0, parser.span, "this field is given twice")?;

@@ -7,6 +7,7 @@ mod calls;
 mod constants;
 mod cursor;
 mod debug_info;
+mod dxc;
 mod exceptions;
 mod expressions;
 mod finish;
@@ -32,7 +33,7 @@ use self::scope::Scope;
 use super::lex::Lexer;
 use super::stream::Stream;
 use super::token::Token;
-use super::{Gap, Loaded};
+use super::{Gap, LoadOptions, Loaded};
 use crate::ir::{
     AttrSet, Block, Comdat, Diagnostic, Dialect, Feature, Global, Md, Module, Nesting, Span, Str, Type, Value,
 };
@@ -83,14 +84,20 @@ struct Parser<'s> {
     has_records: bool,
     has_debug_calls: bool,
     has_metadata_operands: bool,
+    dxc: dxc::Dxc,
 }
 
-/// Parses a module, without upgrading or verifying it. With `infer`, parts that are used but missing are made up.
-pub(super) fn module(source: &[u8], dialect: Dialect, infer: bool) -> Result<Loaded, Vec<Diagnostic>> {
-    Stream::with(source, |stream| parse(source, stream, dialect, infer))
+/// Parses a module, without upgrading or verifying it. Unless `strict`, parts that are used but missing are made up.
+pub(super) fn module(source: &[u8], dialect: Dialect, options: LoadOptions) -> Result<Loaded, Vec<Diagnostic>> {
+    Stream::with(source, |stream| parse(source, stream, dialect, options))
 }
 
-fn parse<'s>(source: &'s [u8], stream: Stream<'s>, dialect: Dialect, infer: bool) -> Result<Loaded, Vec<Diagnostic>> {
+fn parse<'s>(
+    source: &'s [u8],
+    stream: Stream<'s>,
+    dialect: Dialect,
+    options: LoadOptions,
+) -> Result<Loaded, Vec<Diagnostic>> {
     let mut parser = Parser {
         source,
         stream,
@@ -105,7 +112,7 @@ fn parse<'s>(source: &'s [u8], stream: Stream<'s>, dialect: Dialect, infer: bool
         errors: Vec::new(),
         warnings: Vec::new(),
         gaps: Vec::new(),
-        inferred: infer.then(infer::Inferred::default),
+        inferred: (!options.strict).then(infer::Inferred::default),
         types: Scope::new(source),
         sized: Nesting::default(),
         aliases: Nesting::default(),
@@ -123,6 +130,7 @@ fn parse<'s>(source: &'s [u8], stream: Stream<'s>, dialect: Dialect, infer: bool
         has_records: false,
         has_debug_calls: false,
         has_metadata_operands: false,
+        dxc: dxc::Dxc::new(options.dxc),
     };
     parser.module.reserve_for_text(source);
     parser.bump();

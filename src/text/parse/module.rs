@@ -1,7 +1,7 @@
 //! The top level of a module.
 
 use super::{Parsed, Parser, Token, ensure, fail};
-use crate::ir::{DataLayout, Feature, ModuleAsm};
+use crate::ir::{Feature, ModuleAsm};
 use crate::text::{Affects, Gap};
 
 impl Parser<'_> {
@@ -54,7 +54,7 @@ impl Parser<'_> {
             b"triple" => self.module.triple = text.into_owned(),
             b"source_filename" => self.module.source_filename = Some(self.module.strings.intern(&text)),
             _ => {
-                self.module.layout = DataLayout::parse(&text).or_else(|message| fail(span, message))?;
+                self.module.layout = self.data_layout(&text).or_else(|message| fail(span, message))?;
                 self.module.layout_text = text.into_owned();
             }
         }

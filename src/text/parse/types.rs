@@ -214,6 +214,7 @@ impl Parser<'_> {
                 }
                 let space = self.addr_space()?.unwrap_or(0);
                 self.expect(Token::Star)?;
+                self.dxc.last_pointee = Some(ty);
                 ty = self.module.pointer_to(ty, space);
             } else {
                 return Ok(ty);
