@@ -140,6 +140,8 @@ task_conformance() {
   score 100 '^(real|llvm14)/' write write-unordered
   score 100 '^llvm14/' fmt
   score 100 '^(real|bitcode)/' read
+  score 100 '^(foreign|containers)/' read-foreign read-container
+  score 95 '^old/' read-foreign
   score 100 '^real/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
   score 97 '^sccp/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
   score 85 '^reported/' opt-sccp opt-ipsccp

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::schema::{identification, linker_symbols, module, string_table};
+use super::schema::{full_summary, identification, linker_symbols, module, string_table, summary};
 use super::stream::{Entry, Misfit, Record, Stream};
 use super::{Container, Error, ErrorKind};
 
@@ -114,11 +114,27 @@ impl<'a> Contents<'a> {
             }
         }
         for misfit in stream.misfits.drain(..) {
-            if let Misfit::Length { depth: 0, error } = misfit {
+            if let Misfit::Length { depth: 0, error, .. } = misfit {
                 self.errors.push(error.of_kind(if is_read { ErrorKind::Tolerated } else { ErrorKind::Refused }));
             }
         }
         Ok(())
+    }
+
+    /// LLVM looks for a summary in a module by skipping each of its blocks. Whether that comes to an end of the module,
+    /// as it often does by luck where a length is wrong.
+    pub(super) fn can_skip_through(&self, start: u64) -> bool {
+        let (mut stream, mut record) = (Stream::new(self.container.bytes, start), Record::default());
+        let Ok(Some(Entry::Enter { words, .. })) = stream.next(&mut record) else { return false };
+        let end = stream.position() + u64::from(words) * 32;
+        while stream.depth() > 0 && stream.position() < end {
+            match stream.next(&mut record) {
+                Ok(Some(Entry::Enter { id: summary::ID | full_summary::ID, .. })) | Err(_) => return false,
+                Ok(Some(Entry::Enter { .. })) if !stream.skip_block() => return false,
+                Ok(_) => {}
+            }
+        }
+        stream.depth() == 0 && stream.position() <= end
     }
 
     fn check_size(&mut self, size: u64) {

@@ -11,6 +11,7 @@ pub mod outline;
 mod packing;
 mod producer;
 mod read;
+mod rules;
 pub mod schema;
 pub mod stream;
 mod tables;

@@ -435,12 +435,12 @@ impl Builder {
         let outline = &mut self.outline;
         match (record.block.unwrap_or_default(), record.code, &record.operands[..]) {
             (schema::module_paths::ID, schema::module_paths::ENTRY, &[id, ..]) => {
-                drop(outline.summary_paths.insert(id, item))
+                outline.summary_paths.insert(id, item);
             }
             (schema::module_paths::ID, ..) => {}
             (_, schema::summary::VERSION, &[version, ..]) => outline.summary_version = version,
             (_, schema::summary::VALUE_GUID, &[id, high, low]) => {
-                drop(outline.summary_guids.insert(id, high << 32 | low))
+                outline.summary_guids.insert(id, high << 32 | low);
             }
             (_, schema::summary::VALUE_GUID, &[id, guid]) | (schema::symbols::ID, _, &[id, guid]) => {
                 outline.summary_guids.insert(id, guid);

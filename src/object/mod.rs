@@ -138,7 +138,11 @@ impl<'a> Search<'a> {
     fn slices(&mut self, part: &'a [u8], slices: &[impl FatArch], name: &str, depth: usize) -> Searched {
         for slice in slices {
             self.spend(&[0])?;
-            self.visit(slice.data(part)?, &joined(name, &format!("{:?}", slice.architecture())), depth + 1);
+            self.visit(
+                slice.data(part)?,
+                &joined(name, &format!("{:?}", slice.architecture()).to_lowercase()),
+                depth + 1,
+            );
         }
         Ok(())
     }

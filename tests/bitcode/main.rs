@@ -1,10 +1,15 @@
 //! Bitcode in and out, against LLVM 22.
 
+mod agreement;
+mod check;
+mod containers;
 mod damage;
 mod diff;
+mod foreign;
 mod records;
 #[path = "../support/mod.rs"]
 mod support;
+mod tree;
 mod use_lists;
 mod view;
 
@@ -31,6 +36,10 @@ fn clang(flags: &[&str]) -> Vec<u8> {
 
 fn llvm_as(text: impl AsRef<[u8]>) -> Vec<u8> {
     llvm("llvm-as", &["-o", "-"], text).bytes()
+}
+
+fn llvm_dis(file: &[u8]) -> String {
+    module_text(&llvm("llvm-dis", &[], file).text())
 }
 
 /// Without the lines that name the file or hold a ThinLTO summary.
@@ -60,4 +69,10 @@ fn bit_of(file: &[u8], words: &str) -> u64 {
     let trace = support::irscope(&["trace", "bitcode", "-"], file).text();
     let line = trace.lines().find(|line| line.contains(words)).unwrap_or_else(|| panic!("no `{words}` in\n{trace}"));
     line.split_once("Bit ").and_then(|(_, rest)| rest.split(':').next()?.parse().ok()).unwrap()
+}
+
+/// The bitstream of a file that may have the wrapper of Apple's targets.
+fn without_wrapper(file: &[u8]) -> &[u8] {
+    let word = |index: usize| u32::from_le_bytes(file.as_chunks().0[index]) as usize;
+    if file.starts_with(b"BC") { file } else { &file[word(2)..][..word(3)] }
 }

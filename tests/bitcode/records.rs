@@ -1,7 +1,7 @@
 //! The writer gives `llvm-as`'s records, and the reader gives `llvm-dis`'s text.
 
 use crate::support::{irscope, llvm};
-use crate::{GLOBALS, INSTRUCTIONS, assert_same_lines, clang, llvm_as, module_text};
+use crate::{GLOBALS, INSTRUCTIONS, assert_same_lines, clang, llvm_as, llvm_dis, module_text};
 
 fn texts() -> Vec<(&'static str, Vec<u8>)> {
     vec![
@@ -24,10 +24,6 @@ fn records(file: &[u8]) -> String {
     lines.chunk_by_mut(|a, b| is_name(a) && is_name(b)).for_each(<[_]>::sort_unstable);
     assert!(lines.iter().any(|line| line.contains("<TYPE_BLOCK")), "{dump}");
     lines.join("\n")
-}
-
-fn llvm_dis(file: &[u8]) -> String {
-    module_text(&llvm("llvm-dis", &[], file).text())
 }
 
 #[test]

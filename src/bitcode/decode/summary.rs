@@ -179,10 +179,7 @@ impl Decoder<'_> {
                     with_tail((word & ((1 << FREQUENCY_BITS) - 1)).to_string(), word >> FREQUENCY_BITS)
                 }),
                 _ => decoder.one("hotness", |word| {
-                    with_tail(
-                        format!("hotness {}", code_name(&HOTNESS, word & ((1 << HOTNESS_BITS) - 1))),
-                        word >> HOTNESS_BITS,
-                    )
+                    with_tail(code_name(&HOTNESS, word & ((1 << HOTNESS_BITS) - 1)).to_string(), word >> HOTNESS_BITS)
                 }),
             }
         })

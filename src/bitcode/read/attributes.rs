@@ -90,6 +90,7 @@ impl Reader<'_> {
     fn listed_group(&mut self) -> Group {
         let id = self.or_zero();
         self.lists.attribute_groups.get(&id).copied().unwrap_or_else(|| {
+            self.lists.has_missing_group = true;
             self.tolerate(format_args!("there is no attribute group {id}, which LLVM takes for an empty one"));
             Group::default()
         })

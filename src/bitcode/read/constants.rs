@@ -219,7 +219,11 @@ impl Reader<'_> {
             }
             CE_GEP | CE_GEP_WITH_INRANGE | CE_GEP_OLD | CE_INBOUNDS_GEP | CE_GEP_WITH_INRANGE_INDEX_OLD => {
                 let (expr, source) = self.gep_head()?;
-                take(self, &[true])?;
+                let base = self.ty()?;
+                if !self.module.types.is_ptr(self.module.types.scalar(base)) {
+                    return self.wrong("a pointer type for the base");
+                }
+                take(self, &[false])?;
                 self.rest(|reader| take(reader, &[true]))?;
                 let is_scalable = self.module.type_layout(source).is_some_and(|layout| layout.scalable);
                 if is_scalable { Form::Removed(expr.op, expr.flags) } else { Form::Plain(Constant::Expr(expr)) }

@@ -148,13 +148,25 @@ impl Reader<'_> {
         self.findings.add(Error::at(&self.record, format!("expected {expected}")).of_kind(ErrorKind::Invalid));
     }
 
-    /// LLVM skips the module and each block in it by its length, at one time or another, but no block deeper down.
-    pub(super) fn note_misfits(&mut self) {
+    /// A wrong length stops LLVM only where it skips the block, and lands on something that it cannot read.
+    pub(super) fn note_misfits(&mut self, contents: &Contents) {
+        let mut can_skip = None;
         for misfit in std::mem::take(&mut self.stream.misfits) {
-            self.findings.add(match misfit {
-                Misfit::Length { depth: ..=1, error } | Misfit::Padding(error) => error,
-                Misfit::Length { error, .. } => error.of_kind(ErrorKind::Tolerated),
-            });
+            let (error, is_harmless) = match misfit {
+                Misfit::Padding(error) => (error, true),
+                Misfit::Length { error, .. } if contents.errors.iter().any(|known| known.bit == error.bit) => continue,
+                Misfit::Length { error, depth: 0, is_too_long } => {
+                    let is_harmless = is_too_long || error.block != Some(module::ID);
+                    (error, is_harmless)
+                }
+                Misfit::Length { error, depth: 1, .. } => {
+                    let is_skipped =
+                        matches!(error.block, Some(function::ID | schema::symbols::ID)) || self.summary.is_some();
+                    (error, !is_skipped && *can_skip.get_or_insert_with(|| contents.can_skip_through(self.place.start)))
+                }
+                Misfit::Length { error, .. } => (error, true),
+            };
+            self.findings.add(if is_harmless { error.of_kind(ErrorKind::Tolerated) } else { error });
         }
     }
 

@@ -1,8 +1,9 @@
 //! What happens after the last record: upgrades and verification.
 
+use super::tbaa::Malformed;
 use super::upgrade::module_flag;
 use super::{Reader, Summary, objc, tbaa};
-use crate::bitcode::{Error, ErrorKind, Tables};
+use crate::bitcode::{Error, ErrorKind, Tables, rules};
 use crate::ir::{Diagnostic, Module, Span, limits, verify};
 use crate::upgrade;
 
@@ -18,7 +19,7 @@ pub struct Loaded {
 impl Reader<'_> {
     /// Gives the warnings. The errors go among the findings.
     pub(super) fn finish(&mut self) -> Vec<Diagnostic> {
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(self.globals.layout_warning.take());
         let is_verified = has_current_debug_info(&self.module);
         // The upgrades rely on a sound module.
         if !self.findings.is_incomplete() && !self.findings.has_invalid() {
@@ -37,8 +38,16 @@ impl Reader<'_> {
         self.module.unique_metadata();
         upgrade::bitcode_module(&mut self.module, warnings);
         self.drop_extra_derefs();
-        if let Some(span) = tbaa::drop_if_malformed(&mut self.module) {
-            warnings.push(Diagnostic::warning(span, "all `!tbaa` tags are dropped, as in LLVM: this one is malformed"));
+        match tbaa::drop_if_malformed(&mut self.module) {
+            Some(Malformed { span, has_null_name: true }) => {
+                self.findings
+                    .add(Error::new(span.start.into(), "expected a name, not null, in each type of its `!tbaa` tag"));
+            }
+            Some(Malformed { span, .. }) => {
+                warnings
+                    .push(Diagnostic::warning(span, "all `!tbaa` tags are dropped, as in LLVM: this one is malformed"));
+            }
+            None => {}
         }
         objc::upgrade(&mut self.module);
     }
@@ -53,6 +62,10 @@ impl Reader<'_> {
         errors.extend(limits::check_widths(&self.module));
         if errors.is_empty() {
             errors = verify::module(&self.module);
+        }
+        if errors.is_empty() && self.findings.goes_on {
+            errors = rules::check(&self.module);
+            errors.extend(tbaa::malformed_errno_tag(&self.module));
         }
         for error in &errors {
             self.findings.add(found(error, ErrorKind::Invalid));

@@ -20,6 +20,7 @@ pub struct Globals {
     pub first_name: Option<Error>,
     /// Operands are constants, which come after all globals.
     unset: Vec<Operand>,
+    pub layout_warning: Option<Diagnostic>,
     /// Where the DATALAYOUT record starts.
     layout_bit: u64,
     /// Set once something depends on the data layout.
@@ -399,7 +400,14 @@ impl Reader<'_> {
         }
         let m = &mut self.module;
         let text = layout::upgrade(&String::from_utf8_lossy(&m.layout_text), &String::from_utf8_lossy(&m.triple));
-        match DataLayout::parse(text.as_bytes()) {
+        let mut parsed = DataLayout::parse(text.as_bytes());
+        // `check` says what LLVM does. For any other command, a shader of DXC's is worth opening.
+        if let (Err(message), false) = (&parsed, self.findings.goes_on) {
+            let warning = format!("may differ from LLVM, which refuses this file: {message}");
+            self.globals.layout_warning = Some(Diagnostic::warning(Span::NONE, warning));
+            parsed = DataLayout::parse_old(text.as_bytes());
+        }
+        match parsed {
             Ok(layout) => (m.layout, self.globals.upgraded_layout) = (layout, Some(text.into())),
             Err(message) => {
                 self.globals.upgraded_layout = Some(Vec::new());

@@ -303,6 +303,9 @@ impl Reader<'_> {
             if kind == MdKind::DBG && self.module.metadata.node_kind(node) != Some(NodeKind::Di(DiKind::Location)) {
                 return self.wrong_metadata(node, "the ID of a DILocation");
             }
+            if kind == MdKind::TBAA && self.module.metadata.operands(node).first() == Some(&None) {
+                return self.wrong("a tag that does not start with null");
+            }
             self.module.set_attachment(inst, kind, Some(node));
         }
         Ok(())

@@ -73,6 +73,8 @@ struct Lists {
     attribute_groups: FxHashMap<u64, attributes::Group>,
     attribute_lists: Vec<AttrList>,
     has_untyped_attributes: bool,
+    has_missing_group: bool,
+    has_constants: bool,
     sections: Vec<Str>,
     collectors: Vec<Str>,
     comdats: Vec<Comdat>,
@@ -144,7 +146,7 @@ impl<'a> Reader<'a> {
     /// What is wrong with the records comes before what is wrong with their frame, which a cut file has too.
     fn file(&mut self, contents: &Contents) -> Result<()> {
         let read = self.identification().and_then(|()| self.module_block());
-        self.note_misfits();
+        self.note_misfits(contents);
         for error in &contents.errors {
             self.findings.add(error.clone());
         }
@@ -208,6 +210,16 @@ impl<'a> Reader<'a> {
         if is_second {
             return self.expected(format_args!("only one {}", schema::block_name(id)));
         }
+        // LLVM enters each group or type that it has looked for in vain, and then takes its table for a second one.
+        let is_late = match id {
+            schema::types::ID => lists.has_constants,
+            schema::attribute_groups::ID => lists.has_missing_group,
+            _ => false,
+        };
+        if is_late {
+            return self.expected(format_args!("the {} before the blocks that use it", schema::block_name(id)));
+        }
+        self.lists.has_constants |= id == schema::constants::ID;
         match id {
             block_info::ID => self.block_info(),
             schema::types::ID => self.type_block(),

@@ -3,35 +3,51 @@
 //! A tag is a base type, an access type and an offset. From the base, the field at the offset must lead step by step
 //! to the access type. In the newer format a type starts with its parent and size, and each field has a size too.
 
+use std::cell::Cell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Md, MdKind, Module, Op, Span, limits};
+use crate::ir::{Diagnostic, Md, MdKind, Module, Op, Span, limits};
 use crate::num::Int;
 
-/// Gives the place of the tag for which they were dropped.
-pub fn drop_if_malformed(module: &mut Module) -> Option<Span> {
+/// The tag for which all were dropped.
+pub struct Malformed {
+    pub span: Span,
+    /// LLVM does not look for null there, and crashes.
+    pub has_null_name: bool,
+}
+
+/// Dropping the tags of instructions leaves those of `errno` for the verifier.
+pub fn malformed_errno_tag(module: &Module) -> Option<Diagnostic> {
+    let (named, mut tags) = (module.find_named_metadata(b"llvm.errno.tbaa")?, Tags::new(module));
+    let is_malformed = named.nodes.iter().any(|&tag| tags.check(tag).is_none());
+    is_malformed.then(|| Diagnostic::error(named.span, "`!llvm.errno.tbaa` must list well-formed `!tbaa` tags"))
+}
+
+pub fn drop_if_malformed(module: &mut Module) -> Option<Malformed> {
     if module.all_attachments().iter().all(|attachment| attachment.kind != MdKind::TBAA) {
         return None;
     }
-    let mut tags = Tags { module, sound: FxHashSet::default(), layouts: FxHashMap::default() };
+    let mut tags = Tags::new(module);
     let malformed = module.insts.iter().find(|&(inst, data)| {
         let Some(tag) = module.attachment(inst, MdKind::TBAA).filter(|_| data.block.is_some()) else { return false };
         let is_access = matches!(data.op, Op::Load(_) | Op::Store(_) | Op::Call(_) | Op::VaArg)
             || matches!(data.op, Op::AtomicRmw { .. } | Op::CmpXchg { .. });
         !is_access || tags.sound.insert(tag) && tags.check(tag).is_none()
     });
-    let span = malformed?.1.span;
+    let malformed = Malformed { span: malformed?.1.span, has_null_name: tags.has_null_name.get() };
     for inst in module.insts.keys() {
         if module.attachment(inst, MdKind::TBAA).is_some() {
             module.set_attachment(inst, MdKind::TBAA, None);
         }
     }
-    Some(span)
+    Some(malformed)
 }
 
 struct Tags<'m> {
     module: &'m Module,
     sound: FxHashSet<Md>,
+    has_null_name: Cell<bool>,
     /// The offset and type of each field of a struct, in the old format or the new.
     layouts: FxHashMap<(Md, bool), Vec<(&'m Int, Md)>>,
 }
@@ -41,6 +57,10 @@ fn holds(condition: bool) -> Option<()> {
 }
 
 impl<'m> Tags<'m> {
+    fn new(module: &'m Module) -> Self {
+        Tags { module, sound: FxHashSet::default(), has_null_name: Cell::new(false), layouts: FxHashMap::default() }
+    }
+
     fn int(&self, md: Option<Md>) -> Option<&'m Int> {
         self.module.as_int(self.module.metadata.as_value(md?)?)
     }
@@ -54,6 +74,7 @@ impl<'m> Tags<'m> {
     }
 
     fn is_name(&self, md: Option<Md>) -> bool {
+        self.has_null_name.set(self.has_null_name.get() || md.is_none());
         md.is_some_and(|md| self.module.metadata.as_string(md).is_some())
     }
 
@@ -65,7 +86,7 @@ impl<'m> Tags<'m> {
                 [name, parent, offset] if self.int(offset).is_some_and(Int::is_zero) => (name, parent),
                 _ => return false,
             };
-            match self.node(parent).filter(|_| self.is_name(name)) {
+            match self.node(self.is_name(name).then_some(parent).flatten()) {
                 Some(root) if self.operands(root).len() < 2 => return true,
                 Some(parent) => ty = parent,
                 None => return false,

@@ -42,6 +42,7 @@ impl Reader<'_> {
                 reader.lists.types.push(*read.as_ref().unwrap_or(&Type::I32));
                 reader.pointees.parts.push(std::mem::take(&mut table.parts));
                 read?;
+                reader.require(id < table.declared, "no more types than a NUMENTRY record has announced")?;
                 reader.require(!table.forward.contains_key(&id), "a named struct, as it was used earlier")
             }
         })?;

@@ -64,7 +64,7 @@ pub struct Field {
 #[derive(Clone, Debug)]
 pub enum Misfit {
     /// The block, which has `depth` others around it, does not end where its header says.
-    Length { depth: usize, error: Error },
+    Length { depth: usize, is_too_long: bool, error: Error },
     /// Bits that only lead to a word's boundary are not zero.
     Padding(Error),
 }
@@ -191,7 +191,7 @@ impl<'a> Stream<'a> {
         let [declared, actual] = [scope.declared_end, self.bits.position].map(|end| (end - scope.start) / 32);
         let message = format!("expected the block's length, which is {actual} words, found {declared}");
         let error = Error { block: Some(scope.id), ..Error::new(scope.header, message) };
-        self.misfits.push(Misfit::Length { depth: self.scopes.len(), error });
+        self.misfits.push(Misfit::Length { depth: self.scopes.len(), is_too_long: declared > actual, error });
     }
 
     fn entry(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
