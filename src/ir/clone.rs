@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_info::{DiField, Fields};
 use super::{
-    Attachment, Block, Constant, DiKind, Function, FunctionOperand, Global, GlobalKind, Inst, Md, MdData, MdKind,
-    Module, Node, NodeKind, Str, Symbol, Value,
+    Attachment, Block, Constant, DiKind, Feature, Function, FunctionOperand, Global, GlobalKind, Inst, Md, MdData,
+    MdKind, Module, Node, NodeKind, Str, Symbol, Value,
 };
 
 /// The counters that LLVM keeps from one copy to the next.
@@ -51,6 +51,9 @@ impl Cloner {
 
         for Attachment { kind, node } in module[original].attachments.clone() {
             module[function].attach(Attachment { kind, node: map.metadata(node) });
+        }
+        if module.has(Feature::RetainedStaticsAndTypes) {
+            drop_retained_statics(module, function);
         }
         let insts: Vec<Inst> = module.function_insts(original).collect();
         for &inst in &insts {
@@ -178,8 +181,7 @@ fn metadata_roots(module: &Module, function: Global) -> Vec<Md> {
 
 /// Gives the copy of each piece of metadata that needs one.
 fn copy_metadata(module: &mut Module, original: Global, values: &FxHashMap<Value, Value>) -> FxHashMap<Md, Md> {
-    let subprogram = module[original].attachments.iter().find(|attachment| attachment.kind == MdKind::DBG);
-    let subprogram = subprogram.map(|attachment| attachment.node);
+    let subprogram = subprogram_of(module, original);
 
     // Walk down to what changes by itself, and note the way back up.
     let mut parents: FxHashMap<Md, Vec<Md>> = FxHashMap::default();
@@ -224,16 +226,49 @@ fn copy_metadata(module: &mut Module, original: Global, values: &FxHashMap<Value
     copies
 }
 
+fn subprogram_of(module: &Module, function: Global) -> Option<Md> {
+    module[function]
+        .attachments
+        .iter()
+        .find(|attachment| attachment.kind == MdKind::DBG)
+        .map(|attachment| attachment.node)
+}
+
 /// Whether a node describes something outside the function whose `DISubprogram` is `own`.
 fn is_shared(module: &Module, md: Md, own: Option<Md>) -> bool {
     use DiKind::*;
-    let Some((kind, _)) = debug_fields(module, md) else { return false };
+    let Some((kind, fields)) = debug_fields(module, md) else { return false };
+    let has_local_types = module.has(Feature::RetainedStaticsAndTypes);
+    let is_own = |scope| {
+        matches!(debug_fields(module, scope), Some((Subprogram | LexicalBlock | LexicalBlockFile, _)))
+            && enclosing_subprogram(module, scope) == own
+    };
     match kind {
         CompileUnit => true,
-        BasicType | FixedPointType | StringType | SubrangeType | DerivedType | CompositeType | SubroutineType => true,
+        GlobalVariable => has_local_types,
+        BasicType | FixedPointType | StringType | SubrangeType | DerivedType | CompositeType | SubroutineType => {
+            // A pointer has no scope, and is the function's own if what it points to is.
+            let may_be_own = fields.operand(DiField::Scope).map_or(kind == DerivedType, is_own);
+            !(has_local_types && own.is_some() && may_be_own)
+        }
         Subprogram | LexicalBlock | LexicalBlockFile | LocalVariable => enclosing_subprogram(module, md) != own,
         _ => false,
     }
+}
+
+/// A static variable exists once, so it stays the original's.
+fn drop_retained_statics(module: &mut Module, copy: Global) -> Option<()> {
+    let subprogram = subprogram_of(module, copy)?;
+    let (DiKind::Subprogram, fields) = debug_fields(module, subprogram)? else { return None };
+    let slot = fields.schema.field(DiField::RetainedNodes)?.slot;
+    let is_static = |md| module.metadata.node_kind(md) == Some(NodeKind::Di(DiKind::GlobalVariableExpression));
+    let all = module.metadata.operands(fields.operand(DiField::RetainedNodes)?);
+    let kept: Vec<Option<Md>> = all.iter().copied().filter(|node| !node.is_some_and(is_static)).collect();
+    if kept.len() < all.len() {
+        let list = module.metadata.node(Node::tuple(&kept));
+        module.metadata.set_operand(subprogram, slot, Some(list));
+    }
+    Some(())
 }
 
 fn enclosing_subprogram(module: &Module, mut md: Md) -> Option<Md> {

@@ -100,3 +100,11 @@ fn the_solver_and_its_rewrite_are_those_of_llvm_23() {
         assert_same(&printed(&theirs), &printed(&ours(&["opt", pass], &input("solver"))), name);
     }
 }
+
+#[test]
+fn a_clone_has_the_debug_info_that_llvm_23_gives_it() {
+    let theirs = answer("clones.ipsccp.ll", &["text", "--passes=ipsccp", "-force-specialization"], &input("clones"));
+    let ours = ours(&["opt", "-passes=ipsccp", "-force-specialization"], &input("clones"));
+    assert!(printed(&theirs).contains("@count.specialized.1"));
+    assert_same(&printed(&theirs), &printed(&ours), "clones");
+}
