@@ -146,7 +146,8 @@ task_conformance() {
   score 97 '^sccp/' lattice-sccp lattice-ipsccp opt-sccp opt-ipsccp
   score 85 '^reported/' opt-sccp opt-ipsccp
   score 97 . opt-specialize opt-specialize-forced
-  score 93 '^(syntax|debuginfo)/' fmt
+  score 98 '^(syntax|debuginfo|sccp)/' fmt read write write-unordered
+  score 100 '^llvm14/' read
   score 100 . ids-3.9 ids-3.9-unordered ids-dxil opt-ppc paste survive
   score 90 . reject
   score 100 '^llvm23/' detect-23 fmt-23 read-23 write-23 write-23-unordered opt-sccp-23 opt-ipsccp-23
