@@ -1,7 +1,7 @@
 //! `link`: a permalink to one step.
 
 use crate::document::{Document, Error, Report};
-use crate::protocol::{Bookmark, Cursor, Options};
+use crate::protocol::{Bookmark, Cursor, MAX_INPUT_MEGABYTES, Options};
 use crate::session::link::Link;
 use crate::session::timeline::Timeline;
 
@@ -9,6 +9,12 @@ impl Link {
     /// A link to one step of a view: a number, `end`, or a [`Step::anchor`]. It runs the view, so that the link
     /// holds the step by its meaning.
     pub fn to_step(input: Vec<u8>, options: Options, anchor: &str) -> Result<Report<Link>, Error> {
+        if input.len() > MAX_INPUT_MEGABYTES << 20 {
+            let limit = MAX_INPUT_MEGABYTES;
+            return Err(Error::new(format!(
+                "unsupported: the page takes up to {limit} MB, so it would refuse this link"
+            )));
+        }
         let document = Document::load(input.clone(), &options)?;
         let refuse = |error| document.refusal(&error);
         let shown = crate::views::sccp::document_for(&document, &options).map_err(refuse)?;

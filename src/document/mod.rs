@@ -4,6 +4,7 @@ use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
 use crate::protocol::{Extent, Options, Profile, Release, Severity, View};
 use crate::text::print::{self, Snippets};
 use crate::text::{self, Affects, Dump, Gap, Load, LoadOptions};
+pub mod clip;
 mod clones;
 mod diagnostic;
 mod entity;

@@ -2,6 +2,7 @@
 //!
 //! A numbered value keeps the number that the input gives it, which need not be the one that printing would.
 
+use super::clip;
 use super::{Document, Entity};
 use crate::ir::{Global, Keyword, Type, Value, ValueKind, ValueMap};
 use crate::protocol::{Piece, Role};
@@ -24,14 +25,14 @@ impl Document {
                 ValueKind::Inst(inst) if module[inst].ty == Type::VOID => module[inst].op.name().to_owned(),
                 ValueKind::Inst(_) | ValueKind::Arg(_) | ValueKind::Block(_) => self.identifier('%', value),
                 ValueKind::Global(_) => self.identifier('@', value),
-                _ => self.snippets.text(module, MAX_CHARS, |printer| printer.typed_operand(value)),
+                _ => self.snippets.text(module, clip::limit(MAX_CHARS), |printer| printer.typed_operand(value)),
             },
             Entity::Edge(from, to) => format!("{} → {}", self.label(from), self.label(to)),
-            Entity::Type(ty) => self.snippets.text(module, MAX_CHARS, |printer| printer.ty(ty)),
+            Entity::Type(ty) => self.snippets.text(module, clip::limit(MAX_CHARS), |printer| printer.ty(ty)),
             Entity::Metadata(md) => match (module.metadata.number(md), module.metadata.as_value(md)) {
                 (Some(number), _) => format!("!{number}"),
                 (_, Some(value)) => self.label(value),
-                _ => self.snippets.text(module, MAX_CHARS, |printer| printer.metadata(md)),
+                _ => self.snippets.text(module, clip::limit(MAX_CHARS), |printer| printer.metadata(md)),
             },
             Entity::Comdat(comdat) => identifier('$', &module[module[comdat].name]),
             Entity::DebugRecord(record) => format!("#dbg_{}", module[record].kind.name()),
@@ -43,7 +44,7 @@ impl Document {
     pub(crate) fn snippet(&self, entity: impl Into<Entity>) -> String {
         let entity = entity.into();
         let written = &self.source[self.span(entity).range()];
-        let start = &written[..written.len().min(4 * MAX_CHARS)];
+        let start = &written[..written.len().min(4 * clip::limit(MAX_CHARS))];
         match String::from_utf8_lossy(start).lines().next() {
             Some(line) => clipped(line.trim()),
             None => self.label(entity),
@@ -179,7 +180,7 @@ fn identifier(sigil: char, name: &[u8]) -> String {
 }
 
 pub(crate) fn clipped(text: &str) -> String {
-    match text.char_indices().nth(MAX_CHARS) {
+    match text.char_indices().nth(clip::limit(MAX_CHARS)) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }

@@ -82,9 +82,9 @@ pub struct GraphEdge {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Shuffle {
-    /// The uses in their order in memory.
+    /// The uses that are drawn, in their order in memory.
     pub memory: Vec<Text>,
-    /// The order that a reader would build, as indices into `memory`. These are the numbers that are written.
+    /// The start of the list that a reader would build, as positions in memory. These are the numbers that are written.
     pub reader: Vec<u32>,
     /// How many more uses there are than are drawn.
     pub omitted: u32,

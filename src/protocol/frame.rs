@@ -50,6 +50,7 @@ pub struct Selection {
 }
 
 /// Names a panel within a view. It stays the same from step to step, so the page can keep scroll and search.
+/// Links store it, so it must never be given to another panel.
 pub type PanelId = u32;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +93,8 @@ pub struct Table {
     pub rows: u32,
     /// The row to scroll to: the selection's, or else the step's.
     pub focus: Option<u32>,
+    /// It shows one function. A search and an export take in the others too.
+    pub per_function: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

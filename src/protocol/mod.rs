@@ -21,6 +21,9 @@ pub use self::{
 };
 use serde::{Deserialize, Serialize};
 
+/// The largest input of the page, whose memory is that of 32-bit WebAssembly.
+pub const MAX_INPUT_MEGABYTES: usize = 64;
+
 /// Something that can be selected: a value, block, edge, type, metadata node or record. The page only compares
 /// subjects and hands them back. They last until the input changes; a [`Bookmark`] lasts longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -34,7 +37,8 @@ pub struct Subject(pub u8, pub u32, pub u32);
 pub struct Cursor {
     /// How many steps have happened: 0 is the start. Anything past the last step is the end.
     pub step: u32,
-    /// The function to show, as a [`FunctionEntry::id`]. `None` follows the selection, or else the step.
+    /// The function to show, as a [`FunctionEntry::id`]. A selection in another function comes first, and `None`
+    /// follows the step.
     pub function: Option<u32>,
     pub selection: Option<Subject>,
     /// The user last stepped rather than clicked: the function shown and the rows in focus follow the step, not
@@ -90,11 +94,16 @@ pub enum Request {
     Touching { cursor: Cursor, subject: Subject, forward: bool },
     /// The next step that touches a line, going round at the end. Gives [`Response::Step`].
     RunToLine { cursor: Cursor, line: u32 },
-    /// The defined functions whose name, mangled or not, contains `search`. Gives [`Response::Functions`].
+    /// The defined functions whose name, mangled or not, contains `search`, the best match first. Gives
+    /// [`Response::Functions`].
     Functions { search: String, start: u32, count: u32 },
     /// A permalink's fragment, without its `#`, for the input or for the cursor's function alone. Gives
     /// [`Response::Link`].
-    Link { cursor: Cursor, only_function: bool },
+    Link { cursor: Cursor, only_function: bool, hide_debug: bool },
+    /// What ends differently in the cursor's function if it stands alone. Gives [`Response::Notice`].
+    ChangesAlone { cursor: Cursor },
+    /// Whether the view runs with these options. The present run stays. Gives [`Response::Accepted`].
+    Try { options: Options },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -112,8 +121,18 @@ pub enum Response {
         entries: Vec<FunctionEntry>,
     },
     Link(String),
+    Notice(Notice),
+    Accepted,
     /// The request cannot be served; the sentence says why.
     Refused(String),
+}
+
+/// The rows of a table that contain `search`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TableQuery {
+    pub panel: PanelId,
+    pub search: String,
 }
 
 /// A file that the engine can make. Files travel as bytes, beside the requests.
@@ -124,8 +143,8 @@ pub enum Export {
     Input,
     /// The text that positions refer to: the decoded input, or the disassembly of bitcode.
     Source,
-    Tsv(PanelId),
-    Json(PanelId),
+    Tsv(TableQuery),
+    Json(TableQuery),
     /// The module after the view's pass.
     Rewritten,
     Bitcode,

@@ -182,6 +182,12 @@ pub struct Bookmark {
     /// The selection, like `@f:%x`.
     pub selection: Option<String>,
     pub unsigned: bool,
+    /// The main panel that the user has chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub panel: Option<super::PanelId>,
+    /// Whether the source hides debug info. Without it, the reader's own choice holds.
+    #[serde(rename = "hideDebug", skip_serializing_if = "Option::is_none")]
+    pub hide_debug: Option<bool>,
 }
 
 /// "The second (`nth`, from 1) `change` (`kind`) of `@f:%x` (`subject`)".
@@ -194,6 +200,28 @@ pub struct Meaning {
 }
 
 impl Bookmark {
+    /// The last step.
+    pub fn end() -> Bookmark {
+        Bookmark { end: true, ..Bookmark::default() }
+    }
+
+    /// Drops what means something only in the view that it was made in.
+    pub fn leave_view(&mut self) {
+        self.meaning = None;
+        self.panel = None;
+        self.selection.take_if(|key| Bookmark::entry_number(key).is_some());
+    }
+
+    /// Drops what means something only in the input that it was made for, and goes to the result.
+    pub fn leave_input(&mut self) {
+        *self = Bookmark { unsigned: self.unsigned, panel: self.panel, ..Bookmark::end() };
+    }
+
+    /// The number in a key like `#40`, which names an entry of the bitcode view.
+    pub fn entry_number(key: &str) -> Option<u32> {
+        key.strip_prefix('#')?.parse().ok()
+    }
+
     /// Reads an anchor: `start`, `end`, a step's number, or a meaning such as `change @f:%x 2`.
     pub fn from_anchor(anchor: &str) -> Option<Bookmark> {
         let start = Bookmark::default();
@@ -201,7 +229,7 @@ impl Bookmark {
         let Some((kind, rest)) = anchor.split_once(' ') else {
             return match anchor {
                 "start" => Some(start),
-                "end" => Some(Bookmark { end: true, ..start }),
+                "end" => Some(Bookmark::end()),
                 _ => Some(Bookmark { step: anchor.parse().ok()?, ..start }),
             };
         };

@@ -18,8 +18,8 @@ pub struct Overview {
     pub llvm: super::Release,
     /// Errors and warnings about the input, then the view's own notices.
     pub notices: Vec<Notice>,
-    /// The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
-    pub dumps: Vec<String>,
+    /// The pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
+    pub dumps: Vec<DumpEntry>,
     /// The names of the modules, if the input holds several. [`Options::member`] counts them from 1.
     pub members: Vec<String>,
     /// The last step.
@@ -33,6 +33,15 @@ pub struct Overview {
     pub downloads: Vec<Download>,
     /// Where the request's bookmark points in this run.
     pub cursor: Cursor,
+    /// The run has the very step that the bookmark names.
+    pub step_found: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct DumpEntry {
+    pub title: String,
+    pub line: u32,
 }
 
 /// How bad a diagnostic is.

@@ -7,6 +7,7 @@ use crate::document::Entity;
 use crate::ir::{Diagnostic, Global, Span};
 use crate::protocol::*;
 use crate::trace::Step;
+use std::ops::Range;
 
 /// A view's entry point. It may borrow the document. The error is shown in place of the view, with its fix.
 pub(crate) type Run<'d> = Result<Box<dyn Analysis + 'd>, Diagnostic>;
@@ -76,6 +77,12 @@ pub(crate) trait Analysis {
 
     /// A row of a table that [`panels`](Self::panels) gave for the same `at`; `index` is below its length.
     fn row(&self, at: At, panel: PanelId, index: u32) -> Row;
+
+    /// For a table that shows one function: the rows that are those of `at.function`. All functions share the rows
+    /// before them. It is called for every function in a row, for a search or an export.
+    fn function_rows(&self, _at: At, _panel: PanelId) -> Option<Range<u32>> {
+        None
+    }
 
     /// The note beside an entity's definition in the source.
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)>;

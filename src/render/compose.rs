@@ -130,7 +130,11 @@ impl Panel {
         focus: Option<u32>,
     ) -> Panel {
         let columns = columns.iter().map(|&(title, width)| Column { title: title.to_owned(), width }).collect();
-        Panel::new(id, title, Body::Table(Table { columns, rows, focus: focus.filter(|&row| row < rows) }))
+        Panel::new(
+            id,
+            title,
+            Body::Table(Table { columns, rows, focus: focus.filter(|&row| row < rows), per_function: false }),
+        )
     }
 
     pub(crate) fn figure(id: PanelId, title: impl Into<String>, figure: Figure) -> Panel {

@@ -5,6 +5,7 @@
 
 use super::analysis::At;
 use super::compose::{counted, text};
+use crate::document::clip;
 use crate::document::names::code;
 use crate::document::{Document, Entity};
 use crate::ir::{Global, GlobalKind, Module, Value, ValueKind};
@@ -42,7 +43,7 @@ impl<'d> Diff<'d> {
 
     /// A value of the module after the pass, as an operand.
     pub fn operand_after(&self, value: Value) -> String {
-        self.after_snippets.text(&self.after, MAX_LINE, |printer| printer.operand(value))
+        self.after_snippets.text(&self.after, clip::limit(MAX_LINE), |printer| printer.operand(value))
     }
 
     /// The whole module after the pass.
@@ -69,6 +70,11 @@ impl<'d> Diff<'d> {
             .caption(caption)
             .offer("Copy the result", Action::Copy(Export::Rewritten))
             .offer("Download", Action::Download(download))
+    }
+
+    /// The rows after those of the variables, which head every function's table.
+    pub fn function_rows(&self, at: At) -> std::ops::Range<u32> {
+        self.removed_variables.len() as u32..self.lines(at).len() as u32
     }
 
     /// `fact` says why an entity was removed, added or changed; the document does not know a new one. Where it
@@ -163,7 +169,7 @@ fn contents(module: &Module, function: Global) -> Vec<Entity> {
 /// A line and its indentation.
 fn print(module: &Module, snippets: &Snippets, entity: Entity) -> (String, u8) {
     let kind = entity.value().map(|value| value.kind());
-    let line = snippets.text(module, MAX_LINE, |printer| match (entity, kind) {
+    let line = snippets.text(module, clip::limit(MAX_LINE), |printer| match (entity, kind) {
         (Entity::DebugRecord(record), _) => printer.record(record),
         (_, Some(ValueKind::Inst(inst))) => printer.inst(inst),
         (_, Some(ValueKind::Global(global))) => printer.global(global),

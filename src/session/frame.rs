@@ -26,6 +26,11 @@ pub(super) fn load_notices(document: &Document, options: &Options) -> Vec<Notice
     notices
 }
 
+pub(super) fn dumps(document: &Document) -> Vec<DumpEntry> {
+    let line = |offset| document.lines().line_of(offset);
+    document.dumps.iter().map(|dump| DumpEntry { title: dump.title.clone(), line: line(dump.span.start) }).collect()
+}
+
 pub(super) fn describe(timeline: &Timeline, bookmark: &Bookmark, overview: &mut Overview) {
     overview.ready = true;
     overview.llvm = timeline.document.llvm();
@@ -34,9 +39,10 @@ pub(super) fn describe(timeline: &Timeline, bookmark: &Bookmark, overview: &mut 
     overview.notes = timeline.notes.iter().map(|&(step, _)| step).collect();
     overview.notes.dedup();
     overview.functions = timeline.document.functions().len() as u32;
-    overview.downloads = super::exports::downloads(timeline);
     overview.cursor = timeline.restore(bookmark);
+    overview.step_found = timeline.exact_step(bookmark).is_some();
     if !overview.stale {
+        overview.downloads = super::exports::downloads(timeline);
         let shown = timeline.notices.iter().take(MAX_NOTICES).cloned();
         overview.notices.extend(shown.map(|notice| Notice { text: with_terms(notice.text), ..notice }));
         if let Some(rest @ 1..) = timeline.notices.len().checked_sub(MAX_NOTICES) {
@@ -49,7 +55,13 @@ pub(super) fn frame(timeline: &Timeline, cursor: Cursor) -> Frame {
     let Timeline { document, analysis, .. } = timeline;
     let at = timeline.at(cursor);
     let subject = timeline.subject(at.step);
-    let panels = analysis.panels(at).into_iter().map(|panel| Panel { caption: with_terms(panel.caption), ..panel });
+    let mut panels = analysis.panels(at);
+    for panel in &mut panels {
+        panel.caption = with_terms(std::mem::take(&mut panel.caption));
+        if let Body::Table(table) = &mut panel.body {
+            table.per_function = analysis.function_rows(at, panel.id).is_some();
+        }
+    }
     Frame {
         step: at.step,
         sentence: with_terms(analysis.sentence(at)),
@@ -59,7 +71,7 @@ pub(super) fn frame(timeline: &Timeline, cursor: Cursor) -> Frame {
         extent: document.extent(timeline.span(at.step)),
         function: at.function.map(|function| function_entry(timeline, function)),
         selection: at.selection.map(|entity| selection(timeline, at, entity)),
-        panels: panels.collect(),
+        panels,
         bookmark: timeline.bookmark(cursor),
     }
 }

@@ -3,7 +3,7 @@
 //! A fragment is `v1.` and then, in base64url, a zlib stream of one line of JSON followed by the input's bytes.
 //! The stream's end and checksum tell a link that was cut from one that was changed.
 
-use crate::protocol::{Bookmark, Options, Release};
+use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Release};
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -15,7 +15,10 @@ use std::fmt;
 const VERSION: u32 = 1;
 
 /// The most that a link may hold once inflated, in megabytes: the largest input of the page, and its options.
-const MAX_MEGABYTES: usize = 65;
+const MAX_MEGABYTES: usize = MAX_INPUT_MEGABYTES + 1;
+
+/// A longer word after a stray character is more of the link, which was changed there rather than cut.
+const LONGEST_WORD: usize = 16;
 
 /// Lenient about the last character, so that a link cut at any place gets as far as the inflater.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -133,15 +136,18 @@ impl Link {
 }
 
 fn inflate_payload(payload: &str) -> Result<Vec<u8>, LinkError> {
-    // A link in prose picks up the punctuation after it.
-    let mut payload = payload.trim_end_matches(['.', ',', ';', '!', '?', ')', ']', '>', '…']).as_bytes();
+    // A link in prose or markup picks up what follows it. The stream knows its own end, so all after that is ignored.
+    let is_digit = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let (payload, rest) = payload.split_at(payload.find(|c| !is_digit(c)).unwrap_or(payload.len()));
+    let goes_on = rest.split(|c| !is_digit(c)).any(|word| word.len() > LONGEST_WORD);
+    let mut payload = payload.as_bytes();
     if payload.len() % 4 == 1 {
         payload = &payload[..payload.len() - 1];
     }
     let deflated = BASE64.decode(payload).map_err(|_| LinkError::Damaged)?;
     inflate::decompress_to_vec_zlib_with_limit(&deflated, MAX_MEGABYTES << 20).map_err(|error| match error.status {
         TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-        TINFLStatus::NeedsMoreInput | TINFLStatus::FailedCannotMakeProgress => LinkError::Cut,
+        TINFLStatus::NeedsMoreInput | TINFLStatus::FailedCannotMakeProgress if !goes_on => LinkError::Cut,
         _ => LinkError::Damaged,
     })
 }

@@ -1,9 +1,12 @@
 //! Serves the page's protocol: one input, parsed once, and the last run on it that had no errors.
 
+mod alone;
 mod exports;
 mod frame;
+mod latin1;
 pub mod link;
 mod notes;
+mod table_files;
 mod tables;
 pub mod timeline;
 
@@ -18,9 +21,6 @@ use self_cell::self_cell;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-/// The largest input of the page, whose memory is that of 32-bit WebAssembly.
-const MAX_INPUT_MEGABYTES: usize = 64;
-
 const NO_RUN: &str = "There is no result to show: the input has not run without errors.";
 
 self_cell! {
@@ -34,6 +34,10 @@ self_cell! {
 #[derive(Default)]
 pub struct Session {
     input: Input,
+    /// What was loaded, if `input` is the reading of a text that is not UTF-8.
+    original: Option<Vec<u8>>,
+    /// The input has errors, so `run` is of an earlier one.
+    stale: bool,
     /// What the last `Run` request asked for, whether it could be had or not.
     asked: (Options, Bookmark),
     run: Option<Run>,
@@ -57,14 +61,17 @@ type Reading = ([bool; 2], [Option<u32>; 2], Option<Dialect>);
 impl Session {
     /// Sets the input of the next [`Request::Run`].
     pub fn load(&mut self, input: Vec<u8>) {
-        self.input = Input::Loaded(input);
+        (self.input, self.original) = match latin1::as_utf8(&input) {
+            Some(text) => (Input::Loaded(text), Some(input)),
+            None => (Input::Loaded(input), None),
+        };
     }
 
     pub fn request(&mut self, request: Request) -> Response {
         match (request, &self.run) {
             (Request::Run { options, bookmark }, _) => Response::Overview(Box::new(self.start(&options, &bookmark))),
-            (Request::Link { cursor, only_function }, _) => {
-                self.link(cursor, only_function).map_or_else(Response::Refused, Response::Link)
+            (Request::Link { cursor, only_function, hide_debug }, _) => {
+                self.link(cursor, only_function, hide_debug).map_or_else(Response::Refused, Response::Link)
             }
             (request, Some(run)) => run.with_dependent(|_, timeline| answer(timeline, &mut self.search, request)),
             (_, None) => Response::Refused(NO_RUN.to_owned()),
@@ -106,13 +113,14 @@ impl Session {
         }
         let document = self.parse(options);
         let usable = document.is_usable(options);
+        self.stale = !usable;
         let mut overview = Overview {
             stale: !usable,
             llvm: document.llvm(),
-            decoded: document.is_decoded(),
+            decoded: document.is_decoded() || self.original.is_some(),
             bitcode: document.bitcode().is_some(),
             notices: frame::load_notices(&document, options),
-            dumps: document.dumps.iter().map(|dump| dump.title.clone()).collect(),
+            dumps: frame::dumps(&document),
             members: document.members.clone(),
             ..Overview::default()
         };
@@ -177,6 +185,13 @@ fn answer(timeline: &Timeline, search: &mut tables::Search, request: Request) ->
         }
         Request::RunToLine { cursor, line } => Response::Step(timeline.run_to_line(line, cursor.step)),
         Request::Functions { search, start, count } => tables::functions(timeline, &search, start, count),
+        Request::ChangesAlone { cursor } => {
+            alone::changes(timeline, timeline.at(cursor)).map_or_else(Response::Refused, Response::Notice)
+        }
+        Request::Try { options } => match Timeline::run(document, &options) {
+            Ok(_) => Response::Accepted,
+            Err(error) => Response::Refused(refusal(document, &error, &options).text.to_string()),
+        },
         Request::Run { .. } | Request::Link { .. } => unreachable!("these need no run, and the session serves them"),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::notes::{self, Note};
 use crate::document::{Document, Entity};
-use crate::ir::{Diagnostic, Global, Span};
+use crate::ir::{Block, Const, Diagnostic, Global, Span};
 use crate::protocol::*;
 use crate::render::analysis::{Analysis, At};
 use crate::render::compose::text;
@@ -58,8 +58,12 @@ impl<'d> Timeline<'d> {
     }
 
     fn attach(&mut self, note: Note) {
-        match Bookmark::from_anchor(&note.anchor).and_then(|bookmark| self.exact_step(&bookmark)) {
+        let bookmark = Bookmark::from_anchor(&note.anchor);
+        // The notes are written for the whole run. These options take steps out of it, which is no fault of theirs.
+        let is_partial = self.options.function.is_some() || !self.options.pins.is_empty();
+        match bookmark.as_ref().and_then(|bookmark| self.exact_step(bookmark)) {
             Some(step) => self.notes.push((step, note.text)),
+            None if is_partial && bookmark.is_some() => {}
             None => {
                 let notice = Notice::new(Severity::Warning, format!("No step matches the note at `{}`.", note.anchor));
                 self.notices.push(notice.at(self.document.extent(note.span)));
@@ -88,8 +92,8 @@ impl<'d> Timeline<'d> {
         let selection = cursor.selection.and_then(|subject| document.entity(subject));
         let chosen = cursor.function.and_then(|id| document.function_by_id(id));
         let selected = selection.filter(|_| !cursor.follow_step).and_then(|entity| document.function_of(entity));
-        let function = chosen
-            .or(selected)
+        let function = selected
+            .or(chosen)
             .or_else(|| self.analysis.mark(Some(step).filter(|&step| step > 0)?).function)
             .or_else(|| document.function_of(selection?))
             .or_else(|| document.function_named(self.options.function.as_deref()?))
@@ -162,6 +166,9 @@ impl<'d> Timeline<'d> {
 
     /// The entity with this [`Document::key`].
     fn find(&self, key: &str) -> Option<Entity> {
+        if let Some(number) = Bookmark::entry_number(key) {
+            return Some(Entity::Record(number));
+        }
         let has_key = self.document.has_key(key);
         self.index()
             .touches
@@ -169,6 +176,21 @@ impl<'d> Timeline<'d> {
             .filter(|&entity| has_key(entity))
             .min()
             .or_else(|| self.document.definition_with_key(key))
+            .or_else(|| self.unplaced().find(|&entity| has_key(entity)))
+    }
+
+    /// What can be selected though it may have no place in the source.
+    fn unplaced(&self) -> impl Iterator<Item = Entity> {
+        let module = &self.document.module;
+        let blocks = self.document.functions().iter().flat_map(|&function| &module.function(function).blocks);
+        let with_edges = |&from: &Block| {
+            module.block_successors(from).map(move |to| Entity::Edge(from, to)).chain([Entity::from(from)])
+        };
+        let constants = (0..module.constant_count()).map(|index| Entity::from(Const::new(index)));
+        (blocks.flat_map(with_edges).chain(constants))
+            .chain(module.all_globals().map(Entity::from))
+            .chain(module.types.iter().map(Entity::from))
+            .chain(module.metadata.iter().map(Entity::from))
     }
 
     pub fn restore(&self, bookmark: &Bookmark) -> Cursor {
@@ -179,7 +201,7 @@ impl<'d> Timeline<'d> {
             selection: bookmark.selection.as_deref().and_then(|key| self.find(key)).map(Subject::from),
             follow_step: false,
             unsigned: bookmark.unsigned,
-            front: Front::All,
+            front: bookmark.panel.map_or(Front::All, Front::Chosen),
         }
     }
 
@@ -193,6 +215,8 @@ impl<'d> Timeline<'d> {
             function: function.map(|function| self.document.function_name(function)),
             selection: selection.map(|entity| self.document.key(entity)),
             unsigned: cursor.unsigned,
+            panel: if let Front::Chosen(panel) = cursor.front { Some(panel) } else { None },
+            hide_debug: None,
         }
     }
 

@@ -49,13 +49,13 @@ test("editing what covers a draft starts another, and each can be deleted", asyn
   await app.visit();
   await app.paste(folding(42));
   await app.open("other.ll", folding(7));
-  await app.paste(folding(8));
+  await app.annotate("mine");
   await app.press("Drafts");
-  await expect(app.dialog.locator(".entry-title")).toHaveText(["other.ll", "tour.ll"]);
+  await expect(app.dialog.locator(".entry-title")).toHaveText(["other.ll", "untitled.ll"]);
   await app.press("Delete other.ll");
   await app.press("Delete for good");
-  await expect(app.dialog.locator(".entry-title")).toHaveText(["tour.ll"]);
-  await app.press(/^tour\.ll/);
+  await expect(app.dialog.locator(".entry-title")).toHaveText(["untitled.ll"]);
+  await app.press(/^untitled\.ll/);
   await expect(app.note("%answer =")).toHaveText("42");
 });
 
@@ -104,6 +104,24 @@ test("a crash restarts the worker, says so, and keeps the text", async ({ app, p
   await crash();
   await app.paste("define broken");
   await expect(page.getByText("this is the last good result")).toBeVisible();
+});
+
+test("a worker that ends without a word is noticed", async ({ app }) => {
+  await app.visit();
+  await app.engine().evaluate(() => void setTimeout(() => self.close()));
+  await expect(app.toast).toContainText(/restarted.*The browser ended it/);
+  await app.idle();
+  await app.move(1);
+});
+
+test("the worker that held a large file makes way for a new one", async ({ app }) => {
+  await app.visit();
+  await app.open("large.ll", `${folding(42)}${`;${" padding".repeat(100)}\n`.repeat(3000)}`);
+  const closed = app.engine().waitForEvent("close");
+  await app.open("small.ll", folding(7));
+  await closed;
+  await expect(app.note("%answer =")).toHaveText("7");
+  await expect(app.toast).toBeHidden();
 });
 
 test("an answer that the page cannot read is an error on screen", async ({ app, page }) => {

@@ -97,6 +97,12 @@ test("attributes choose the function, step, theme and whether it can be edited",
   await expect(source).toContainText("typed");
 });
 
+test("an embed says what is wrong with its view, step or function", async ({ page, host }) => {
+  await host(embed('view="scp" step="change @f:%y" function="g"', adding(1)));
+  const toast = playgroundIn(page.locator("irscope-playground")).locator(".toast");
+  await expect(toast).toContainText(/no view “scp”.*sccp.*no step “change @f:%y”.*no function @g/);
+});
+
 test("'Open in full' gives a permalink, which opens in the element and in an iframe", async ({ page, host, site }) => {
   await host(embed(SOLVED, adding(7)));
   await expectState(playgroundIn(page.locator("irscope-playground")), "1007");

@@ -76,6 +76,15 @@ test("the exported SVG stands alone, and names in it stay text", async ({ app, p
   expect(drawn).toEqual(['%"<b>&"', expect.stringMatching(/^rgb/)]);
 });
 
+test("a control character in the IR leaves the SVG valid", async ({ app, page }) => {
+  await app.visit("./?example=both-at-once&step=end");
+  await app.paste('define void @f() {\n  call void asm "a\x01", ""()\n  ret void\n}\n');
+  await expect(page.locator(".graph-node")).toContainText("asm");
+  const file = String(await app.download(app.button("SVG")));
+  const parsed = (file: string) => new DOMParser().parseFromString(file, "image/svg+xml").querySelector("parsererror");
+  expect(await page.evaluate(parsed, file)).toBeNull();
+});
+
 test("a function of 1,000 blocks is drawn, and the step's block is kept in sight", async ({ app, page }) => {
   await app.visit("./?example=both-at-once");
   await app.open("large.ll", diamonds(333));
@@ -108,6 +117,18 @@ test("the shuffle is drawn as LLVM writes it", async ({ app, page }) => {
   await app.press("Next note");
   await expect(page.locator(".shuffle-reader .shuffle-index")).toHaveText(["2", "1", "0"]);
   await expect(page.locator(".shuffle-strands path")).toHaveCount(3);
+});
+
+test("the drawing of a long shuffle is the start of its table", async ({ app, page }) => {
+  const order = Array.from({ length: 50 }, (_, index) => (index + 20) % 50);
+  await app.visit("./?view=uselist");
+  await app.paste(`define void @f(i32 %x) {
+${order.map((index) => `  %u${index} = add i32 %x, 1\n`).join("")}  ret void
+  uselistorder i32 %x, { ${order.join(", ")} }\n}\n`);
+  const shuffles = app.panel("Shuffles");
+  await shuffles.getByRole("link", { name: "%x" }).click();
+  await expect(page.locator(".shuffle-reader .shuffle-index")).toHaveText(order.slice(0, 40).map(String));
+  expect(String(await app.download(shuffles.getByRole("button", { name: "TSV" })))).toContain(order.join(", "));
 });
 
 test("the bytes pane marks a record's fields, lowest bit first", async ({ app, page }) => {

@@ -52,6 +52,22 @@ export class Playground {
     await this.idle();
   }
 
+  /** Adds a comment at the start of the text, as typing does. */
+  async annotate(comment: string): Promise<void> {
+    await this.source.press("ControlOrMeta+Home");
+    await this.page.keyboard.insertText(`; ${comment}\n`);
+    await this.idle();
+  }
+
+  /** Selects the argument of this name, and submits a value in the dialog that pins it. */
+  async pin(argument: string, value: string): Promise<void> {
+    await this.line("define").locator(".note").first().click();
+    await expect(this.selection.getByRole("heading", { level: 2 })).toHaveText(argument);
+    await this.press("Pin to a value");
+    await this.dialog.getByRole("textbox").fill(value);
+    await this.page.keyboard.press("Enter");
+  }
+
   async open(name: string, content: string | Buffer): Promise<void> {
     const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
     await this.page.locator("input[type=file]").setInputFiles(file);

@@ -72,3 +72,42 @@ test("a link that is too long offers one function, or the file", async ({ app, f
   await expect(other.note("%answer =")).toHaveText("42");
   await expect(other.line("declare")).toHaveCount(0);
 });
+
+test("a link keeps the tab, the debug filter and a selected block, whatever follows it", async ({ app, freshPage }) => {
+  await app.visit("./?example=relative-ids&step=3");
+  await app.page.getByLabel("Hide debug info").check();
+  await app.panel("Records").getByText("IDENTIFICATION_BLOCK").click();
+  await expect(app.selection.getByRole("heading", { level: 2 })).toHaveText("#1");
+  await app.show("Bits by block");
+
+  const other = await new Playground(await freshPage()).visit(`${await app.shared()}%29*"`);
+  await expect(other.panel("Bits by block")).toBeVisible();
+  await expect(other.page.getByLabel("Hide debug info")).toBeChecked();
+  await expect(other.selection.getByRole("heading", { level: 2 })).toHaveText("#1");
+});
+
+test("keeping one function says which results that changes", async ({ app }) => {
+  const noise = Array.from({ length: 400 }, (_, index) => createHash("sha256").update(String(index)).digest("hex"));
+  await app.visit("./?view=ipsccp");
+  await app.open(
+    "long.ll",
+    `define internal i32 @f(i32 %n) {\n  ret i32 %n\n}\ndefine i32 @main() {\n  %r = call i32 @f(i32 7)\n  ret i32 %r\n}
+${noise.map((name) => `declare void @f${name}()\n`).join("")}`,
+  );
+  await app.line("ret i32 %n").click({ position: { x: 32, y: 10 } });
+  await expect(app.selection).toBeVisible();
+  await app.press("Share");
+  await app.press("Keep only @f");
+  await expect(app.dialog).toContainText(/changes \d+ results?: %n has 7 here, and \w+ in the link/);
+});
+
+test("a permalink that is pasted into the editor opens, but not in a comment", async ({ app, page }) => {
+  await app.visit("./?example=widening&step=5");
+  const link = await app.shared();
+  await app.paste(`${folding(42)}; see `);
+  await page.keyboard.insertText(link);
+  await expect(app.line("; see http")).toBeVisible();
+  await app.paste(link);
+  await app.opened("shared.ll");
+  await app.expectStep(5);
+});

@@ -39,7 +39,7 @@ test("a table can be searched and saved", async ({ app }) => {
   await expectRows(values, [/^5 \| i32 %sum/]);
   expect(String(await app.download(values.getByRole("button", { name: "TSV" })))).toContain("5\ti32 %sum");
   const json = String(await app.download(values.getByRole("button", { name: "JSON" })));
-  expect(JSON.parse(json)).toHaveLength(6);
+  expect(JSON.parse(json)).toEqual([{ ID: "5", Value: "i32 %sum", Kind: "instruction", Function: "@add" }]);
 });
 
 test("the DXIL profile starts with i8*, and a comparison names the rule", async ({ app, page }) => {

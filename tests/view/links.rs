@@ -5,7 +5,7 @@ use base64::prelude::*;
 use irscope::view::{Link, LinkError};
 
 fn share(page: &mut Page, cursor: Cursor, only_function: bool) -> String {
-    ask!(page, Link, Request::Link { cursor, only_function })
+    ask!(page, Link, Request::Link { cursor, only_function, hide_debug: false })
 }
 
 fn follow(fragment: &str) -> Page {
@@ -65,7 +65,11 @@ fn a_link_cut_anywhere_says_so() {
     for end in 2..fragment.len() {
         assert_eq!(Link::from_fragment(&fragment[..end]), Err(LinkError::Cut), "at {end}");
     }
-    assert!(Link::from_fragment(&format!("https://example.org/#{fragment}).")).is_ok());
+    for after in [").", "\"", "'s", "**", "%29", "%22%3E", "_", "`", "</a>", "&utm_source=chat"] {
+        assert!(Link::from_fragment(&format!("https://example.org/#{fragment}{after}")).is_ok(), "{after}");
+    }
+    assert_eq!(Link::from_fragment(&format!("{}%29", &fragment[..99])), Err(LinkError::Cut));
+    assert_eq!(Link::from_fragment(&format!("{}*{}", &fragment[..99], &fragment[99..])), Err(LinkError::Damaged));
 }
 
 #[test]
@@ -87,6 +91,8 @@ fn newer_and_oversized_links_are_told_apart() {
     assert_eq!(Link::from_fragment(include_str!("links/v1-later-view.txt")), Err(LinkError::Newer));
     let huge = Link::new(vec![0; 66 << 20], Options::default()).to_fragment();
     assert_eq!(Link::from_fragment(&huge), Err(LinkError::TooLarge));
+    let refusal = Link::to_step(vec![b' '; (64 << 20) + 1], Options::default(), "0").unwrap_err();
+    assert!(refusal.to_string().contains("up to 64 MB"), "{refusal}");
 }
 
 /// The checksum stops accidents, so this changes the state inside it, as someone who makes links by hand might.

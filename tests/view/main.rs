@@ -4,6 +4,7 @@ mod bool_to_int;
 mod links;
 mod seeking;
 mod session;
+mod tables;
 
 use irscope::view::{protocol::*, session::Session};
 
@@ -22,6 +23,10 @@ fn options(view: View) -> Options {
 
 fn at(step: u32) -> Cursor {
     Cursor { step, ..Cursor::default() }
+}
+
+fn whole(panel: PanelId) -> TableQuery {
+    TableQuery { panel, search: String::new() }
 }
 
 /// Sends a request and unwraps the kind of response that it must get.

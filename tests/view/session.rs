@@ -94,10 +94,10 @@ fn tables_are_searched_and_exported() {
     let phis = page.panel(cursor, "Boolean phis");
     assert_eq!(page.rows(cursor, phis, "STRUCK OUT IN").len(), 2);
 
-    let tsv = String::from_utf8(page.session.export(&Export::Tsv(phis), cursor).unwrap()).unwrap();
-    assert!(tsv.starts_with("Phi\tState\tWhy\n%kept\tpromotable\t\n"), "{tsv}");
+    let tsv = String::from_utf8(page.session.export(&Export::Tsv(whole(phis)), cursor).unwrap()).unwrap();
+    assert!(tsv.starts_with("Phi\tState\tWhy\tFunction\n%kept\tpromotable\t\t'@_ZN4demo5checkEbi\n"), "{tsv}");
     let json: serde_json::Value =
-        serde_json::from_slice(&page.session.export(&Export::Json(phis), cursor).unwrap()).unwrap();
+        serde_json::from_slice(&page.session.export(&Export::Json(whole(phis)), cursor).unwrap()).unwrap();
     assert_eq!(json[2]["State"], "struck out in round 2");
 }
 

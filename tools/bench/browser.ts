@@ -66,9 +66,10 @@ function engine(page: Page, url: string, job: Job): Promise<number> {
         const options = { view: job.view };
         session.load(input);
         if (job.parsed && session.runUntraced(options)) start = performance.now();
+        const answers = (response: object | string, kind: string) => typeof response === "object" && kind in response;
         ok = job.traced
-          ? "Overview" in session.request({ Run: { options, bookmark: {} } }) &&
-            "Frame" in session.request({ Frame: { cursor: { step: 1 } } })
+          ? answers(session.request({ Run: { options, bookmark: {} } }), "Overview") &&
+            answers(session.request({ Frame: { cursor: { step: 1 } } }), "Frame")
           : session.runUntraced(options);
       }
       const time = performance.now() - start;

@@ -6,6 +6,9 @@ const STROKE = ["fill", "stroke", "stroke-width", "stroke-dasharray"];
 const TEXT = ["fill", "font-family", "font-size", "font-weight", "text-anchor", "text-decoration"];
 const PROPERTIES: Record<string, readonly string[]> = { rect: STROKE, path: STROKE, text: TEXT };
 
+/** XML has no way to write most control characters, which a string in the IR may hold. */
+const NOT_XML = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
+
 export function standalone(scene: SVGGElement, { width, height }: Size, background: string): string {
   const copy = scene.cloneNode(true) as SVGGElement;
   copy.removeAttribute("transform");
@@ -18,7 +21,8 @@ export function standalone(scene: SVGGElement, { width, height }: Size, backgrou
   });
   for (const halo of copy.querySelectorAll(".halo")) halo.remove();
   const paper = svg("rect", { width, height, fill: background });
-  return new XMLSerializer().serializeToString(
+  const file = new XMLSerializer().serializeToString(
     svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, paper, copy),
   );
+  return file.replace(NOT_XML, "\uFFFD");
 }

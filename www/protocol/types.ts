@@ -46,7 +46,15 @@ function: string | null,
 /**
  * The selection, like `@f:%x`.
  */
-selection: string | null, unsigned: boolean, };
+selection: string | null, unsigned: boolean,
+/**
+ * The main panel that the user has chosen.
+ */
+panel: number | null,
+/**
+ * Whether the source hides debug info. Without it, the reader's own choice holds.
+ */
+hideDebug: boolean | null, };
 
 export type Bytes = {
 /**
@@ -82,7 +90,8 @@ export type Cursor = {
  */
 step: number,
 /**
- * The function to show, as a [`FunctionEntry::id`]. `None` follows the selection, or else the step.
+ * The function to show, as a [`FunctionEntry::id`]. A selection in another function comes first, and `None`
+ * follows the step.
  */
 function: number | null, selection: Subject | null,
 /**
@@ -97,7 +106,9 @@ unsigned: boolean, front: Front, };
 
 export type Download = { label: string, file_name: string, export: Export, };
 
-export type Export = "Input" | "Source" | { "Tsv": number } | { "Json": number } | "Rewritten" | "Bitcode" | "Promoted" | "Function" | "Reproducer";
+export type DumpEntry = { title: string, line: number, };
+
+export type Export = "Input" | "Source" | { "Tsv": TableQuery } | { "Json": TableQuery } | "Rewritten" | "Bitcode" | "Promoted" | "Function" | "Reproducer";
 
 export type Extent = { start: Position, end: Position, };
 
@@ -338,9 +349,9 @@ llvm: Release,
  */
 notices: Array<Notice>,
 /**
- * The titles of the pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
+ * The pass dumps, if the input holds several. [`Options::dump`] counts them from 1.
  */
-dumps: Array<string>,
+dumps: Array<DumpEntry>,
 /**
  * The names of the modules, if the input holds several. [`Options::member`] counts them from 1.
  */
@@ -364,7 +375,11 @@ downloads: Array<Download>,
 /**
  * Where the request's bookmark points in this run.
  */
-cursor: Cursor, };
+cursor: Cursor,
+/**
+ * The run has the very step that the bookmark names.
+ */
+step_found: boolean, };
 
 export type Panel = { id: number, title: string, slot: Slot,
 /**
@@ -386,9 +401,9 @@ export type Profile = "llvm22" | "llvm3.9" | "dxil" | "llvm23";
 
 export type Release = 22 | 23;
 
-export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, } };
+export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, hide_debug: boolean, } } | { "ChangesAlone": { cursor: Cursor, } } | { "Try": { options: Options, } };
 
-export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Refused": string };
+export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Notice": Notice } | "Accepted" | { "Refused": string };
 
 export type Role = "Plain" | "Code" | { "Name": Subject } | { "Step": number } | { "Line": number } | { "Term": number };
 
@@ -434,11 +449,11 @@ export type Severity = "error" | "warning" | "note";
 
 export type Shuffle = {
 /**
- * The uses in their order in memory.
+ * The uses that are drawn, in their order in memory.
  */
 memory: Array<Text>,
 /**
- * The order that a reader would build, as indices into `memory`. These are the numbers that are written.
+ * The start of the list that a reader would build, as positions in memory. These are the numbers that are written.
  */
 reader: Array<number>,
 /**
@@ -454,7 +469,13 @@ export type Table = { columns: Array<Column>, rows: number,
 /**
  * The row to scroll to: the selection's, or else the step's.
  */
-focus: number | null, };
+focus: number | null,
+/**
+ * It shows one function. A search and an export take in the others too.
+ */
+per_function: boolean, };
+
+export type TableQuery = { panel: number, search: string, };
 
 export type Text = Array<Piece>;
 

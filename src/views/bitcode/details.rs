@@ -10,6 +10,7 @@ use crate::bitcode::decode::{Decoded, Meaning};
 use crate::bitcode::outline::{ItemId, Kind};
 use crate::bitcode::stream::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, Field, FieldRole};
 use crate::bitcode::{WRAPPER_FIELDS, schema};
+use crate::document::clip;
 use crate::document::names::code;
 use crate::protocol::*;
 use crate::render::compose::{counted, line_link, text};
@@ -44,8 +45,8 @@ impl Part {
 }
 
 pub(super) fn numbers(numbers: &[u64]) -> String {
-    let shown: Vec<_> = numbers.iter().take(MOST_NUMBERS).map(u64::to_string).collect();
-    shown.join(" ") + if numbers.len() > MOST_NUMBERS { " …" } else { "" }
+    let shown: Vec<_> = numbers.iter().take(clip::limit(MOST_NUMBERS)).map(u64::to_string).collect();
+    shown.join(" ") + if numbers.len() > clip::limit(MOST_NUMBERS) { " …" } else { "" }
 }
 
 /// The parts of the entry that was asked for last, since its rows are fetched one by one.

@@ -8,6 +8,7 @@ use crate::bitcode::outline::{Defines, ItemId};
 use crate::bitcode::schema::{self, List, constants, symbols, types};
 use crate::bitcode::stream::Record;
 use crate::document::Entity;
+use crate::document::clip;
 use crate::document::names::{clipped, code, named};
 use crate::ir::Dialect;
 use crate::ir::attributes::Attr;
@@ -19,8 +20,8 @@ const MOST_PARTS: usize = 24;
 const MOST_BYTES: usize = 200;
 
 pub(super) fn quoted(bytes: &[u8]) -> String {
-    let more = if bytes.len() > MOST_BYTES { "…" } else { "" };
-    format!("\"{}{more}\"", bytes[..bytes.len().min(MOST_BYTES)].escape_ascii())
+    let more = if bytes.len() > clip::limit(MOST_BYTES) { "…" } else { "" };
+    format!("\"{}{more}\"", bytes[..bytes.len().min(clip::limit(MOST_BYTES))].escape_ascii())
 }
 
 fn narrow(id: u64) -> u32 {
@@ -65,7 +66,7 @@ impl BitcodeFile<'_> {
     /// The end of that chain.
     pub fn brief(&self, scope: u32, meaning: &Meaning) -> Piece {
         let snippet = |print: &dyn Fn(&mut crate::text::print::Printer)| {
-            code(self.snippets.text(&self.document.module, MOST_BYTES, |printer| print(printer)))
+            code(self.snippets.text(&self.document.module, clip::limit(MOST_BYTES), |printer| print(printer)))
         };
         match *meaning {
             Meaning::Number(number) => code(number),
@@ -101,7 +102,11 @@ impl BitcodeFile<'_> {
             _ => return None,
         };
         match entity.filter(|&entity| self.is_in_module(entity)) {
-            Some(entity) => Some(self.document.name(entity)),
+            Some(entity) => {
+                // Each function that uses a constant has a record and an ID of its own for it.
+                let own_record = item.filter(|&item| self.defined(item) == Some(entity));
+                Some(named(self.document.label(entity), own_record.map_or(entity, |item| self.handle(item))))
+            }
             None => item.map(|item| named(clipped(&self.by_record(scope, meaning, item)), Entity::Record(item))),
         }
     }
@@ -115,7 +120,7 @@ impl BitcodeFile<'_> {
         match *meaning {
             Meaning::Type(id) => self.type_by_record(id, 2),
             Meaning::Listed(List::AttributeLists, _) => {
-                let groups = outline.record(item).operands.into_iter().take(MOST_PARTS);
+                let groups = outline.record(item).operands.into_iter().take(clip::limit(MOST_PARTS));
                 let groups = groups.filter_map(|group| outline.lists.get(&(List::AttributeGroups, group)));
                 groups.map(|&group| self.group_by_record(group)).collect::<Vec<_>>().join("; ")
             }
@@ -161,7 +166,7 @@ impl BitcodeFile<'_> {
     }
 
     fn group_by_record(&self, item: ItemId) -> String {
-        let decoded = self.decode(item, &self.outline.record(item), MOST_PARTS);
+        let decoded = self.decode(item, &self.outline.record(item), clip::limit(MOST_PARTS));
         let parts: Vec<_> = decoded.iter().skip(1).map(|decoded| self.brief(0, &decoded.meaning).text).collect();
         parts.split_first().map_or(String::new(), |(place, attributes)| format!("{place}: {}", attributes.join(" ")))
     }
@@ -172,7 +177,8 @@ impl BitcodeFile<'_> {
             return format!("%{}", name.escape_ascii());
         }
         let part = |id: u64| depth.checked_sub(1).map_or("…".to_owned(), |depth| self.type_by_record(id, depth));
-        let list = |ids: &[u64]| ids.iter().take(MOST_PARTS).map(|&id| part(id)).collect::<Vec<_>>().join(", ");
+        let list =
+            |ids: &[u64]| ids.iter().take(clip::limit(MOST_PARTS)).map(|&id| part(id)).collect::<Vec<_>>().join(", ");
         let record = self.outline.record(entry.item);
         match (record.code, &record.operands[..]) {
             (types::INTEGER, [width, ..]) => format!("i{width}"),

@@ -7,6 +7,7 @@ use crate::bitcode::decode::{Decoded, Meaning};
 use crate::bitcode::outline::{Defines, ItemId, Kind};
 use crate::bitcode::schema;
 use crate::bitcode::stream::{BLOCK_INFO, UNABBREVIATED};
+use crate::document::clip;
 use crate::document::names::code;
 use crate::protocol::*;
 use crate::render::analysis::At;
@@ -45,7 +46,7 @@ impl BitcodeFile<'_> {
     }
 
     pub fn encodings(&self, id: ItemId) -> String {
-        let encodings = self.outline.encodings(id).unwrap_or_default().iter().take(MOST_OPERANDS);
+        let encodings = self.outline.encodings(id).unwrap_or_default().iter().take(clip::limit(MOST_OPERANDS));
         format!("[{}]", encodings.map(ToString::to_string).collect::<Vec<_>>().join(", "))
     }
 
@@ -78,7 +79,7 @@ impl BitcodeFile<'_> {
     fn operands(&self, id: ItemId, terse: bool) -> Text {
         let separator = if terse { ", " } else { "; " };
         let (item, record) = (self.outline.item(id), self.outline.record(id));
-        let decoded = self.decode(id, &record, MOST_OPERANDS);
+        let decoded = self.decode(id, &record, clip::limit(MOST_OPERANDS));
         let is_node = item.block == schema::metadata::ID && schema::record(item.block, item.code).is_none();
         let is_sparse = is_node || item.block == schema::module::ID && record.operands.len() > 8;
         let is_set = |decoded: &&Decoded| match &decoded.meaning {

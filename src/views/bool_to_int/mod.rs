@@ -257,6 +257,15 @@ impl Analysis for BoolToInt<'_> {
         }
     }
 
+    fn function_rows(&self, at: At, panel: PanelId) -> Option<std::ops::Range<u32>> {
+        match panel {
+            PHIS => Some(0..self.phis_seen(at).len() as u32),
+            USES => Some(0..self.function(at.function).uses.len() as u32),
+            DIFF => Some(self.diff.function_rows(at)),
+            _ => None,
+        }
+    }
+
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
         let value = entity.value()?;
         self.standing(value, at).or_else(|| self.decision(value.as_inst()?, at.step))

@@ -4,9 +4,14 @@ use super::*;
 use std::cell::Ref;
 
 impl BoolToInt<'_> {
+    pub(super) fn phis_seen(&self, at: At) -> &[Inst] {
+        let phis = &self.function(at.function).phis;
+        &phis[..phis.partition_point(|phi| self.record.phis[phi].assumed <= at.step)]
+    }
+
     pub(super) fn phis_panel(&self, at: At) -> Panel {
         let phis = &self.function(at.function).phis;
-        let seen = &phis[..phis.partition_point(|phi| self.record.phis[phi].assumed <= at.step)];
+        let seen = self.phis_seen(at);
         let wanted = at.focus().or(self.mark(at.step).entity);
         let focus = seen.iter().position(|&phi| Some(phi.into()) == wanted);
         let columns = [("Phi", Width::Short), ("State", Width::Short), ("Why", Width::Wide)];

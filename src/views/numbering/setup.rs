@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 
+use crate::document::clip;
 use crate::document::names::{code, named};
 use crate::document::{Document, Entity, profiles_on};
 use crate::enumerate::{self, Cause, Enumerator, Event};
@@ -104,7 +105,7 @@ impl<'d> Setup<'d> {
 
     /// What `print` prints, cut short if it is long.
     pub fn printed(&self, print: impl FnOnce(&mut Printer)) -> String {
-        self.printed_up_to(MAX_TEXT, print)
+        self.printed_up_to(clip::limit(MAX_TEXT), print)
     }
 
     pub fn printed_up_to(&self, limit: usize, print: impl FnOnce(&mut Printer)) -> String {
@@ -200,8 +201,8 @@ fn wrong_dialect(read_as: Dialect, options: &Options) -> Diagnostic {
 /// `{2, 0, 1}`, cut short if it is long.
 pub(super) fn braced(indices: &[u32]) -> Piece {
     const MOST: usize = 16;
-    let shown: Vec<_> = indices.iter().take(MOST).map(u32::to_string).collect();
-    code(format!("{{{}{}}}", shown.join(", "), if indices.len() > MOST { ", …" } else { "" }))
+    let shown: Vec<_> = indices.iter().take(clip::limit(MOST)).map(u32::to_string).collect();
+    code(format!("{{{}{}}}", shown.join(", "), if indices.len() > clip::limit(MOST) { ", …" } else { "" }))
 }
 
 /// The steps of a run. What is not traced, being in another function or past the limit, still takes effect: it

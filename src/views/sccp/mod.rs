@@ -179,6 +179,14 @@ impl Analysis for SccpView<'_> {
         self.panel_row(at, panel, index).unwrap_or_default()
     }
 
+    fn function_rows(&self, at: At, panel: PanelId) -> Option<std::ops::Range<u32>> {
+        match panel {
+            panels::VALUES => Some(0..self.listing(at.function?).rows.len() as u32),
+            panels::REWRITE => Some(self.rewrite().diff.function_rows(at)),
+            _ => None,
+        }
+    }
+
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
         self.run.standing(entity, at.step, sign(at))
     }

@@ -14,9 +14,9 @@ use crate::render::analysis::At;
 use crate::render::compose::{listed, step_link, text};
 
 const GRAPH: PanelId = 0;
-const VALUES: PanelId = 1;
+pub(super) const VALUES: PanelId = 1;
 const GLOBALS: PanelId = 2;
-const REWRITE: PanelId = 3;
+pub(super) const REWRITE: PanelId = 3;
 const PINS: PanelId = 4;
 const INST_WORKLIST: PanelId = 5;
 const BLOCK_WORKLIST: PanelId = 6;

@@ -1,10 +1,10 @@
 //! Reading pins: `@f:%x=7`, `@f:%x=[0, 10)`, `@f:%p=null`.
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, BigUint};
 
 use crate::document::Document;
 use crate::ir::{Arg, Diagnostic, Fix, Module, Span, Type, TypeData};
-use crate::num::{Int, Range};
+use crate::num::{Float, FloatKind, Int, Range};
 use crate::passes::sccp::{Pin, Pinned};
 use crate::protocol::Options;
 use crate::render::compose::text;
@@ -58,10 +58,7 @@ fn parse(document: &Document, module: &mut Module, written: &str) -> Result<Pin,
                 None => return Ok(Pin { arg, value: Pinned::Range(range) }),
             }
         }
-        TypeData::Float(kind) => {
-            let literal = if value.contains(['.', 'x']) { value.to_owned() } else { format!("{value}.0") };
-            module.const_float(module.parse_float(kind, literal.as_bytes())?)
-        }
+        TypeData::Float(kind) => module.const_float(float(value, kind)?),
         TypeData::Ptr { .. } if value == "null" => module.const_null(ty),
         TypeData::Ptr { .. } => {
             let global =
@@ -71,6 +68,20 @@ fn parse(document: &Document, module: &mut Module, written: &str) -> Result<Pin,
         _ => return Err("only integers, floats and pointers can be pinned".to_owned()),
     };
     Ok(Pin { arg, value: Pinned::Constant(constant) })
+}
+
+/// `1`, `0.1`, `1e3`, `inf`, `nan`, or a literal of LLVM's. A decimal is rounded to the format, as in C.
+fn float(written: &str, kind: FloatKind) -> Result<Float, String> {
+    let magnitude = written.strip_prefix(['+', '-']).unwrap_or(written);
+    let sign = &written[..written.len() - magnitude.len()];
+    let literal = match &*magnitude.to_ascii_lowercase() {
+        "inf" | "infinity" => format!("{sign}inf"),
+        "nan" => format!("{sign}qnan"),
+        _ if magnitude.starts_with('.') => format!("{sign}0{magnitude}"),
+        _ => written.to_owned(),
+    };
+    Float::parse_in_format(kind, literal.as_bytes())
+        .map_err(|problem| format!("{problem}; expected a number such as 1.5, 1e3, inf or nan"))
 }
 
 /// `7`, `true`, `0x10`, `[0, 10)`, `[0, 9]` or `0..10`. A range whose end is below its start wraps.
@@ -95,10 +106,20 @@ fn number(written: &str) -> Result<BigInt, String> {
     let number = match written.trim() {
         "true" => Some(1.into()),
         "false" => Some(0.into()),
-        digits => match digits.strip_prefix("0x") {
-            Some(hex) => BigInt::parse_bytes(hex.as_bytes(), 16),
-            None => digits.parse().ok(),
+        digits => match digits.strip_prefix('-') {
+            Some(digits) => magnitude(digits).map(|magnitude| -BigInt::from(magnitude)),
+            None => magnitude(digits).map(BigInt::from),
         },
     };
     number.ok_or_else(|| "expected an integer such as 7, or a range such as [0, 10)".to_owned())
+}
+
+/// `16`, `0x10` or `1e3`.
+fn magnitude(written: &str) -> Option<BigUint> {
+    let written = written.to_ascii_lowercase();
+    if let Some(hex) = written.strip_prefix("0x") {
+        return BigUint::parse_bytes(hex.as_bytes(), 16);
+    }
+    let (digits, exponent) = written.split_once('e').unwrap_or((&written, "0"));
+    Some(digits.parse::<BigUint>().ok()? * BigUint::from(10_u8).pow(exponent.parse::<u8>().ok()?.into()))
 }

@@ -1,5 +1,6 @@
 //! A solved copy of the document's module, and the words for what is in it.
 
+use crate::document::clip;
 use crate::document::names::{code, named};
 use crate::document::{Document, Entity};
 use crate::ir::{Block, Diagnostic, Global, Inst, Module, Type, Value};
@@ -129,7 +130,7 @@ impl<'d> Solved<'d> {
     }
 
     pub fn constant(&self, constant: Value) -> String {
-        self.snippets.text(&self.module, MAX_CONSTANT, |printer| printer.operand(constant))
+        self.snippets.text(&self.module, clip::limit(MAX_CONSTANT), |printer| printer.operand(constant))
     }
 
     /// A state for people: `7`, `in [0, 10)`, `not null`.
@@ -151,8 +152,8 @@ impl<'d> Solved<'d> {
     pub fn summary(&self, cell: Cell, sign: Sign, state_of: impl Fn(Cell) -> State) -> (String, Tone) {
         let cells = cell.fields(&self.module);
         let words = |cell| self.state(state_of(cell), sign).to_string();
-        let mut fields: Vec<String> = cells.clone().take(MAX_FIELDS).map(words).collect();
-        fields.extend(cells.clone().nth(MAX_FIELDS).map(|_| "…".to_owned()));
+        let mut fields: Vec<String> = cells.clone().take(clip::limit(MAX_FIELDS)).map(words).collect();
+        fields.extend(cells.clone().nth(clip::limit(MAX_FIELDS)).map(|_| "…".to_owned()));
         let level = cells.map(|cell| self.level(state_of(cell))).max().unwrap_or(Level::Constant);
         let is_struct = self.module.types.is_struct(cell.whole_type(&self.module));
         let tone = match level {

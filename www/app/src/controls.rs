@@ -56,7 +56,7 @@ fn function(session: Session, shown: Option<FunctionEntry>) -> AnyView {
             {button(name, "button picker")
                 .icon("function")
                 .tip("Choose a function (F)")
-                .on(move || session.dialog.set(Some(Dialog::Functions { only: false })))}
+                .on(move || session.dialog.set(Some(Dialog::Functions)))}
             {first_step.map(|step| icon_button("Go to this function’s first step", "enter").on(move || session.seek(step)))}
         </span>
     }

@@ -27,7 +27,7 @@ pub const KEYS: &[(&str, &[Binding])] = &[
         &[("[", |it| it.seek_selection(false)), ("]", |it| it.seek_selection(true))],
     ),
     ("Clear the selection", &[("Escape", |it| it.select_in_place(None))]),
-    ("Choose a function", &[("F", |it| it.dialog.set(Some(Dialog::Functions { only: false })))]),
+    ("Choose a function", &[("F", |it| it.dialog.set(Some(Dialog::Functions)))]),
     ("This list", &[("?", |it| it.dialog.set(Some(Dialog::Help)))]),
 ];
 
@@ -56,7 +56,7 @@ fn name(event: &KeyboardEvent) -> String {
 fn wants(target: &HtmlElement, key: &str) -> bool {
     let is = |selector| target.matches(selector).unwrap_or(false);
     target.is_content_editable()
-        || is("dialog, dialog *, select, textarea, input:not([type=range], [type=checkbox])")
+        || is("select, textarea, input:not([type=range], [type=checkbox])")
         || (key == "Space" && is("button, [type=checkbox], [role=button]"))
 }
 
@@ -65,6 +65,10 @@ pub fn listen(session: Session) {
         // The editor is in a shadow root, which `target` stops at.
         let Ok(target) = event.composed_path().get(0).dyn_into::<web_sys::Element>() else { return };
         let (key, target) = (name(&event), target.unchecked_into::<HtmlElement>());
+        // The focus is on the body once the button that had it is gone, so it does not say whether a dialog is open.
+        if session.dialog.with_untracked(Option::is_some) {
+            return;
+        }
         if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() || wants(&target, &key)
         {
             return;

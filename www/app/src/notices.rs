@@ -30,7 +30,7 @@ pub fn Notices(placed: bool) -> impl IntoView {
     })
 }
 
-fn notice(notice: &Notice) -> AnyView {
+pub fn notice(notice: &Notice) -> AnyView {
     let (tone, icon, name) = match notice.severity {
         Severity::Error => ("bad", "error", "Error: "),
         Severity::Warning => ("warning", "warning", "Warning: "),
@@ -51,7 +51,8 @@ fn notice(notice: &Notice) -> AnyView {
 
 pub fn offers(offers: &[Offer]) -> AnyView {
     let session = session();
-    let offer = |Offer { label, action }: Offer| button(label, "button small").on(move || session.act(action.clone()));
+    let offer =
+        |Offer { label, action }: Offer| button(label, "button small").once().on(move || session.act(action.clone()));
     offers.iter().cloned().map(offer).collect_view().into_any()
 }
 
@@ -128,27 +129,38 @@ pub fn Toasts() -> impl IntoView {
         }
     });
     let toast = move |toast: Option<Toast>| {
-        let (icon, message, back) = match toast {
+        let (icon, message) = match toast {
             None => return ().into_any(),
-            Some(Toast::Done(message)) => ("info", message, None),
-            Some(Toast::Failed(message)) => ("warning", message, None),
-            Some(Toast::WayBack { id }) => ("history", "Your draft is kept.".to_owned(), Some(id)),
+            Some(Toast::Done(message)) => ("info", message),
+            Some(Toast::Failed(message)) => ("warning", message),
         };
-        let back = back.map(|id| {
-            button("Back to the draft", "button small").on(move || {
-                if let Some(draft) = drafts::list().into_iter().find(|draft| draft.id() == id) {
-                    spawn_local(session.open_draft(draft));
-                }
-            })
-        });
         view! {
             <div class="toast" data-icon=icon>
                 <p>{message}</p>
-                {back}
                 {icon_button("Dismiss", "close").on(move || session.toast.set(None))}
             </div>
         }
         .into_any()
     };
     view! { <div class="toasts" role="status">{keyed(move || session.toast.get(), toast)}</div> }
+}
+
+/// Stands under the source, where it covers nothing, until the new text is edited.
+#[component]
+pub fn WayBack() -> impl IntoView {
+    let session = session();
+    let offer = move |id: String| {
+        let back = move || match drafts::read(&id) {
+            Some(draft) => spawn_local(session.open_draft(draft)),
+            None => session.fail("The browser no longer has that draft."),
+        };
+        view! {
+            <div class="notice way-back" role="status" data-tone="partial" data-icon="history">
+                <p>"Your draft is kept."</p>
+                {button("Back to the draft", "button small").on(back)}
+                {icon_button("Dismiss", "close").on(move || session.way_back.set(None))}
+            </div>
+        }
+    };
+    keyed(move || session.way_back.get(), move |id| id.map(offer).into_any())
 }

@@ -3,7 +3,7 @@
 use crate::dialogs::Dialogs;
 use crate::host::{editor, page};
 use crate::notices::Toasts;
-use crate::protocol::{Request, Response};
+use crate::protocol::Response;
 use crate::results::Results;
 use crate::session::{Dialog, Session, Status, session};
 use crate::source::Source;
@@ -79,7 +79,7 @@ fn EmbedHeader() -> impl IntoView {
     let session = session();
     let address = RwSignal::new(page::base());
     session.follow(
-        move || (!session.playing.get()).then(|| Request::Link { cursor: session.shown.get(), only_function: false }),
+        move || (!session.playing.get()).then(|| session.link_request(session.shown.get(), false)),
         move |_, reply| {
             if let Response::Link(fragment) = reply.parse()? {
                 address.set(format!("{}#{fragment}", page::base()));

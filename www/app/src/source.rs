@@ -2,11 +2,11 @@
 
 use crate::host::editor::{self, Event, Lines};
 use crate::host::page;
-use crate::notices::Notices;
+use crate::notices::{Notices, WayBack};
 use crate::protocol::Request;
 use crate::session::session;
 use crate::widgets::{choice, keyed, switch};
-use leptos::{html, prelude::*};
+use leptos::{html, prelude::*, task::spawn_local};
 
 #[component]
 pub fn Source() -> impl IntoView {
@@ -17,6 +17,8 @@ pub fn Source() -> impl IntoView {
     holder.on_load(move |holder| {
         editor::mount(&holder, editable, move |event| match session.check(event) {
             Some(Event::Edited) => session.edited(),
+            Some(Event::Replaced) => session.replaced(),
+            Some(Event::PastedLink(link)) => spawn_local(session.open_pasted_link(link)),
             Some(Event::Scrolled) => scrolled.notify(),
             Some(Event::Picked(position)) => session.select_at(position),
             Some(Event::RunTo(line)) => session.run_to_line(line),
@@ -41,12 +43,7 @@ pub fn Source() -> impl IntoView {
         },
     );
 
-    let hide_debug = RwSignal::new(page::preference("hide-debug-info").is_some_and(|value| value == "true"));
-    Effect::new(move || editor::hide_debug_info(hide_debug.get()));
-    let set_hide_debug = move |hide: bool| {
-        hide_debug.set(hide);
-        page::set_preference("hide-debug-info", &hide.to_string());
-    };
+    Effect::new(move || editor::hide_debug_info(session.hide_debug.get()));
 
     view! {
         <section class="source" aria-label="Source" class:stale=move || session.overview.with(|it| it.stale)>
@@ -55,8 +52,8 @@ pub fn Source() -> impl IntoView {
                 {switch(
                     "Hide debug info",
                     "Hides debug records, locations and nodes, and keeps metadata such as !range. The text is not changed.",
-                    hide_debug.into(),
-                    Callback::new(set_hide_debug),
+                    session.hide_debug.into(),
+                    Callback::new(move |hide| session.set_hide_debug(hide)),
                 )}
                 {switch(
                     "Strict",
@@ -68,6 +65,7 @@ pub fn Source() -> impl IntoView {
             <Dumps />
             <div class="editor-holder" node_ref=holder />
             <Notices placed=true />
+            <WayBack />
         </section>
     }
 }
@@ -82,10 +80,10 @@ fn Dumps() -> impl IntoView {
             if dumps.is_empty() {
                 return ().into_any();
             }
-            let titles = dumps.iter().zip(1..).map(|(title, number): (_, u32)| format!("{number}. {title}"));
+            let titles = dumps.iter().zip(1..).map(|(dump, number): (_, u32)| format!("{number}. {}", dump.title));
             let titles = std::iter::once(format!("Choose one of {}", dumps.len())).chain(titles).collect();
             let chosen = Signal::derive(move || session.options.with(|options| options.dump.unwrap_or(0) as usize));
-            let choose = move |index| session.configure(|options| options.dump = (index > 0).then_some(index as u32));
+            let choose = move |index| session.choose_dump((index > 0).then_some(index as u32));
             view! { <div class="bar">{choice("Pass dump", titles, chosen, Callback::new(choose))}</div> }.into_any()
         },
     )

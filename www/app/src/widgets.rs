@@ -12,6 +12,7 @@ pub struct Button {
     tip: Option<String>,
     pressed: Option<Signal<bool>>,
     disabled: Option<Signal<bool>>,
+    once: bool,
 }
 
 pub fn button(label: impl Into<String>, class: &'static str) -> Button {
@@ -41,15 +42,21 @@ impl Button {
         Button { disabled: Some(Signal::derive(disabled)), ..self }
     }
 
+    /// A double click counts as one, also where the first click has put this button under the pointer.
+    pub fn once(self) -> Button {
+        Button { once: true, ..self }
+    }
+
     pub fn on(self, click: impl Fn() + 'static) -> AnyView {
         self.draw(Rc::new(click))
     }
 
     fn draw(self, click: Rc<dyn Fn()>) -> AnyView {
-        let Button { label, class, icon, tip, pressed, disabled } = self;
+        let Button { label, class, icon, tip, pressed, disabled, once } = self;
         let state = |flag: Option<Signal<bool>>| move || flag.map(|flag| boolean(flag.get()));
-        let click = move |_| {
-            if !disabled.is_some_and(|disabled| disabled.get_untracked()) {
+        let click = move |event: web_sys::MouseEvent| {
+            let is_repeat = once && event.detail() > 1;
+            if !is_repeat && !disabled.is_some_and(|disabled| disabled.get_untracked()) {
                 click();
             }
         };

@@ -3,6 +3,7 @@
 // Each draft has a record in localStorage under `irscope.draft.ID`. A short text stands in the record, which is
 // written at once and so survives a closing tab. Anything else is a Blob in IndexedDB under the same key. A tab only
 // rewrites a record that it wrote last, and otherwise starts a new one, so two tabs never overwrite each other.
+// A tab whose draft another one changes or prunes keeps a copy, so that a reload shows the same text.
 
 import { del, get, set } from "idb-keyval";
 
@@ -47,7 +48,7 @@ addEventListener("beforeunload", (event) => {
   if ([...unsaved.values()].some(({ draft }) => draft.edited)) event.preventDefault();
 });
 
-function read(id: string): Draft | undefined {
+export function read(id: string): Draft | undefined {
   const stored = attempt(() => JSON.parse(localStorage.getItem(PREFIX + id) ?? "") as Partial<Stored> | null);
   const readable = stored?.version === 1 && typeof stored.name === "string" && typeof stored.savedAt === "number";
   return unsaved.get(id)?.draft ?? (readable ? ({ edited: true, settings: "{}", ...stored, id } as Draft) : undefined);
@@ -79,7 +80,13 @@ export function remove(id: string): void {
 /** The draft that this tab wrote last. */
 let own = attempt(() => JSON.parse(sessionStorage.getItem(OWN) ?? "") as Pick<Draft, "id" | "savedAt"> | null);
 
+/** The draft that this tab shows, as it was stored then. */
+let shown: Draft | undefined;
+
+export const current = (): string | undefined => shown?.id;
+
 function claim(draft: Draft | null): void {
+  shown = draft ?? undefined;
   own = draft && { id: draft.id, savedAt: draft.savedAt };
   attempt(() => sessionStorage.setItem(OWN, JSON.stringify(own)));
 }
@@ -98,6 +105,7 @@ export function release(): void {
 export function resume(draft: Draft): void {
   if (written.has(draft.id)) claim(draft);
   else if (own?.id !== draft.id) release();
+  shown = draft;
 }
 
 function write({ id, ...stored }: Draft): boolean {
@@ -120,15 +128,41 @@ export function saveSettings(settings: string): void {
   else if (draft && draft.settings !== settings) write({ ...draft, settings });
 }
 
+/** A short text, or a way to read any content. */
+type Body = string | (() => Promise<Blob>);
+
+const newId = (): string => Math.random().toString(36).slice(2);
+
+/** Undoing a paste brings back a text that is a draft already. */
+const idWithText = (body: Body): string | undefined => [...written].find((id) => read(id)?.text === body);
+
 /** Saves this tab's draft. Resolves to false if storage refused it. */
-export async function save(
-  name: string,
-  edited: boolean,
-  settings: string,
-  body: string | (() => Promise<Blob>),
-): Promise<boolean> {
-  const id = owned()?.id ?? Math.random().toString(36).slice(2);
-  const draft: Draft = { version: 1, name, edited, settings, savedAt: Date.now(), id };
+export async function save(name: string, edited: boolean, settings: string, body: Body): Promise<boolean> {
+  const id = owned()?.id ?? idWithText(body) ?? newId();
+  const stored = await store({ version: 1, name, edited, settings, savedAt: Date.now(), id }, body);
+  if (stored && !edited) {
+    const files = list().filter((it) => !it.edited);
+    for (const old of files.slice(KEPT_FILES)) remove(old.id);
+  }
+  return stored;
+}
+
+/** Calls back when another tab has taken away the text that this one shows. Only the user deletes typed text. */
+export function onTaken(listener: () => void): void {
+  addEventListener("storage", ({ key }) => {
+    if (!shown || key !== PREFIX + shown.id) return;
+    const now = read(shown.id);
+    if (now ? now.savedAt !== shown.savedAt : !shown.edited) listener();
+  });
+}
+
+/** Goes on with a copy of the draft that is shown. */
+export function keepCopy(body: Body): void {
+  if (shown) void store({ ...shown, text: undefined, id: newId() }, shown.text ?? body);
+}
+
+async function store(draft: Draft, body: Body): Promise<boolean> {
+  const { id } = draft;
   claim(draft);
   written.add(id);
   unsaved.delete(id);
@@ -137,7 +171,7 @@ export async function save(
   const pending = { draft, content: typeof body === "string" ? () => Promise.resolve(new Blob([body])) : body };
   const superseded = (): boolean => unsaved.get(id) !== pending;
   unsaved.set(id, pending);
-  if (edited) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  if (draft.edited) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   if (superseded()) return true;
   try {
     await set(PREFIX + id, await pending.content());
@@ -147,7 +181,5 @@ export async function save(
   if (superseded()) return true;
   if (!write(draft)) return false;
   unsaved.delete(id);
-  const files = list().filter((it) => !it.edited);
-  for (const old of files.slice(KEPT_FILES)) remove(old.id);
   return true;
 }

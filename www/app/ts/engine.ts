@@ -20,12 +20,18 @@ export function start(): Worker {
     cancel();
     crashed(reason);
   };
-  worker = new Worker(asset("worker.js"), { type: "module" });
+  const started = (worker = new Worker(asset("worker.js"), { type: "module" }));
   worker.onerror = (event) => {
     event.preventDefault();
     crash(event.message || "it could not be loaded");
   };
   worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+    if ("lock" in data) {
+      void navigator.locks.request(data.lock, () => {
+        if (worker === started) crash("The browser ended it, perhaps for want of memory.");
+      });
+      return;
+    }
     if ("crash" in data) {
       crash(data.crash);
       return;

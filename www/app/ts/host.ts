@@ -5,13 +5,14 @@ import "../../offline/register.ts";
 import * as drafts from "./drafts.ts";
 import * as editor from "./editor/index.ts";
 import * as engine from "./engine.ts";
+import * as history from "./history.ts";
 import * as page from "./page.ts";
 import { installTooltips } from "./tooltips.ts";
 
 page.applyTheme();
 engine.start();
 installTooltips();
-Object.assign(globalThis, { irscopeHost: { drafts, editor, engine, page } });
+Object.assign(globalThis, { irscopeHost: { drafts, editor, engine, history, page } });
 
 try {
   const app = (await import(asset("irscope-app.js"))) as { default(source: object): Promise<unknown> };

@@ -20,4 +20,9 @@ export interface Call {
   args: unknown[];
 }
 
-export type Reply = { id: number; value: unknown } | { id: number; refusal: string } | { crash: string };
+export type Reply =
+  | { id: number; value: unknown }
+  | { id: number; refusal: string }
+  | { crash: string }
+  /** The name of a lock that the worker holds for as long as it lives. */
+  | { lock: string };

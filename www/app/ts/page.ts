@@ -11,8 +11,10 @@ export function download(name: string, type: string, content: BlobPart): void {
   }, 60_000);
 }
 
-export async function copy(content: string | Blob): Promise<void> {
-  await navigator.clipboard.writeText(typeof content === "string" ? content : await content.text());
+/** Safari allows a write only during the click, so content that is still being made is handed over as a promise. */
+export async function copy(content: Promise<string | Blob>): Promise<void> {
+  const text = content.then((part) => new Blob([part], { type: "text/plain" }));
+  await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
 }
 
 /** Fetches one of the site's own files. */
@@ -56,10 +58,6 @@ export const parameter = (name: string): string | null => new URLSearchParams(lo
 
 /** The page's address without its query and fragment. */
 export const base = (): string => location.origin + location.pathname;
-
-export function setAddress(suffix: string): void {
-  if (location.search + location.hash !== suffix) history.replaceState(null, "", base() + suffix);
-}
 
 export const embedded = parameter("embed") !== null;
 

@@ -63,3 +63,11 @@ addEventListener("message", ({ data }: MessageEvent<Call>) => {
     postMessage(await serve(data));
   });
 });
+
+// A browser tells a page nothing when it ends a worker, as for want of memory. But it does release the worker's locks.
+if ("locks" in navigator) {
+  const lock = `irscope worker ${crypto.randomUUID()}`;
+  const hold = (): Promise<never> => new Promise(() => postMessage({ lock } satisfies Reply));
+  // A frame without access to storage gets no lock.
+  navigator.locks.request(lock, hold).catch(() => undefined);
+}

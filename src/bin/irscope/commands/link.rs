@@ -1,8 +1,10 @@
 //! `irscope link`: a permalink.
 
 use super::{Enumerator, Pins};
-use crate::{Outcome, io::Io};
+use crate::{Outcome, io::Io, terminal};
 use irscope::view::{Link, View, protocol::Bookmark};
+
+const LONGEST_ADDRESS: usize = 2 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,5 +43,13 @@ pub fn run(Args { io, base, view, step, function, enumerator, pins, specialize }
     specialize.apply(&mut options);
     let link = io.accept(Link::to_step(io.read()?, options, &step))?;
     let base = base.split('#').next().unwrap_or_default();
-    io.write(|out| writeln!(out, "{base}#{}", link.to_fragment()))
+    let address = format!("{base}#{}", link.to_fragment());
+    if address.len() > LONGEST_ADDRESS {
+        terminal::say(format_args!(
+            "warning: the link has {} characters, and Chromium opens an address of up to {LONGEST_ADDRESS}; \
+             paste it into the page's editor instead",
+            address.len()
+        ));
+    }
+    io.write(|out| writeln!(out, "{address}"))
 }

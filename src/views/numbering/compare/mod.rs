@@ -129,6 +129,13 @@ impl<'d, S: Side<'d>> Analysis for Compared<S> {
         }
     }
 
+    fn function_rows(&self, at: At, panel: PanelId) -> Option<std::ops::Range<u32>> {
+        match &self.other {
+            Ok(other) if panel == table::PAIRS => Some(other.function_rows(&self.this, at)),
+            _ => self.this.function_rows(at, panel),
+        }
+    }
+
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
         self.this.annotate(at, entity)
     }

@@ -123,6 +123,11 @@ impl<'d, S: Side<'d>> Comparison<S> {
         [pairs.caption(caption).offer("Stop comparing", stop), Panel::new(RULES, "Rules", Body::Prose(rules))]
     }
 
+    pub(super) fn function_rows(&self, this: &S, at: At) -> std::ops::Range<u32> {
+        let shared = self.module.lines.len() as u32;
+        shared..shared + self.function_part(this, at.function).lines.len() as u32
+    }
+
     pub(super) fn row(&self, this: &S, at: At, index: u32) -> Row {
         let (index, function) = (index as usize, self.function_part(this, at.function));
         let line = self.module.lines.get(index).unwrap_or_else(|| &function.lines[index - self.module.lines.len()]);

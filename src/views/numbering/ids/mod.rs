@@ -176,6 +176,10 @@ impl Analysis for ValueIds<'_> {
         self.panel_row(at, panel, index)
     }
 
+    fn function_rows(&self, at: At, panel: PanelId) -> Option<std::ops::Range<u32>> {
+        self.own_rows(at, panel)
+    }
+
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
         let (id, _) = self.id(at, entity)?;
         let noun = match entity {

@@ -74,6 +74,15 @@ impl ValueIds<'_> {
         panels
     }
 
+    pub(super) fn own_rows(&self, at: At, panel: PanelId) -> Option<std::ops::Range<u32>> {
+        let shared = self.values_in(self.tables.scope(None), at);
+        match panel {
+            VALUES => Some(shared..shared + self.values_in(self.function_scope(at)?, at)),
+            BLOCKS => Some(0..made_by(self.blocks(at), at.step)),
+            _ => None,
+        }
+    }
+
     fn values_panel(&self, at: At) -> Panel {
         let (tables, scope) = (&self.tables, self.function_scope(at));
         let own = scope.map_or(0, |scope| self.values_in(scope, at));

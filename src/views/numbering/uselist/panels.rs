@@ -66,7 +66,7 @@ impl UseLists<'_> {
             };
             return vec![Panel::new(FIGURE, "Use-list", Body::Prose(vec![text![setup.name(value), why]]))];
         }
-        let mut drawn: Vec<&Entry> = list.iter().filter(|entry| (entry.index as usize) < MAX_DRAWN).collect();
+        let mut drawn: Vec<&Entry> = list.iter().take(MAX_DRAWN).collect();
         let reader = drawn.iter().map(|entry| entry.index).collect();
         drawn.sort_by_key(|entry| entry.index);
         let memory = drawn.iter().map(|entry| self.use_text(entry)).collect();

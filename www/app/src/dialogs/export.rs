@@ -1,8 +1,8 @@
 //! The files that can be made of the module. Tables and the graph have their own buttons.
 
-use crate::protocol::{Download, Export};
+use crate::protocol::{Download, Export, Overview};
 use crate::session::{Session, session};
-use crate::widgets::button;
+use crate::widgets::{button, keyed};
 use leptos::prelude::*;
 
 pub fn input(session: Session) -> Download {
@@ -11,11 +11,13 @@ pub fn input(session: Session) -> Download {
 
 pub fn draw() -> AnyView {
     let session = session();
-    let mut downloads = session.overview.with(|overview| overview.downloads.clone());
+    keyed(move || session.overview.get(), move |overview| list(session, overview))
+}
+
+fn list(session: Session, Overview { mut downloads, bitcode, stale, .. }: Overview) -> AnyView {
     if downloads.iter().all(|download| download.export != Export::Input) {
         downloads.push(input(session));
     }
-    let bitcode = session.overview.with(|overview| overview.bitcode);
     let row = move |download: Download| {
         let Download { label, file_name, export } = download.clone();
         let is_text = export != Export::Bitcode && !(bitcode && export == Export::Input);
@@ -31,6 +33,11 @@ pub fn draw() -> AnyView {
         }
     };
     view! {
+        {stale.then(|| view! {
+            <div class="notice" data-tone="warning" data-icon="warning">
+                <p>"The input has errors, so nothing can be made of it until they are mended."</p>
+            </div>
+        })}
         <ul class="entries">{downloads.into_iter().map(row).collect_view()}</ul>
         <p class="hint">"Each table has buttons for TSV and JSON above it, and the graph has one for SVG."</p>
     }

@@ -10,28 +10,36 @@ use web_sys::{HtmlElement, KeyboardEvent};
 
 const PAGE: u32 = 60;
 
-pub fn draw(only: bool) -> AnyView {
+#[derive(Clone, PartialEq)]
+struct Found {
+    search: String,
+    total: u32,
+    entries: Vec<FunctionEntry>,
+}
+
+pub fn draw() -> AnyView {
     let session = session();
-    let only = RwSignal::new(only || session.options.with(|options| options.function.is_some()));
+    let only = Signal::derive(move || session.options.with(|options| options.function.is_some()));
     let (search, limit) = (RwSignal::new(String::new()), RwSignal::new(PAGE));
-    let found = RwSignal::new((0, Vec::new()));
+    let found = RwSignal::new(None::<Found>);
     session.follow(
         move || {
             session.overview.track();
             Some(Request::Functions { search: search.get(), start: 0, count: limit.get() })
         },
-        move |_, reply| {
-            if let Response::Functions { total, entries } = reply.parse()? {
-                found.set((total, entries));
+        move |request, reply| {
+            if let (Request::Functions { search, .. }, Response::Functions { total, entries }) =
+                (request, reply.parse()?)
+            {
+                found.set(Some(Found { search, total, entries }));
             }
             Ok(())
         },
     );
 
     let choose = move |function: &FunctionEntry| {
-        let traced = only.get_untracked().then(|| function.name.clone());
         session.dialog.set(None);
-        session.show_function(function, traced);
+        session.show_function(function);
     };
     let function = move |function: FunctionEntry| {
         let FunctionEntry { name, demangled, line, blocks, .. } = function.clone();
@@ -42,28 +50,32 @@ pub fn draw(only: bool) -> AnyView {
         };
         view! { <li>{entry(title, detail, move || choose(&function))}</li> }
     };
-    let list = move |(total, entries): (u32, Vec<FunctionEntry>)| {
+    let list = move |found: Option<Found>| {
+        let Some(Found { total, entries, .. }) = found else { return ().into_any() };
+        if total == 0 {
+            return view! { <p class="empty" role="status">"No function matches."</p> }.into_any();
+        }
         let more = total.checked_sub(entries.len() as u32).filter(|more| *more > 0).map(|more| {
             button(format!("Show more ({} left)", count(more)), "button small").on(move || limit.update(|it| *it *= 2))
         });
         view! {
-            <ul class="entries code" data-empty="No function matches.">{entries.into_iter().map(function).collect_view()}</ul>
+            <ul class="entries code">{entries.into_iter().map(function).collect_view()}</ul>
             {more}
         }
         .into_any()
     };
-    // Enter must act on what was typed, even if the list has not caught up.
+    // Enter must act on what was typed, so it waits for the list to catch up.
+    let entered = RwSignal::new(false);
+    Effect::new(move || {
+        let best = found.get().filter(|found| found.search == search.get()).and_then(|it| it.entries.first().cloned());
+        if let Some(best) = best.filter(|_| entered.get()) {
+            choose(&best);
+        }
+    });
     let submit = move |event: KeyboardEvent| {
         if event.key() == "Enter" {
             event.prevent_default();
-            let request = Request::Functions { search: search.get_untracked(), start: 0, count: 1 };
-            leptos::task::spawn_local(async move {
-                if let Some(Response::Functions { entries, .. }) = session.ask(request).await
-                    && !only.is_disposed()
-                {
-                    entries.iter().for_each(choose);
-                }
-            });
+            entered.set(true);
         }
     };
     view! {
@@ -74,10 +86,13 @@ pub fn draw(only: bool) -> AnyView {
                     autofocus
                     placeholder="Search by name, mangled or not"
                     aria-label="Search functions"
-                    on:input=move |event| search.set(event_target_value(&event))
+                    on:input=move |event| {
+                        entered.set(false);
+                        search.set(event_target_value(&event));
+                    }
                     on:keydown=submit
                 />
-                {switch("Trace only it", "Record the steps of the chosen function alone.", only.into(), Callback::new(move |it| only.set(it)))}
+                {switch("Trace only it", "Record the steps of one function alone.", only, Callback::new(move |it| session.trace_only(it)))}
             </div>
             {keyed(move || found.get(), list)}
         </div>

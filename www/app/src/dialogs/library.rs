@@ -12,7 +12,7 @@ pub fn examples() -> AnyView {
         let example = example.clone();
         entry(example.title.clone(), example.summary.clone(), move || {
             session.dialog.set(None);
-            session.open_example(example.clone());
+            session.open_example(&example);
         })
     };
     let group = move |group: &[Example]| {

@@ -24,14 +24,14 @@ pub fn Dialogs() -> impl IntoView {
             Some(Dialog::Export) => ("Export", export::draw()),
             Some(Dialog::Share) => ("Share", share::draw()),
             Some(Dialog::Help) => ("How to use irscope", help::draw()),
-            Some(Dialog::Functions { only }) => ("Functions", functions::draw(only)),
+            Some(Dialog::Functions) => ("Functions", functions::draw()),
             Some(Dialog::Pin(argument)) => ("Pin an argument", pin::draw(argument)),
         };
         // The page's own messages are behind the dialog and inert.
         let before = session.toast.get();
         let message = move || match session.toast.get().filter(|toast| Some(toast) != before.as_ref()) {
             Some(Toast::Done(message) | Toast::Failed(message)) => message,
-            _ => String::new(),
+            None => String::new(),
         };
         // Once the content is there, its `autofocus` counts.
         Effect::new(move || _ = element.get().map(|element| element.show_modal()));

@@ -2,6 +2,7 @@
 
 use super::export;
 use crate::host::{HostError, editor, engine, page};
+use crate::notices::notice;
 use crate::protocol::{Request, Response};
 use crate::session::{Status, session};
 use crate::widgets::{button, count, keyed};
@@ -16,7 +17,7 @@ pub fn draw() -> AnyView {
     let link = RwSignal::new(None::<Result<String, String>>);
     Effect::new(move || {
         link.set(None);
-        let request = Request::Link { cursor: session.cursor.get_untracked(), only_function: only_function.get() };
+        let request = session.link_request(session.cursor.get_untracked(), only_function.get());
         match session.status.get() {
             Status::Running => {}
             Status::Halted(reason) => link.set(Some(Err(reason))),
@@ -58,10 +59,27 @@ pub fn draw() -> AnyView {
                 let warning = (fragment.len() > LONG).then(|| {
                     too_long(format!("At {length} characters, this link is too long for many sites and chats."))
                 });
-                (warning, fields(&fragment, only_function.get())).into_any()
+                (warning, only_function.get().then(changes), fields(&fragment, only_function.get())).into_any()
             }
         },
     )
+}
+
+/// What comes out differently once the function stands alone.
+fn changes() -> AnyView {
+    let session = session();
+    let found = RwSignal::new(None);
+    session.follow(
+        move || Some(Request::ChangesAlone { cursor: session.shown.get() }),
+        move |_, reply| match reply.parse()? {
+            Response::Notice(notice) => {
+                found.set(Some(notice));
+                Ok(())
+            }
+            other => Err(HostError::unexpected(other)),
+        },
+    );
+    keyed(move || found.get(), |found| found.map(|found| view! { <ul>{notice(&found)}</ul> }).into_any())
 }
 
 fn escape(text: &str) -> String {
@@ -116,7 +134,7 @@ fn field(label: &'static str, text: String, class: &'static str) -> AnyView {
                     prop:value=text
                     on:focus=select
                 />
-                {button("Copy", class).on(move || session.copy(copied.as_str().into()))}
+                {button("Copy", class).on(move || session.copy_text(&copied))}
             </div>
         </div>
     }

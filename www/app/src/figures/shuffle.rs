@@ -16,9 +16,13 @@ fn draw(shuffle: &Shuffle, pointed: RwSignal<Option<u32>>) -> AnyView {
     if shuffle.memory.is_empty() {
         return ().into_any();
     }
+    // Of a long list only the start is drawn, so its uses need not be neighbours in memory.
+    let mut in_memory = shuffle.reader.clone();
+    in_memory.sort_unstable();
+    let place = |index: u32| in_memory.partition_point(|&other| other < index);
     let is_pointed = move |index: u32| move || pointed.get() == Some(index);
     let use_at = |index: u32| {
-        let user = shuffle.memory.get(index as usize);
+        let user = shuffle.memory.get(place(index));
         view! {
             <li
                 data-hue=index % HUES
@@ -33,7 +37,8 @@ fn draw(shuffle: &Shuffle, pointed: RwSignal<Option<u32>>) -> AnyView {
     };
     let rows = shuffle.memory.len().max(shuffle.reader.len());
     let strands = shuffle.reader.iter().enumerate().map(|(row, &index)| {
-        let path = format!("M0 {row}.5C.5 {row}.5 .5 {index}.5 1 {index}.5");
+        let end = place(index);
+        let path = format!("M0 {row}.5C.5 {row}.5 .5 {end}.5 1 {end}.5");
         view! { <path d=path data-hue=index % HUES class:pointed=is_pointed(index) /> }
     });
     view! {
@@ -49,9 +54,9 @@ fn draw(shuffle: &Shuffle, pointed: RwSignal<Option<u32>>) -> AnyView {
                 </svg>
             </div>
             <ol class="shuffle-memory" aria-label="Order in memory">
-                {(0..shuffle.memory.len() as u32).map(use_at).collect_view()}
+                {in_memory.iter().copied().map(use_at).collect_view()}
             </ol>
-            {(shuffle.omitted > 0).then(|| view! { <p class="shuffle-rest">{shuffle.omitted}" more uses are not drawn."</p> })}
+            {(shuffle.omitted > 0).then(|| view! { <p class="shuffle-rest">{shuffle.omitted}" more uses follow in the reader’s list. The table of uses has them all."</p> })}
         </div>
     }
     .into_any()

@@ -1,5 +1,6 @@
 //! Stored drafts: `ts/drafts.ts`.
 
+use super::listener;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -22,6 +23,9 @@ extern "C" {
 #[wasm_bindgen(js_namespace = ["irscopeHost", "drafts"])]
 extern "C" {
     pub fn list() -> Vec<Draft>;
+    pub fn read(id: &str) -> Option<Draft>;
+    /// The ID of the draft that this tab shows.
+    pub fn current() -> Option<String>;
     pub fn latest() -> Option<Draft>;
     #[wasm_bindgen(catch)]
     pub async fn content(draft: &Draft) -> Result<JsValue, JsValue>;
@@ -32,4 +36,13 @@ extern "C" {
     pub fn save(name: &str, edited: bool, settings: &str, body: JsValue) -> js_sys::Promise;
     #[wasm_bindgen(js_name = saveSettings)]
     pub fn save_settings(settings: &str);
+    #[wasm_bindgen(js_name = keepCopy)]
+    pub fn keep_copy(body: JsValue);
+    #[wasm_bindgen(js_name = onTaken)]
+    fn on_taken_js(listener: JsValue);
+}
+
+/// Calls back when another tab has changed or pruned the draft that this one shows.
+pub fn on_taken(callback: impl Fn() + 'static) {
+    on_taken_js(listener(move |_| callback()));
 }

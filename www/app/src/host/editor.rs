@@ -15,6 +15,10 @@ pub struct Lines {
 #[derive(Deserialize)]
 pub enum Event {
     Edited,
+    /// An edit has left next to nothing of the text before it.
+    Replaced,
+    /// A permalink was pasted, and not inserted.
+    PastedLink(String),
     Scrolled,
     Picked(Position),
     RunTo(u32),

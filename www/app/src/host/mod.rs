@@ -3,6 +3,7 @@
 pub mod drafts;
 pub mod editor;
 pub mod engine;
+pub mod history;
 pub mod page;
 
 pub use page::download;

@@ -10,13 +10,10 @@ use web_sys::{Blob, Element, File};
 extern "C" {
     /// Saves a string, bytes or a `Blob` as a file.
     pub fn download(name: &str, mime: &str, content: &JsValue);
-    /// Puts a string or a `Blob` on the clipboard.
-    #[wasm_bindgen(catch)]
-    pub async fn copy(content: &JsValue) -> Result<(), JsValue>;
+    /// Puts a string or a `Blob` on the clipboard, once it is there. It must be called during a click.
+    pub fn copy(content: &js_sys::Promise) -> js_sys::Promise;
     pub fn parameter(name: &str) -> Option<String>;
     pub fn base() -> String;
-    #[wasm_bindgen(js_name = setAddress)]
-    pub fn set_address(suffix: &str);
     pub fn preference(name: &str) -> Option<String>;
     #[wasm_bindgen(js_name = setPreference)]
     pub fn set_preference(name: &str, value: &str);

@@ -1,6 +1,6 @@
 //! A table's columns: their head, and how wide each is.
 
-use crate::protocol::{Column, Row, Text, Tone, Width};
+use crate::protocol::{Column, Role, Row, Text, Tone, Width};
 use leptos::prelude::*;
 
 /// A diff's column of signs. Each row's tone draws the sign already, so the column is left to screen readers.
@@ -15,6 +15,12 @@ pub fn class_of(column: &Column) -> &'static str {
     }
 }
 
+/// A chain such as "relative 3 = value 14 = %sum" has its answer last, so it is cut at its start.
+pub fn cell_class(column: &Column, text: &Text) -> &'static str {
+    let is_chain = text.0.first().is_some_and(|first| first.role == Role::Plain && first.text.ends_with(" = "));
+    if is_chain && column.width == Width::Wide { "wide chain" } else { class_of(column) }
+}
+
 /// The most characters that each column has had to show.
 pub fn widen(known: &[usize], columns: &[Column], rows: &[Row]) -> Vec<usize> {
     let longest = |(at, column): (usize, &Column)| {
@@ -23,7 +29,7 @@ pub fn widen(known: &[usize], columns: &[Column], rows: &[Row]) -> Vec<usize> {
             let indent = if column.width == Width::Wide { 2 * usize::from(row.depth) } else { 0 };
             Some(indent + cell.0.iter().map(|piece| piece.text.chars().count()).sum::<usize>())
         };
-        rows.iter().filter_map(length).chain(known.get(at).copied()).fold(column.title.len(), usize::max)
+        rows.iter().filter_map(length).chain(known.get(at).copied()).fold(column.title.len() + 1, usize::max)
     };
     columns.iter().enumerate().map(longest).collect()
 }

@@ -3,7 +3,7 @@
 //! A seek changes every row in sight. Building them as views took a quarter of its time, so these elements stay, and
 //! only what differs is written to them.
 
-use super::columns::{banner, class_of};
+use super::columns::{banner, cell_class};
 use crate::protocol::{Column, Piece, Role, Row, Text, Width};
 use crate::text::{Look, tone};
 use crate::widgets::boolean;
@@ -130,7 +130,7 @@ impl DrawnRow {
         ]);
         let indented = columns.iter().position(|column| column.width == Width::Wide);
         let in_column =
-            |(at, (text, column))| (text, class_of(column), if Some(at) == indented { row.depth } else { 0 });
+            |(at, (text, column))| (text, cell_class(column, text), if Some(at) == indented { row.depth } else { 0 });
         let cells: Vec<_> = match banner(row) {
             Some(text) => vec![(text, "spanning", row.depth)],
             None => row.cells.iter().zip(columns).enumerate().map(in_column).collect(),

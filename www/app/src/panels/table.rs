@@ -6,7 +6,7 @@ use super::scroll::{ROW, Scroll, TALLEST};
 use crate::host::HostError;
 use crate::host::engine::Reply;
 use crate::host::page::{self, px};
-use crate::protocol::{Body, Download, Export, Frame, PanelId, Request, Response, Row, Rows, Table};
+use crate::protocol::{Body, Download, Export, Frame, PanelId, Request, Response, Row, Rows, Table, TableQuery};
 use crate::session::{Session, session};
 use crate::text::follow;
 use crate::widgets::{button, keyed};
@@ -21,23 +21,28 @@ const SPARE_BY_HAND: u32 = 8;
 #[component]
 pub fn Tools(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSignal<String>) -> impl IntoView {
     let session = session();
-    let export = move |label: &'static str, export: Export| {
-        button(label, "button quiet small export").tip(format!("Download this table as {label}")).on(move || {
-            let words = title.get_untracked().to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-            let file_name = session.file_name(&format!("{}.{}", words.trim_matches('-'), label.to_ascii_lowercase()));
-            session.download(Download { label: label.to_owned(), file_name, export: export.clone() });
-        })
+    let export = move |label: &'static str, export: fn(TableQuery) -> Export| {
+        button(label, "button quiet small export")
+            .tip(format!("Download this table as {label}, or the rows that match the search"))
+            .on(move || {
+                let words = title.get_untracked().to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+                let file_name =
+                    session.file_name(&format!("{}.{}", words.trim_matches('-'), label.to_ascii_lowercase()));
+                let export = export(TableQuery { panel: id, search: search.get_untracked() });
+                session.download(Download { label: label.to_owned(), file_name, export });
+            })
     };
     view! {
-        <div class="table-tools" class:idle=move || table.with(|table| table.rows == 0)>
+        <div class="table-tools" class:idle=move || table.with(|table| table.rows == 0 && !table.per_function) && search.read().is_empty()>
             <input
                 type="search"
                 placeholder="Search"
                 aria-label=move || format!("Search {}", title.get())
+                prop:value=search
                 on:input=move |event| search.set(event_target_value(&event))
             />
-            {export("TSV", Export::Tsv(id))}
-            {export("JSON", Export::Json(id))}
+            {export("TSV", Export::Tsv)}
+            {export("JSON", Export::Json)}
         </div>
     }
 }
@@ -162,6 +167,14 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
             .iter()
             .for_each(|holder| drawn.write_value().show(holder, rows.start, &rows.rows, &columns, state));
     });
+    // A search must not hide the row of what has just been selected.
+    Effect::new(move || {
+        let selection = selection.get();
+        let is_drawn = rows.read_untracked().rows.iter().any(|row| row.subject == selection);
+        if selection.is_some() && !is_drawn && table.read_untracked().focus.is_some() && untrack(searching) {
+            search.set(String::new());
+        }
+    });
     let click = move |event: MouseEvent, to_step: bool| {
         let Some((index, role)) = drawn.with_value(|drawn| drawn.clicked(&event)) else { return };
         if to_step || !follow(session, role) {
@@ -179,8 +192,7 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
     view! {
         <div
             class="table"
-            class:nothing=move || scroll.get().rows == 0
-            class:searching=searching
+            class:nothing=move || scroll.get().rows == 0 && !searching()
             role="grid"
             tabindex="0"
             aria-label=title
@@ -200,6 +212,7 @@ pub fn Grid(id: PanelId, title: Memo<String>, table: Memo<Table>, search: RwSign
                 <div role="presentation" style:top=shift node_ref=holder />
             </div>
         </div>
+        <p class="no-match" role="status">{move || (searching() && rows.read().total == 0).then_some("No row matches.")}</p>
     }
 }
 

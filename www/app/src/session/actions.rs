@@ -1,10 +1,11 @@
 //! What buttons do that needs an answer from the engine first.
 
-use super::{Dialog, Session, Toast};
-use crate::host::{engine, page};
-use crate::protocol::{Action, Download, Export, Position, Request, Response};
+use super::{Dialog, Session, Status, Toast};
+use crate::host::{self, HostError, editor, engine, page};
+use crate::protocol::{Action, Cursor, Download, Export, Options, Position, Request, Response};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::{JsFuture, future_to_promise};
 use web_sys::Blob;
 
 impl Session {
@@ -12,12 +13,15 @@ impl Session {
         match action {
             Action::Configure(new) => self.configure(|options| *options = new),
             Action::Pin(argument) => self.dialog.set(Some(Dialog::Pin(argument))),
-            Action::PickFunction => self.dialog.set(Some(Dialog::Functions { only: true })),
+            Action::PickFunction => {
+                self.trace_only(true);
+                self.dialog.set(Some(Dialog::Functions));
+            }
             Action::Download(download) => self.download(download),
             Action::Copy(export) => self.copy_export(export),
             Action::Open(export) => self.with_export(export, move |file| {
                 let mut options = self.options.get_untracked();
-                options.dump = None;
+                (options.dump, options.member) = (None, None);
                 self.open_own(&self.file_name("new.ll"), &file, options);
             }),
         }
@@ -29,9 +33,22 @@ impl Session {
         format!("{}.{ending}", name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem))
     }
 
+    /// Makes a file of the input and the options as they are now. If they change meanwhile, there is none.
+    async fn export(self, export: &Export) -> Result<Blob, HostError> {
+        if *export == Export::Input && !self.answers() {
+            return Ok(editor::input().await);
+        }
+        let revision = self.revision();
+        if self.status.get_untracked() != Status::Idle {
+            return Err(HostError::Refused("There is no result yet to make this file of.".to_owned()));
+        }
+        let file = engine::export(export, self.cursor.get_untracked()).await?;
+        if revision == self.revision() { Ok(file) } else { Err(HostError::Lost) }
+    }
+
     fn with_export(self, export: Export, then: impl FnOnce(Blob) + 'static) {
         spawn_local(async move {
-            if let Some(file) = self.check(engine::export(&export, self.cursor.get_untracked()).await) {
+            if let Some(file) = self.check(self.export(&export).await) {
                 then(file);
             }
         });
@@ -42,16 +59,38 @@ impl Session {
     }
 
     pub fn copy_export(self, export: Export) {
-        self.with_export(export, move |file| self.copy(file.into()));
+        self.copy(&future_to_promise(async move {
+            self.export(&export).await.map(JsValue::from).map_err(|error| error.to_string().into())
+        }));
     }
 
-    pub fn copy(self, content: JsValue) {
+    pub fn copy_text(self, text: &str) {
+        self.copy(&js_sys::Promise::resolve(&JsValue::from(text)));
+    }
+
+    fn copy(self, content: &js_sys::Promise) {
+        let copied = JsFuture::from(page::copy(content));
         spawn_local(async move {
-            match page::copy(&content).await {
-                Ok(()) => self.toast.set(Some(Toast::Done("Copied to the clipboard.".to_owned()))),
-                Err(_) => self.fail("The browser did not allow access to the clipboard."),
+            match copied.await {
+                Ok(_) => self.toast.set(Some(Toast::Done("Copied to the clipboard.".to_owned()))),
+                Err(thrown) => self.fail(format!("Nothing was copied. {}", host::reason(&thrown))),
             }
         });
+    }
+
+    pub fn link_request(self, cursor: Cursor, only_function: bool) -> Request {
+        Request::Link { cursor, only_function, hide_debug: self.hide_debug.get() }
+    }
+
+    /// Takes on new options if the view runs with them. Otherwise it says why not, and nothing changes.
+    pub async fn try_configure(self, options: Options) -> Result<(), HostError> {
+        match engine::request(&Request::Try { options: options.clone() }).await? {
+            Response::Accepted => {
+                self.configure(|old| *old = options);
+                Ok(())
+            }
+            other => Err(HostError::unexpected(other)),
+        }
     }
 
     pub fn select_at(self, position: Position) {

@@ -7,10 +7,7 @@ pub enum Dialog {
     Export,
     Share,
     Help,
-    /// With `only`, the choice is of the one function to trace.
-    Functions {
-        only: bool,
-    },
+    Functions,
     /// Asks for the value of an argument like `@f:%x`.
     Pin(String),
 }

@@ -1,18 +1,17 @@
-//! Where the input comes from: a link, an example, a file, a draft, or the page around an embed.
+//! Opening an input: an example, a file, a draft or a paste.
 //!
-//! Every edit is saved as a draft at once, and opening something else starts a new draft, so it destroys nothing.
+//! Every edit is saved as a draft at once, and anything that takes its place starts a new draft, so it destroys
+//! nothing. What names a part of the input (pins, the traced function, the dump, the step) goes with it.
 
-use super::{Reveal, Session, Toast};
-use crate::host::{self, drafts, drafts::Draft, editor, engine, page};
-use crate::protocol::{Bookmark, Options, Profile, Release, View};
-use leptos::{ev, prelude::*, task::spawn_local};
+use super::{Reveal, Session};
+use crate::host::history::{self, Entry, Move};
+use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
+use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, View};
+use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, File};
-
-/// The engine's own limit. A larger file is refused before the editor spends time on it.
-const MAX_MEGABYTES: u32 = 64;
 
 /// A row of `examples/index.json`, with its text.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -27,143 +26,40 @@ pub struct Example {
     text: String,
 }
 
-/// How an input is looked at.
-#[derive(Default)]
-struct Settings {
-    options: Options,
-    bookmark: Bookmark,
-}
-
-/// [`Settings`] as the JSON of a draft.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Stored {
-    options: Options,
-    bookmark: Bookmark,
-    /// Whether options that name no release leave it to the input. A draft without this field means LLVM 22.
-    infers_release: bool,
-}
-
-impl From<Stored> for Settings {
-    fn from(Stored { mut options, bookmark, infers_release }: Stored) -> Settings {
-        if !infers_release {
-            options.llvm = Some(Release::Llvm22);
-        }
-        Settings { options, bookmark }
+impl Example {
+    pub(super) fn settings(&self) -> Settings {
+        let mut options = self.options.clone();
+        options.view = self.view;
+        Settings { options, ..Settings::default() }
     }
+}
+
+/// How an input is looked at. Drafts and the history hold this as JSON.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Settings {
+    pub options: Options,
+    pub bookmark: Bookmark,
 }
 
 #[derive(Default)]
 pub(super) struct Inputs {
-    /// The input is the user's own, and kept as a draft.
-    is_draft: bool,
-    /// The address has been obeyed. Its parameters only apply to the first input.
-    started: bool,
+    /// How many times an input was opened or edited.
+    changes: u32,
     warned_of_storage: bool,
 }
 
-impl Settings {
-    /// Lets the address override the settings.
-    fn apply_parameters(&mut self) {
-        if let Some(view) = page::parameter("view").and_then(|name| View::from_name(&name)) {
-            self.bookmark.meaning.take_if(|_| view != self.options.view);
-            self.options.view = view;
-        }
-        if let Some(release) = page::parameter("llvm").and_then(|name| Release::from_name(&name)) {
-            self.options.set_release(Some(release));
-        }
-        if let Some(profile) = page::parameter("profile").and_then(|name| Profile::from_name(&name)) {
-            self.options.set_profile(profile);
-        }
-        if let Some(bookmark) = page::parameter("step").and_then(|anchor| Bookmark::from_anchor(&anchor)) {
-            self.bookmark = bookmark;
-        }
-        if let Some(name) = page::parameter("function") {
-            self.bookmark.function = Some(name.trim_start_matches('@').to_owned());
-        }
-    }
-}
-
-fn fragment() -> Option<String> {
-    location().hash().ok()?.strip_prefix('#').map(str::to_owned)
-}
-
 impl Session {
-    /// Opens what the address names, or else the draft, or else the first example.
-    pub async fn start(self) {
-        window_event_listener(ev::hashchange, move |_| spawn_local(async move { _ = self.open_link().await }));
-        if self.embedded {
-            page::on_host_source(move |source| {
-                self.inputs.update_value(|inputs| inputs.started = false);
-                self.open("module.ll", &source, Settings::default());
-            });
-        }
-        let index = async move { self.examples.set(self.check(page::examples().await).unwrap_or_default()) };
-        if self.open_link().await || self.open_source_parameter().await {
-            return index.await;
-        }
-        index.await;
-        let named = page::parameter("example");
-        let example = self.examples.with_untracked(|examples| {
-            examples.iter().find(|example| named.as_ref().is_none_or(|name| *name == example.name)).cloned()
-        });
-        if let (Some(name), None) = (&named, &example) {
-            self.fail(format!("There is no example named “{name}”."));
-        }
-        if self.embedded && named.is_none() {
-            return;
-        }
-        let draft = if self.embedded || (named.is_some() && example.is_some()) { None } else { drafts::latest() };
-        match (draft, example) {
-            (Some(draft), _) => self.open_draft(draft).await,
-            (None, Some(example)) => self.open_example(example),
-            (None, None) => {}
-        }
-        if !self.inputs.with_value(|inputs| inputs.started) {
-            self.rerun();
-        }
+    pub(super) fn changes(self) -> u32 {
+        self.inputs.read_value().changes
     }
 
-    async fn open_link(self) -> bool {
-        let Some(fragment) = fragment() else { return false };
-        match engine::read_link(&fragment).await {
-            Ok(link) => {
-                self.open_foreign(
-                    "shared.ll",
-                    &link.input,
-                    Settings { options: link.options, bookmark: link.bookmark },
-                );
-                true
-            }
-            Err(reason) if self.embedded => {
-                self.halt(reason.to_string());
-                true
-            }
-            Err(reason) => {
-                self.fail(reason.to_string());
-                false
-            }
-        }
+    pub fn open_example(self, example: &Example) {
+        self.open_example_as(example, Move::Push, example.settings());
     }
 
-    async fn open_source_parameter(self) -> bool {
-        let Some(path) = page::parameter("src") else { return false };
-        let file = self.check(page::fetch_file(&path).await);
-        let name = path.rsplit('/').next().unwrap_or_default();
-        let name = js_sys::decode_uri_component(name).map_or_else(|_| name.to_owned(), String::from);
-        file.is_some_and(|file| {
-            let bookmark = Bookmark { end: !self.embedded, ..Bookmark::default() };
-            self.open_foreign(&name, &file, Settings { bookmark, ..Settings::default() })
-        })
-    }
-
-    pub fn open_example(self, example: Example) {
-        if self.inputs.with_value(|inputs| inputs.started) {
-            page::set_address(&format!("?example={}", example.name));
-        }
-        let mut options = example.options;
-        options.view = example.view;
-        let settings = Settings { options, ..Settings::default() };
+    pub(super) fn open_example_as(self, example: &Example, way: Move, settings: Settings) {
+        history::enter(&Entry { example: Some(example.name.clone()), ..Entry::default() }, way);
         self.open_foreign(&format!("{}.ll", example.name), &page::text_blob(&example.text), settings);
     }
 
@@ -173,59 +69,73 @@ impl Session {
 
     /// Opens something of the user's, which becomes the draft, on its result.
     pub(super) fn open_own(self, name: &str, file: &Blob, options: Options) {
-        let bookmark = Bookmark { end: true, ..Bookmark::default() };
-        if self.open_foreign(name, file, Settings { options, bookmark }) {
-            self.save_draft(false);
+        if self.open_foreign(name, file, Settings { options, bookmark: Bookmark::end() }) {
+            self.save_draft(false, Move::Push);
+        }
+    }
+
+    /// It is kept like a file, since a link may be longer than an address can be.
+    pub async fn open_pasted_link(self, text: String) {
+        let Some(link) = self.check(engine::read_link(&text).await) else { return };
+        if self.open_foreign("shared.ll", &link.input, Settings { options: link.options, bookmark: link.bookmark }) {
+            self.save_draft(false, Move::Push);
         }
     }
 
     pub async fn open_draft(self, draft: Draft) {
-        match drafts::content(&draft).await {
-            Ok(content) => {
-                let settings =
-                    self.check(host::from_json::<Stored>(&draft.settings())).map(Settings::from).unwrap_or_default();
-                drafts::resume(&draft);
-                if self.inputs.with_value(|inputs| inputs.started) {
-                    self.toast.set(None);
-                    page::set_address("");
-                }
-                self.open(&draft.name(), content.unchecked_ref(), settings);
-                self.inputs.update_value(|inputs| inputs.is_draft = true);
-            }
-            Err(thrown) => self.fail(host::reason(&thrown)),
-        }
+        self.open_draft_as(draft, Move::Push, |own| own).await;
     }
 
-    /// Opens something in the draft's place, and offers the way back.
-    fn open_foreign(self, name: &str, file: &Blob, settings: Settings) -> bool {
-        if file.size() > f64::from(MAX_MEGABYTES << 20) {
-            self.fail(format!("{name} is over the page’s limit of {MAX_MEGABYTES} MB. The command line takes more."));
+    /// Says whether that is the end of it: the draft is open, or something else was typed or opened meanwhile.
+    pub(super) async fn open_draft_as(self, draft: Draft, way: Move, adjust: impl Fn(Settings) -> Settings) -> bool {
+        let changes = self.changes();
+        let Some(content) = self.check(drafts::content(&draft).await.map_err(HostError::from)) else { return false };
+        if changes == self.changes() {
+            let settings = adjust(self.check(host::from_json(&draft.settings())).unwrap_or_default());
+            drafts::resume(&draft);
+            self.way_back.set(None);
+            self.enter_draft(way);
+            self.open(&draft.name(), content.unchecked_ref(), settings);
+        }
+        true
+    }
+
+    /// Opens something in the draft's place, unless it is too large for the editor to spend time on.
+    pub(super) fn open_foreign(self, name: &str, file: &Blob, settings: Settings) -> bool {
+        if file.size() > (MAX_INPUT_MEGABYTES << 20) as f64 {
+            let limit = MAX_INPUT_MEGABYTES;
+            self.fail(format!("{name} is over the page’s limit of {limit} MB. The command line takes more."));
             return false;
         }
-        if !self.embedded {
-            let covers_draft = self.inputs.with_value(|inputs| inputs.is_draft || !inputs.started);
-            if let Some(draft) = drafts::latest().filter(|_| covers_draft) {
-                self.toast.set(Some(Toast::WayBack { id: draft.id() }));
-            }
-            drafts::release();
-        }
+        self.leave_draft();
         self.open(name, file, settings);
         true
     }
 
-    fn open(self, name: &str, file: &Blob, mut settings: Settings) {
-        if !self.inputs.with_value(|inputs| inputs.started) {
-            settings.apply_parameters();
+    /// Offers the way back to the draft that is open, or that a plain visit would have opened.
+    fn leave_draft(self) {
+        if self.embedded {
+            return;
         }
-        self.inputs.update_value(|inputs| (inputs.started, inputs.is_draft) = (true, false));
+        let covered = if self.changes() == 0 { drafts::latest().map(|draft| draft.id()) } else { drafts::current() };
+        if covered.is_some() {
+            self.way_back.set(covered);
+        }
+        drafts::release();
+    }
+
+    pub(super) fn open(self, name: &str, file: &Blob, Settings { options, bookmark }: Settings) {
+        self.inputs.write_value().changes += 1;
         editor::open(file);
-        let Settings { options, bookmark } = settings;
         let reveal = match &bookmark {
             Bookmark { selection: Some(_), .. } => Reveal::Selection,
             Bookmark { function: Some(_), .. } | Bookmark { end: true, .. } => Reveal::Function,
             _ => Reveal::Step,
         };
         self.reveal.set_value(Some(reveal));
+        if let Some(hide) = bookmark.hide_debug {
+            self.hide_debug.set(hide);
+        }
         self.name.set(name.to_owned());
         self.options.set(options);
         self.bookmark.set_value(bookmark);
@@ -233,41 +143,67 @@ impl Session {
         self.rerun();
     }
 
+    /// The text is a new one, though it came as an edit.
+    pub fn replaced(self) {
+        // What is typed while the page starts must not take the entry of a link that is still loading.
+        let way = if drafts::current().is_some() || self.changes() == 0 { Move::Push } else { Move::Replace };
+        self.leave_draft();
+        self.name.set("untitled.ll".to_owned());
+        self.options.update(|options| *options = options.clone().for_new_input());
+        self.bookmark.update_value(Bookmark::leave_input);
+        self.run_and_save(way);
+    }
+
     pub fn edited(self) {
         // Edited bitcode is text.
         if let Some(stem) = self.name.get_untracked().strip_suffix(".bc") {
             self.name.set(format!("{stem}.ll"));
         }
-        self.toast.update(|toast| _ = toast.take_if(|toast| matches!(toast, Toast::WayBack { .. })));
+        self.way_back.set(None);
+        self.run_and_save(Move::Replace);
+    }
+
+    fn run_and_save(self, way: Move) {
+        self.inputs.write_value().changes += 1;
         self.run_edited();
-        self.save_draft(true);
+        self.save_draft(true, way);
     }
 
     fn settings(self) -> String {
-        let (options, bookmark) = (self.options.get_untracked(), self.bookmark.get_value());
-        host::to_json(&Stored { options, bookmark, infers_release: true })
+        let bookmark = Bookmark { hide_debug: Some(self.hide_debug.get_untracked()), ..self.bookmark.get_value() };
+        host::to_json(&Settings { options: self.options.get_untracked(), bookmark })
     }
 
-    fn save_draft(self, edited: bool) {
+    /// A reload must find the draft, not the link or example that it began as.
+    fn enter_draft(self, way: Move) {
+        history::enter(&Entry { draft: drafts::current(), ..Entry::default() }, way);
+    }
+
+    pub(super) fn keep_copy(self) {
+        drafts::keep_copy(editor::draft_body());
+        self.enter_draft(Move::Stay);
+    }
+
+    fn save_draft(self, edited: bool, way: Move) {
         if self.embedded {
             return;
         }
-        // A reload must find the draft, not the link or example that it began as.
-        page::set_address("");
-        self.inputs.update_value(|inputs| (inputs.started, inputs.is_draft) = (true, true));
         let saved = drafts::save(&self.name.get_untracked(), edited, &self.settings(), editor::draft_body());
+        self.enter_draft(way);
+        self.save_settings();
         spawn_local(async move {
             let refused = !JsFuture::from(saved).await.is_ok_and(|saved| saved.is_truthy());
-            if refused && edited && !self.inputs.with_value(|inputs| inputs.warned_of_storage) {
-                self.inputs.update_value(|inputs| inputs.warned_of_storage = true);
+            if refused && edited && !std::mem::replace(&mut self.inputs.write_value().warned_of_storage, true) {
                 self.fail("The browser’s storage is blocked or full, so this draft will not survive a reload.");
             }
         });
     }
 
     pub(super) fn save_settings(self) {
-        if self.inputs.with_value(|inputs| inputs.is_draft) && !self.playing.get_untracked() {
-            drafts::save_settings(&self.settings());
+        let settings = self.settings();
+        history::save_settings(&settings);
+        if drafts::current().is_some() && !self.playing.get_untracked() {
+            drafts::save_settings(&settings);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! only asks for a new [`Frame`]. Everything on screen follows the frame, so it shows one step at a time.
 
 mod actions;
+mod address;
 mod dialog;
 mod follow;
 mod inputs;
@@ -19,6 +20,8 @@ use crate::protocol::{
 };
 use leptos::prelude::*;
 
+const HIDE_DEBUG: &str = "hide-debug-info";
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
     /// The engine has the input and answers questions about it.
@@ -33,10 +36,6 @@ pub enum Status {
 pub enum Toast {
     Done(String),
     Failed(String),
-    /// Something else has taken the place of this draft.
-    WayBack {
-        id: String,
-    },
 }
 
 /// What to scroll the source to when the next frame arrives.
@@ -65,6 +64,9 @@ pub struct Session {
     pub playing: RwSignal<bool>,
     pub dialog: RwSignal<Option<Dialog>>,
     pub toast: RwSignal<Option<Toast>>,
+    /// The ID of a draft whose place something else has taken.
+    pub way_back: RwSignal<Option<String>>,
+    pub hide_debug: RwSignal<bool>,
     pub examples: RwSignal<Vec<Example>>,
     /// Where the next run should open.
     bookmark: StoredValue<Bookmark>,
@@ -73,6 +75,7 @@ pub struct Session {
     runs: StoredValue<run::Runs, LocalStorage>,
     subscriptions: StoredValue<Vec<std::rc::Weak<follow::Subscription>>, LocalStorage>,
     inputs: StoredValue<inputs::Inputs>,
+    asked: StoredValue<address::Asked>,
 }
 
 pub fn session() -> Session {
@@ -94,6 +97,8 @@ impl Session {
             playing: RwSignal::default(),
             dialog: RwSignal::default(),
             toast: RwSignal::default(),
+            way_back: RwSignal::default(),
+            hide_debug: RwSignal::new(page::preference(HIDE_DEBUG).is_some_and(|value| value == "true")),
             examples: RwSignal::default(),
             bookmark: StoredValue::default(),
             reveal: StoredValue::default(),
@@ -101,6 +106,7 @@ impl Session {
             runs: StoredValue::new_local(run::Runs::default()),
             subscriptions: StoredValue::new_local(Vec::new()),
             inputs: StoredValue::default(),
+            asked: StoredValue::default(),
         };
         provide_context(session);
         engine::on_crash(move |reason| session.recover(&reason));
@@ -192,26 +198,58 @@ impl Session {
     }
 
     fn set_selection(self, selection: Option<Subject>, reveal: Option<Reveal>) {
-        // Without a selection the panels stay on the function that they show.
-        let shown = self.frame.with_untracked(|frame| frame.function.as_ref().map(|function| function.id));
-        let function = shown.filter(|_| selection.is_none());
+        // The panels stay on the function that they show, unless the selection belongs to another.
+        let function = self.frame.with_untracked(|frame| frame.function.as_ref().map(|function| function.id));
         self.move_cursor(reveal, &|cursor| *cursor = Cursor { selection, function, follow_step: false, ..*cursor });
     }
 
-    /// Shows a function, and traces the one named by `traced` alone, if any.
-    pub fn show_function(self, function: &FunctionEntry, traced: Option<String>) {
-        if self.options.with_untracked(|options| options.function != traced) {
-            self.bookmark.set_value(Bookmark {
-                end: true,
-                function: Some(function.name.clone()),
-                ..Bookmark::default()
-            });
-            self.reveal.set_value(Some(Reveal::Function));
-            return self.configure(|options| options.function = traced);
+    /// Shows a function. If one is traced alone, it is this one from now on.
+    pub fn show_function(self, function: &FunctionEntry) {
+        let traced = self.options.with_untracked(|options| options.function.clone());
+        if !self.answers() || traced.as_ref().is_some_and(|traced| *traced != function.name) {
+            return self.run_on_function(function, traced.is_some());
         }
         self.move_cursor(Some(Reveal::Function), &|cursor| {
             *cursor = Cursor { function: Some(function.id), selection: None, follow_step: false, ..*cursor };
         });
+    }
+
+    /// Traces the function that is shown alone, or all of them again.
+    pub fn trace_only(self, only: bool) {
+        match self.frame.with_untracked(|frame| frame.function.clone()) {
+            Some(shown) => self.run_on_function(&shown, only),
+            None => self.configure(|options| options.function = None),
+        }
+    }
+
+    fn run_on_function(self, function: &FunctionEntry, alone: bool) {
+        self.bookmark.update_value(|bookmark| {
+            bookmark.leave_input();
+            bookmark.function = Some(function.name.clone());
+        });
+        self.reveal.set_value(Some(Reveal::Function));
+        self.configure(|options| options.function = alone.then(|| function.name.clone()));
+    }
+
+    /// Each dump is a module of its own. `number` counts from 1.
+    pub fn choose_dump(self, number: Option<u32>) {
+        let line = number.and_then(|number| Some(self.overview.read_untracked().dumps.get(number as usize - 1)?.line));
+        if let Some(line) = line {
+            editor::point_at(line);
+        }
+        self.bookmark.update_value(Bookmark::leave_input);
+        self.reveal.set_value(Some(Reveal::Function));
+        self.configure(|options| {
+            options.pins.clear();
+            options.specialize_calls.clear();
+            (options.function, options.dump) = (None, number);
+        });
+    }
+
+    pub fn set_hide_debug(self, hide: bool) {
+        self.hide_debug.set(hide);
+        page::set_preference(HIDE_DEBUG, &hide.to_string());
+        self.save_settings();
     }
 
     pub fn choose_panel(self, panel: PanelId) {
@@ -226,7 +264,10 @@ impl Session {
         self.options.update(change);
         if self.options.with_untracked(|options| options.view) != self.view.get_untracked() {
             // A step of one algorithm means nothing in another, so a view opens on its result.
-            self.bookmark.update_value(|it| (it.end, it.meaning) = (true, None));
+            self.bookmark.update_value(|bookmark| {
+                bookmark.leave_view();
+                bookmark.end = true;
+            });
         }
         self.rerun();
     }
@@ -239,6 +280,15 @@ impl Session {
             Err(error) => self.fail(error.to_string()),
         }
         None
+    }
+
+    /// Adds to the failure on screen, if there is one.
+    fn fail_too(self, message: String) {
+        match self.toast.get_untracked() {
+            Some(Toast::Failed(earlier)) if !earlier.contains(&message) => self.fail(format!("{earlier} {message}")),
+            Some(Toast::Failed(_)) => {}
+            Some(Toast::Done(_)) | None => self.fail(message),
+        }
     }
 
     pub fn fail(self, message: impl Into<String>) {

@@ -7,8 +7,13 @@ use crate::protocol::{Bookmark, Cursor, Export, Frame, Front, Options, Overview,
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::Blob;
 
+/// An engine that has had an input of this many bytes holds enough memory to be worth replacing.
+const LARGE: f64 = 2e6;
+
 #[derive(Default)]
 pub(super) struct Runs {
+    /// The size of the largest input that the engine has had.
+    largest: f64,
     last_good: Option<(Options, Blob)>,
     /// The input whose reading the editor shows.
     decoded: Option<Blob>,
@@ -45,7 +50,7 @@ impl Session {
 
     /// Drops the results of the last input, which must not pass for those of the next.
     pub(super) fn forget_results(self) {
-        self.runs.set_value(Runs::default());
+        self.runs.update_value(|runs| *runs = Runs { largest: runs.largest, ..Runs::default() });
         engine::reset();
         self.overview.set(Overview::default());
         self.frame.set(Frame::default());
@@ -96,9 +101,21 @@ impl Session {
         }
     }
 
+    /// WebAssembly never gives memory back, so a much smaller input gets a new worker.
+    fn shed_memory(self, size: f64) {
+        let mut runs = self.runs.write_value();
+        if runs.largest > LARGE.max(4.0 * size) {
+            engine::cancel();
+            *runs = Runs::default();
+        }
+        runs.largest = runs.largest.max(size);
+    }
+
     /// Runs, and shows the result with its first frame.
     async fn run_and_show(self, revision: Revision) -> Result<(), HostError> {
         let input = editor::input().await;
+        self.still(revision)?;
+        self.shed_memory(input.size());
         let options = self.options.get_untracked();
         let mut overview = self.run_on(revision, &options, &input).await?;
         if let Some((good_options, good)) = self.runs.with_value(|runs| runs.last_good.clone())
@@ -110,7 +127,11 @@ impl Session {
         }
         // The panels stay mounted from run to run of one view, and so does the choice among them.
         let in_place = self.overview.with_untracked(|shown| shown.ready) && self.view.get_untracked() == options.view;
-        let front = if in_place { self.cursor.get_untracked().front } else { Front::Automatic };
+        let front = match overview.cursor.front {
+            _ if in_place => self.cursor.get_untracked().front,
+            Front::All => Front::Automatic,
+            chosen => chosen,
+        };
         let cursor = Cursor { front, ..overview.cursor };
         if overview.decoded && self.runs.with_value(|runs| runs.decoded.as_ref() != Some(&input)) {
             let text = engine::export(&Export::Source, cursor).await?;
@@ -128,13 +149,17 @@ impl Session {
             self.runs.update_value(|runs| runs.last_good = Some((options, input)));
         }
         editor::set_problems(&overview.notices);
+        self.check_asked(&overview);
         self.overview.set(overview);
         self.status.set(Status::Idle);
         // A tab may have been clicked since.
         self.cursor.update(|now| *now = Cursor { front: if in_place { now.front } else { front }, ..cursor });
         match staged {
             Some(staged) => self.show(cursor, staged),
-            None => self.frame.set(Frame::default()),
+            None => {
+                self.frame.set(Frame::default());
+                self.save_settings();
+            }
         }
         Ok(())
     }

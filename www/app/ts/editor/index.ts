@@ -11,12 +11,14 @@ import { notesAtEdge } from "./edge.ts";
 import { explain } from "./keywords.ts";
 import { foldedLines, lessonFold } from "./lesson-fold.ts";
 import * as mark from "./marks.ts";
+import { pastedLink, replacesText } from "./pastes.ts";
 import * as sight from "./sight.ts";
 import { syntax } from "./syntax.ts";
 import { fromBlob, toBlob } from "./text.ts";
 import { theme } from "./theme.ts";
 
-export type EditorEvent = "Edited" | "Scrolled" | { Picked: Position } | { RunTo: number };
+export type EditorEvent =
+  "Edited" | "Replaced" | "Scrolled" | { PastedLink: string } | { Picked: Position } | { RunTo: number };
 
 /** A text of up to this many characters is cheap to copy at every keystroke. */
 const SHORT = 200_000;
@@ -24,8 +26,10 @@ const SHORT = 200_000;
 const filter = new Compartment();
 const settings = { editable: true, hideDebug: false };
 let emit: (event: EditorEvent) => void = () => undefined;
-/** The file that was opened, until it is edited. It may be bitcode or UTF-16, of which the editor shows a reading. */
+/** The file that was opened, until it is edited. It may be bitcode, UTF-16 or Latin-1, of which the editor shows a reading. */
 let original: Blob | undefined;
+/** The editor is empty only because the input's text has not come yet. */
+let waiting = true;
 let shown = 0;
 let showing = Promise.resolve();
 const pending: StateEffect<unknown>[] = [];
@@ -67,7 +71,6 @@ const keywordTips = hoverTooltip(({ state }, at) => {
 });
 
 function extensions(): Extension {
-  const pick = command((caret) => ({ Picked: caret }));
   return [
     lineNumbers({
       domEventHandlers: {
@@ -83,7 +86,7 @@ function extensions(): Extension {
     placeholder("Paste LLVM IR here, or drop a .ll or .bc file."),
     keymap.of([
       { key: "Mod-Enter", run: command((caret) => ({ RunTo: caret.line })) },
-      { key: "Alt-Enter", run: pick },
+      { key: "Alt-Enter", run: command((caret) => ({ Picked: caret })) },
       ...searchKeymap,
       // Gives the keys back to the timeline.
       { key: "Escape", run: ({ contentDOM }) => (contentDOM.blur(), true) },
@@ -91,10 +94,13 @@ function extensions(): Extension {
       ...defaultKeymap,
     ]),
     EditorView.domEventHandlers({
-      click({ target }) {
+      // After a tap the caret has not moved yet, so the place is that of the pointer. A drag selects text instead.
+      click({ target, clientX: x, clientY: y, pointerType }) {
         const note = target instanceof Element ? target.closest(".note") : null;
         if (note) emit({ Picked: annotated(note) });
-        else if (view.state.selection.main.empty) pick();
+        else if (pointerType === "touch" || view.state.selection.main.empty) {
+          emit({ Picked: position(view.posAtCoords({ x, y }, false)) });
+        }
       },
       // Left to replace a selection itself, Chromium writes inline styles, which the Content-Security-Policy reports.
       beforeinput({ inputType, data }) {
@@ -109,11 +115,17 @@ function extensions(): Extension {
     EditorView.updateListener.of((update) => {
       if (update.docChanged) {
         original = undefined;
-        emit("Edited");
+        emit(waiting || replacesText(update) ? "Replaced" : "Edited");
+        waiting = false;
         clearTimeout(filterTimer);
         filterTimer = setTimeout(() => void refilter(), 600);
       }
       if (update.viewportChanged) emit("Scrolled");
+    }),
+    EditorState.transactionFilter.of((transaction) => {
+      const link = pastedLink(transaction);
+      if (link !== undefined) emit({ PastedLink: link });
+      return link === undefined ? transaction : [];
     }),
     EditorView.contentAttributes.of({ "aria-label": "LLVM IR source", tabindex: "0" }),
     EditorState.readOnly.of(!settings.editable),
@@ -168,22 +180,25 @@ export function mount(parent: HTMLElement, editable: boolean, listener: (event: 
   setText(view.state.doc);
 }
 
-/** Shows UTF-8 text as the reading of the input. */
-export async function show(text: Blob): Promise<void> {
+/** Shows UTF-8 text as the reading of the input. With `fatal`, it rejects any other bytes. */
+export async function show(text: Blob, fatal = false): Promise<void> {
   const [turn, before] = [++shown, view.state.doc];
-  const doc = await fromBlob(text);
+  const doc = await fromBlob(text, fatal);
   // What was typed meanwhile is the input now.
-  if (turn === shown && before === view.state.doc) setText(doc);
+  if (turn !== shown || before !== view.state.doc) return;
+  waiting = false;
+  setText(doc);
 }
 
-/** Makes `file` the input. If it is not text, the editor stays empty until it is shown a reading. */
+/** Makes `file` the input. If it is not UTF-8 text, the editor stays empty until it is shown a reading. */
 export function open(file: Blob): void {
   const turn = ++shown;
   original = file;
+  waiting = true;
   setText(Text.empty);
   showing = (async () => {
     const head = new Uint8Array(await file.slice(0, 64).arrayBuffer());
-    if (turn === shown && !head.includes(0)) await show(file);
+    if (turn === shown && !head.includes(0)) await show(file, true);
   })().catch(() => undefined);
 }
 

@@ -32,11 +32,19 @@ const PATTERN = new RegExp(TOKENS.map(([, pattern]) => `(${pattern})`).join("|")
 /** Each mark is an element to draw, so locals, which have the colour of plain text, get none. */
 const MARKS = TOKENS.map(([kind]) => (kind === "local" ? undefined : Decoration.mark({ class: `tok-${kind}` })));
 
+/** The theme wraps these lines, unless one holds a whole module. */
+const DEFINE = Decoration.line({ class: "line-define" });
+const LONGEST_WRAPPED = 2000;
+
 function colour(view: EditorView): DecorationSet {
   const marks = new RangeSetBuilder<Decoration>();
   for (const { from, to } of view.visibleRanges) {
     for (const match of view.state.sliceDoc(from, to).matchAll(PATTERN)) {
       const mark = MARKS[match.indexOf(match[0], 1) - 1];
+      if (match[0] === "define") {
+        const line = view.state.doc.lineAt(from + match.index);
+        if (line.from === from + match.index && line.length <= LONGEST_WRAPPED) marks.add(line.from, line.from, DEFINE);
+      }
       if (mark) marks.add(from + match.index, from + match.index + match[0].length, mark);
     }
   }

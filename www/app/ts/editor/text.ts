@@ -34,8 +34,8 @@ export async function toBlob(text: Text, pause = pacer()): Promise<Blob> {
 }
 
 /** Reads UTF-8. */
-export async function fromBlob(blob: Blob): Promise<Text> {
-  const decoder = new TextDecoder();
+export async function fromBlob(blob: Blob, fatal: boolean): Promise<Text> {
+  const decoder = new TextDecoder("utf-8", { fatal });
   let text = Text.empty;
   let held = "";
   for (let at = 0; at < blob.size; at += PIECE) {

@@ -14,11 +14,19 @@ const underline = (style: string, colour: string): Record<string, string> => ({
 });
 
 export const theme = EditorView.theme({
-  "&": { height: "100%", fontSize: "var(--code-size)", color: "var(--text)" },
+  "&": { containerType: "inline-size", height: "100%", fontSize: "var(--code-size)", color: "var(--text)" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "21px", scrollbarWidth: "thin" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-line": { padding: "0 10px 0 8px" },
+  // It has a note for each argument, so all of it must be in sight.
+  ".line-define": {
+    maxWidth: "calc(100cqw - 6em)",
+    paddingLeft: "calc(8px + 4ch)",
+    textIndent: "-4ch",
+    whiteSpace: "break-spaces",
+    overflowWrap: "anywhere",
+  },
   // These images give the caret a place beside a note.
   "&:not(.cm-focused) .cm-widgetBuffer": { display: "none" },
   ".cm-placeholder": { color: "var(--muted)" },
@@ -47,6 +55,8 @@ export const theme = EditorView.theme({
 
   ".note": {
     display: "inline-block",
+    whiteSpace: "pre",
+    textIndent: "0",
     maxWidth: "min(30ch, 34vw)",
     overflow: "clip",
     textOverflow: "ellipsis",
