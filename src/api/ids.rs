@@ -54,7 +54,7 @@ impl IdTable<'_> {
         let (setup, module) = (&self.0, self.0.module());
         let predict = || uselist::predict(&ReadingOrder::new(module, &setup.rules.reader, &mut Silent), &mut Silent);
         let shuffles = if setup.options.use_list_order { predict() } else { Shuffles::default() };
-        let mut enumerator = Enumerator::new(module, setup.rules, setup.options.use_list_order);
+        let mut enumerator = Enumerator::new(module, &setup.rules, setup.options.use_list_order);
         let shared_values = enumerator.values().len();
         let mut writer = Writer { printer: Printer::new(module), scope: "module".to_owned(), take };
         if setup.only.is_none() {

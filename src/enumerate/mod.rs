@@ -32,7 +32,7 @@ use crate::trace::{Observer, Silent};
 #[derive(Clone)]
 pub(crate) struct Enumerator<'m, O = Silent> {
     module: &'m Module,
-    profile: &'static Profile,
+    profile: &'m Profile,
     sorts_constants: bool,
     types: types::TypeTable,
     values: values::ValueTable,
@@ -48,11 +48,7 @@ pub(crate) struct Enumerator<'m, O = Silent> {
 
 impl<'m> Enumerator<'m> {
     /// Numbers the module. It must be what [`Profile::lower`] gives, if that gives one.
-    pub(crate) fn new(
-        module: &'m Module,
-        profile: &'static Profile,
-        keep_use_list_order: bool,
-    ) -> Self {
+    pub(crate) fn new(module: &'m Module, profile: &'m Profile, keep_use_list_order: bool) -> Self {
         Self::observed(module, profile, keep_use_list_order, Silent)
     }
 }
@@ -60,7 +56,7 @@ impl<'m> Enumerator<'m> {
 impl<'m, O: Observer<Event>> Enumerator<'m, O> {
     pub(crate) fn observed(
         module: &'m Module,
-        profile: &'static Profile,
+        profile: &'m Profile,
         keep_use_list_order: bool,
         observer: O,
     ) -> Self {

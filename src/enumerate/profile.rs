@@ -3,12 +3,14 @@
 use crate::ir::Module;
 use crate::uselist::Reader;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Profile {
     /// Pointers are opaque, so the types that globals and instructions name are numbered for their
     /// own sake.
     pub named_types: bool,
-    /// `i8*` comes first, and each function and global variable adds a typed pointer to itself.
+    /// `i8*` is the first type.
+    pub leading_pointer: bool,
+    /// Each function and global variable adds a typed pointer to itself.
     pub typed_globals: bool,
     /// Debug records count as the `llvm.dbg.*` calls that they stand for.
     pub debug_calls: bool,
@@ -25,6 +27,7 @@ pub(crate) struct Profile {
 impl Profile {
     pub(crate) const LLVM_22: Profile = Profile {
         named_types: true,
+        leading_pointer: false,
         typed_globals: false,
         debug_calls: false,
         may_sort: true,
@@ -42,6 +45,7 @@ impl Profile {
     };
 
     pub(crate) const DXIL: Profile = Profile {
+        leading_pointer: true,
         typed_globals: true,
         debug_calls: true,
         may_sort: false,
@@ -55,15 +59,19 @@ impl Profile {
         self.may_sort && !keep_use_list_order
     }
 
+    pub(super) fn has_typed_pointers(&self) -> bool {
+        self.leading_pointer || self.typed_globals
+    }
+
     /// A copy of the module with what this profile numbers besides, if it needs one. Handles stay
     /// valid in it.
     pub(crate) fn lower(&self, module: &Module) -> Option<Module> {
-        (self.typed_globals || self.debug_calls).then(|| {
+        (self.has_typed_pointers() || self.debug_calls).then(|| {
             let mut module = module.clone();
             if self.debug_calls {
                 super::dxil::records_to_calls(&mut module);
             }
-            if self.typed_globals {
+            if self.has_typed_pointers() {
                 super::dxil::add_typed_pointers(&mut module);
             }
             module

@@ -24,11 +24,15 @@ struct LocalMetadata {
 impl<O: Observer<Event>> Enumerator<'_, O> {
     pub(super) fn walk_module(&mut self) {
         let module = self.module;
-        let pointers = self.profile.typed_globals.then(|| TypedPointers::new(module));
-        if let Some(leading) = pointers.as_ref().and_then(TypedPointers::leading) {
+        let profile = self.profile;
+        let pointers = profile.has_typed_pointers().then(|| TypedPointers::new(module));
+        if profile.leading_pointer
+            && let Some(leading) = pointers.as_ref().and_then(TypedPointers::leading)
+        {
             self.add_type(leading, Cause::LeadingPointer);
         }
-        let typed = |global| pointers.as_ref()?.to(module, global);
+        let typed =
+            |global| pointers.as_ref().filter(|_| profile.typed_globals)?.to(module, global);
         for global in module.all_globals() {
             self.add_global(global, typed(global));
         }

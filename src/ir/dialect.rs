@@ -97,6 +97,10 @@ features! {
     // The IR.
     /// Pointers have no pointee.
     OpaquePointers since Llvm22,
+    /// `#dbg_value` and the like stand for calls of `llvm.dbg.*`.
+    DebugRecords since Llvm22,
+    /// `i32 0` and `null` have use-lists.
+    PlainConstantsHaveUses until Llvm22,
     /// `b8`, `b64`: raw memory, which may hold an integer or a pointer.
     ByteTypes since Llvm23,
     /// A vector with one float in every lane is that float with a vector type, and has no operands.

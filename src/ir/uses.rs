@@ -4,7 +4,7 @@
 //! use-list. The order of that list is state that LLVM's results depend on, so it changes here as it does there:
 //! a new use goes to the front, and replacing a value moves its uses over one by one, front first.
 
-use super::{Dialect, Module, Run, Value, ValueKind, ValueMap};
+use super::{Feature, Module, Run, Value, ValueKind, ValueMap};
 
 entity! {
     /// One operand of one user.
@@ -67,7 +67,7 @@ impl Module {
     #[inline]
     pub fn has_use_list(&self, value: Value) -> bool {
         match value.as_const() {
-            Some(constant) => self.dialect == Dialect::Llvm39 || !self[constant].kind.is_plain(),
+            Some(constant) => self.has(Feature::PlainConstantsHaveUses) || !self[constant].kind.is_plain(),
             None => value.as_metadata().is_none(),
         }
     }

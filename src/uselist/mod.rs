@@ -18,7 +18,7 @@ pub(crate) use predict::{Shuffles, predict};
 use crate::ir::{Global, Value};
 
 /// The ways in which predictors differ about what a reader does.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Reader {
     /// All initializers are placed before all globals, and globals that use a value do so in
     /// reverse. Otherwise each global follows its own initializer, from the last global to the

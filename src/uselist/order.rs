@@ -16,7 +16,7 @@ use crate::trace::Observer;
 
 pub(crate) struct ReadingOrder<'m> {
     pub(super) module: &'m Module,
-    pub(super) reader: &'static Reader,
+    pub(super) reader: &'m Reader,
     /// From 1. Constants without a use-list neither use nor are used, so they are left out.
     positions: ValueMap<u32>,
     len: u32,
@@ -47,7 +47,7 @@ impl Entry {
 impl<'m> ReadingOrder<'m> {
     pub(crate) fn new(
         module: &'m Module,
-        reader: &'static Reader,
+        reader: &'m Reader,
         observer: &mut impl Observer<Event>,
     ) -> Self {
         let positions = ValueMap::default();

@@ -190,12 +190,64 @@ fn a_comparison_names_the_rule_of_each_move() {
         (METADATA, ids, Profile::Dxil, true, "ptr @llvm.dbg.value", "llvm.dbg calls"),
         (METADATA, metadata, Profile::Dxil, true, "!8 = ", "llvm.dbg calls"),
         (TYPED, ids, Profile::Llvm39, true, "%node*", "typed pointers"),
-        (TYPED, metadata, Profile::Llvm39, true, "i64 64", "debug-info layout"),
+        (TYPED, metadata, Profile::Llvm39, true, "i64 64", "how the input is read"),
         (TYPED, lists, Profile::Llvm39, true, "i1* null {", "constants have use-lists"),
     ] {
         let rows = compared(ir, view, profile, keep);
         assert_eq!(rows.iter().find(|row| row[0].starts_with(entry)).expect(entry)[3], rule, "{entry}");
     }
+}
+
+#[test]
+fn a_comparison_blames_only_rules_that_change_something() {
+    let rows =
+        compared("@s = constant [3 x i8] c\"hi\\00\"\ndefine void @f() { ret void }", View::Ids, Profile::Dxil, true);
+    assert_eq!(rows.iter().find(|row| row[0] == "ptr").unwrap()[3], "leading i8*", "{rows:?}");
+    assert!(rows.iter().all(|row| !row[3].contains("llvm.dbg")), "{rows:?}");
+}
+
+#[test]
+fn a_comparison_lists_the_functions_that_differ() {
+    let ir = "define void @same() { ret void }
+        define i32 @other(i32 %x) {\n %a = add i32 %x, 1\n %b = add i32 %a, 2\n %c = add i32 %b, 2\n ret i32 %c\n }";
+    let unordered = Comparison { profile: Profile::Llvm22, use_list_order: false };
+    let mut page = Page::open(ir, View::Ids, |options| options.compare = Some(unordered));
+    let (name, end) = page.ends().remove(0);
+    assert_eq!(name, "@same");
+    let caption = page.frame(end).panels[0].caption.to_string();
+    assert_eq!(caption, "These tables agree. There are differences in 1 function not shown here: see Functions.");
+    assert_eq!(page.table(end, "Functions"), [["@other", "2", "0", "sorted by count and sorted constants"]]);
+}
+
+#[test]
+fn two_releases_are_compared_by_meaning_and_not_by_spelling() {
+    let ir = "define <2 x float> @f(float %x, <2 x float> %v) {
+          %y = fadd float %x, 0x3FB99999A0000000
+          %w = fadd <2 x float> %v, splat (float 2.0)
+          ret <2 x float> %w
+        }";
+    let rows = compared(ir, View::Ids, Profile::Llvm23, true);
+    let one_sided: Vec<_> = rows.iter().filter(|row| row[1] == "–" || row[2] == "–").collect();
+    assert!(one_sided.is_empty(), "{rows:?}");
+
+    let global = "@g = global <2 x float> splat (float 2.0)\n@h = global <2 x bfloat> <bfloat 1.0, bfloat 3.0>\n";
+    assert!(compared(&format!("{global}{ir}"), View::Ids, Profile::Llvm23, true).iter().all(|row| row[3].is_empty()));
+}
+
+#[test]
+fn a_comparison_passes_on_what_only_the_other_release_warns_of() {
+    let ir = "define void @f() !dbg !2 { ret void }
+        !llvm.dbg.cu = !{!0}\n!llvm.module.flags = !{!3}
+        !0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1)
+        !1 = !DIFile(filename: \"a.c\", directory: \"\")
+        !2 = distinct !DISubprogram(name: \"f\", type: null, spFlags: DISPFlagDefinition, unit: !0)
+        !3 = !{i32 2, !\"Debug Info Version\", i32 3}";
+    let newer = Comparison { profile: Profile::Llvm23, use_list_order: true };
+    let page = Page::open(ir, View::Metadata, |options| options.compare = Some(newer));
+    let notices = &page.overview.notices;
+    assert!(notices.iter().any(|notice| notice.text.to_string().starts_with("On the side of LLVM 23")), "{notices:?}");
+    let rows = compared(ir, View::Metadata, Profile::Llvm23, true);
+    assert_eq!(rows.iter().find(|row| row[0].starts_with("!2 = ")).unwrap()[2..], ["–", "how the input is read"]);
 }
 
 #[test]

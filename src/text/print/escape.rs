@@ -37,7 +37,7 @@ impl Printer<'_> {
         } else {
             for &byte in bytes {
                 match byte {
-                    b'\\' if self.module.has(Feature::ShortSpellings) => self.put("\\\\"),
+                    b'\\' if self.spelling.has(Feature::ShortSpellings) => self.put("\\\\"),
                     _ if PLAIN[usize::from(byte)] != 0 => self.out.push(byte),
                     _ => self.hex_escape(byte),
                 }

@@ -18,7 +18,7 @@ use std::io;
 
 use self::slots::Slots;
 use self::types::TypeTexts;
-use crate::ir::{Module, Span, Value, ValueMap};
+use crate::ir::{Dialect, Module, Span, Value, ValueMap};
 use crate::parallel;
 
 /// How many bytes are written at a time.
@@ -87,6 +87,8 @@ impl Snippets {
 pub struct Printer<'m> {
     pub out: Vec<u8>,
     module: &'m Module,
+    /// Whose way of spelling constants and strings to follow.
+    pub(crate) spelling: Dialect,
     slots: Slots,
     type_texts: TypeTexts,
     /// Whether a metadata node goes by its number in the input.
@@ -109,6 +111,7 @@ impl<'m> Printer<'m> {
         Self {
             out: Vec::new(),
             module,
+            spelling: module.dialect,
             slots: Slots::default(),
             type_texts: TypeTexts::default(),
             input_numbers: false,

@@ -59,7 +59,7 @@ impl Printer<'_> {
                 printer.float(float);
             }),
             Constant::Zero
-                if module.has(Feature::NullPointerSplats) && module.types.is_ptr(module.types.scalar(ty)) =>
+                if self.spelling.has(Feature::NullPointerSplats) && module.types.is_ptr(module.types.scalar(ty)) =>
             {
                 self.put("splat (");
                 self.ty(module.types.scalar(ty));
@@ -96,7 +96,7 @@ impl Printer<'_> {
     }
 
     fn float(&mut self, float: Float) {
-        match self.module.has(Feature::FloatLiteralsInOwnFormat) {
+        match self.spelling.has(Feature::FloatLiteralsInOwnFormat) {
             true => float.write_in_format(&mut self.out),
             false => float.write(&mut self.out),
         }
@@ -115,7 +115,7 @@ impl Printer<'_> {
 
     /// Whether a vector of this type whose lanes are all one number is printed as `splat`.
     fn can_splat(&self, ty: Type) -> bool {
-        self.module.has(Feature::ShortSpellings) && self.module.types.is_vector(ty)
+        self.spelling.has(Feature::ShortSpellings) && self.module.types.is_vector(ty)
     }
 
     fn is_number(&self, value: Value) -> bool {

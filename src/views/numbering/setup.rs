@@ -1,6 +1,7 @@
 //! What the enumerator's views share: the module as a profile sees it, and names for the things in it.
 
 use std::ops::Deref;
+use std::rc::Rc;
 
 use crate::document::clip;
 use crate::document::names::{code, named};
@@ -17,9 +18,10 @@ use crate::trace::{Log, Observer, Step};
 const MAX_TEXT: usize = 160;
 
 /// The user's document, or the same input read in another dialect.
+#[derive(Clone)]
 pub(crate) enum Source<'d> {
     Shared(&'d Document),
-    Reloaded(Box<Document>),
+    Reloaded(Rc<Document>),
 }
 
 impl Deref for Source<'_> {
@@ -36,7 +38,7 @@ impl Deref for Source<'_> {
 pub(crate) struct Setup<'d> {
     pub document: Source<'d>,
     pub options: Options,
-    pub rules: &'static enumerate::Profile,
+    pub rules: enumerate::Profile,
     /// The one function to trace.
     pub only: Option<Global>,
     lowered: Option<(Module, Snippets)>,
@@ -52,18 +54,23 @@ impl<'d> Setup<'d> {
             return Err(wrong_dialect(dialect, options));
         }
         let rules = match options.profile {
-            Profile::Llvm22 | Profile::Llvm23 => &enumerate::Profile::LLVM_22,
-            Profile::Llvm39 => &enumerate::Profile::LLVM_3_9,
-            Profile::Dxil => &enumerate::Profile::DXIL,
+            Profile::Llvm22 | Profile::Llvm23 => enumerate::Profile::LLVM_22,
+            Profile::Llvm39 => enumerate::Profile::LLVM_3_9,
+            Profile::Dxil => enumerate::Profile::DXIL,
         };
-        Ok(Setup {
+        Ok(Setup::with_rules(document, options, rules))
+    }
+
+    /// With rules that need not be those of any profile.
+    pub fn with_rules(document: Source<'d>, options: &Options, rules: enumerate::Profile) -> Self {
+        Setup {
             options: options.clone(),
             rules,
             only: options.function.as_deref().and_then(|name| document.function_named(name)),
             lowered: rules.lower(&document.module).map(|module| (module, Snippets::default())),
             own_types: document.module.types.iter().count(),
             document,
-        })
+        }
     }
 
     /// The profile that is followed. The default one in the options stands for that of the module's release.
@@ -76,7 +83,7 @@ impl<'d> Setup<'d> {
     }
 
     pub fn enumerate<O: Observer<Event>>(&self, observer: O) -> Enumerator<'_, O> {
-        Enumerator::observed(self.module(), self.rules, self.options.use_list_order, observer)
+        Enumerator::observed(self.module(), &self.rules, self.options.use_list_order, observer)
     }
 
     /// Where the profile may differ from its LLVM.

@@ -1,105 +1,98 @@
-//! Lines up two tables, and finds the rule behind each difference.
+//! Lines up the two ends of a table's history, and says what each switch did to each entry.
 //!
-//! The longest sequence of entries that both tables have in the same order stands still. Every other entry was added,
-//! dropped or moved by some rule, and shifts the IDs of all that follow it by one.
-
-use std::rc::Rc;
+//! Between two tables, the longest sequence of entries that both have in the same order stands still. Every other
+//! entry was added, dropped or moved, and shifts the IDs of those that stand still.
 
 use rustc_hash::FxHashMap;
 
-use super::rules::{Rule, explain};
-use super::{Entry, Section};
-use crate::document::Entity;
-use crate::views::numbering::setup::Setup;
+use super::Rule;
+use super::experiment::Table;
+use super::keys::{Key, Keys};
 
-/// By how much each rule has raised the second side's IDs over the first's.
-pub(super) type Shifts = [i32; Rule::ALL.len()];
+/// Why an entry's IDs differ.
+#[derive(Default)]
+pub(super) struct Verdict {
+    /// The rules that added, dropped or moved the entry itself.
+    pub acts: Vec<Rule>,
+    /// The rules under which it stood still and yet got another ID, with the difference.
+    pub shifts: Vec<(Rule, i64)>,
+}
 
-pub(super) enum Verdict {
-    Same,
-    /// The rule acts on this entry itself.
-    Moved(Rule),
-    Shifted(Rc<Shifts>),
+impl Verdict {
+    pub fn rules(&self) -> impl Iterator<Item = Rule> {
+        self.acts.iter().copied().chain(self.shifts.iter().map(|&(rule, _)| rule))
+    }
 }
 
 pub(super) struct Pair {
-    /// The entry's ID on each side.
+    /// The entry's place in each side's table.
+    pub places: [Option<usize>; 2],
     pub ids: [Option<u32>; 2],
-    /// As the first side that has it knows it.
-    pub entry: Entry,
     pub verdict: Verdict,
 }
 
-/// What makes two entries the same thing.
-#[derive(PartialEq, Eq, Hash)]
-enum Key<'e> {
-    Handle(Entity, &'e [u32]),
-    /// Across dialects the modules differ, but the text that they were read from is the same.
-    Place(u32, u32, bool, &'e [u32]),
-    Text(String, &'e [u32]),
+/// An entry's place in two tables.
+struct Match {
+    key: Key,
+    places: [Option<usize>; 2],
+    ids: [Option<u32>; 2],
+    stands_still: bool,
 }
 
-fn key<'e>(setup: &Setup, entry: &'e Entry, same_module: bool) -> Key<'e> {
-    if same_module {
-        return Key::Handle(entry.entity, &entry.shuffle);
+pub(super) fn align(keys: &Keys, start: &Table, switches: &[(Rule, &Table)]) -> Vec<Pair> {
+    let mut verdicts = FxHashMap::<Key, Verdict>::default();
+    let mut arrivals_and_exits = FxHashMap::default();
+    let mut before = start;
+    for &(rule, after) in switches {
+        for Match { key, ids, stands_still, .. } in matches(before, after) {
+            match ids {
+                [old, new] if old == new => {}
+                [Some(old), Some(new)] if stands_still => {
+                    verdicts.entry(key).or_default().shifts.push((rule, i64::from(new) - i64::from(old)));
+                }
+                [Some(_), Some(_)] => {
+                    let part = [before, after].iter().find_map(|table| table.sorted_by.get(&key).copied());
+                    verdicts.entry(key).or_default().acts.push(part.filter(|_| rule == Rule::Sorting).unwrap_or(rule));
+                }
+                _ => {
+                    // Which shuffle a constant has matters less than that the other side can have none.
+                    let is_decisive = |&part: &Rule| rule == Rule::Reading || part == Rule::ConstantUseLists;
+                    let rule = keys.peculiarity(key).filter(is_decisive).unwrap_or(rule);
+                    verdicts.entry(key).or_default().acts.push(rule);
+                    arrivals_and_exits.insert(key, rule);
+                }
+            }
+        }
+        before = after;
     }
-    let wrapped = if let Entity::Metadata(md) = entry.entity { setup.module().metadata.as_value(md) } else { None };
-    let entity = wrapped.map_or(entry.entity, Entity::from);
-    let is_node = matches!(entity, Entity::Metadata(_));
-    match setup.own(entity).map(|own| setup.document.span(own)).filter(|span| !span.is_none()) {
-        Some(span) => Key::Place(span.start, span.end, is_node, &entry.shuffle),
-        None => Key::Text(whole_text(setup, entity), &entry.shuffle),
-    }
-}
-
-/// Not cut short, as mangled names can differ in their last bytes alone. The dialects spell a backslash differently.
-fn whole_text(setup: &Setup, entity: Entity) -> String {
-    let text = setup.printed_up_to(usize::MAX, |printer| match entity {
-        Entity::Type(ty) => printer.ty(ty),
-        Entity::Metadata(md) => printer.metadata(md),
-        _ => entity.value().into_iter().for_each(|value| printer.typed_operand(value)),
-    });
-    text.replace(r"\\", r"\5C")
-}
-
-/// `shifts` holds those from before the sections, and is left with those after them.
-pub(super) fn align(setups: [&Setup; 2], sections: [&Section; 2], shifts: &mut Shifts) -> Vec<Pair> {
-    let same_module = setups[0].module().dialect == setups[1].module().dialect;
-    let [first, second] = sections.map(|section| &section.entries);
-    let mut places: FxHashMap<Key, usize> =
-        second.iter().enumerate().map(|(place, entry)| (key(setups[1], entry, same_module), place)).collect();
-    let partners: Vec<_> = first.iter().map(|entry| places.remove(&key(setups[0], entry, same_module))).collect();
-    let mut backward = vec![None; second.len()];
-    for (place, partner) in partners.iter().enumerate() {
-        partner.iter().for_each(|&partner| backward[partner] = Some(place));
-    }
-
-    let pair = |places: [Option<usize>; 2], entry: &Entry, verdict| {
-        let ids = [0, 1].map(|side| places[side].map(|place| sections[side].first_id + place as u32));
-        Pair { ids, entry: entry.clone(), verdict: if ids[0] == ids[1] { Verdict::Same } else { verdict } }
+    let pair = |Match { key, places, ids, .. }| {
+        let verdict = match ids {
+            [first, second] if first == second => Verdict::default(),
+            [Some(_), Some(_)] => verdicts.remove(&key).unwrap_or_default(),
+            _ => Verdict { acts: arrivals_and_exits.remove(&key).into_iter().collect(), shifts: Vec::new() },
+        };
+        Pair { places, ids, verdict }
     };
-    let rule =
-        |[a, b]: [Option<usize>; 2]| explain([(setups[0], a.map(|a| &first[a])), (setups[1], b.map(|b| &second[b]))]);
-    let (mut pairs, mut next, mut so_far) = (Vec::new(), (0, 0), Rc::new(*shifts));
-    for (still_a, still_b) in longest_rising(&partners).into_iter().chain([(first.len(), second.len())]) {
-        for a in next.0..still_a {
-            let rule = rule([Some(a), partners[a]]);
-            shifts[rule as usize] -= 1;
-            pairs.push(pair([Some(a), partners[a]], &first[a], Verdict::Moved(rule)));
-        }
-        for b in next.1..still_b {
-            let rule = rule([backward[b], Some(b)]);
-            shifts[rule as usize] += 1;
-            pairs.extend(backward[b].is_none().then(|| pair([None, Some(b)], &second[b], Verdict::Moved(rule))));
-        }
-        if *so_far != *shifts {
-            so_far = Rc::new(*shifts);
-        }
-        let still = |entry| pair([Some(still_a), Some(still_b)], entry, Verdict::Shifted(so_far.clone()));
-        pairs.extend(first.get(still_a).map(still));
+    matches(start, before).into_iter().map(pair).collect()
+}
+
+/// In the first table's order, with what only the second has where it stands there.
+fn matches(first: &Table, second: &Table) -> Vec<Match> {
+    let mut unmatched: FxHashMap<Key, usize> = second.keys.iter().copied().zip(0..).collect();
+    let partners: Vec<_> = first.keys.iter().map(|key| unmatched.remove(key)).collect();
+    let found = |key, places: [Option<usize>; 2], stands_still| {
+        let id = |table: &Table, place: Option<usize>| place.map(|place| table.first_id + place as u32);
+        Match { key, places, ids: [id(first, places[0]), id(second, places[1])], stands_still }
+    };
+    let (mut matches, mut next) = (Vec::new(), (0, 0));
+    for (still_a, still_b) in longest_rising(&partners).into_iter().chain([(first.keys.len(), second.keys.len())]) {
+        matches.extend((next.0..still_a).map(|a| found(first.keys[a], [Some(a), partners[a]], false)));
+        let added = (next.1..still_b).filter(|&b| unmatched.contains_key(&second.keys[b]));
+        matches.extend(added.map(|b| found(second.keys[b], [None, Some(b)], false)));
+        matches.extend(first.keys.get(still_a).map(|&key| found(key, [Some(still_a), Some(still_b)], true)));
         next = (still_a + 1, still_b + 1);
     }
-    pairs
+    matches
 }
 
 /// The longest sequence of places whose partners rise, each with its partner; by patience sorting.

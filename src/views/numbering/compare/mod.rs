@@ -2,15 +2,18 @@
 //! in which every ID that moved has its rule.
 
 mod align;
+mod experiment;
+mod keys;
 mod rules;
 mod table;
 
 pub(super) use rules::Rule;
 
+use std::rc::Rc;
+
 use self::table::Comparison;
 use super::setup::{Setup, Source};
 use crate::document::{Document, Entity};
-use crate::enumerate::Event;
 use crate::ir::{Global, Span};
 use crate::protocol::{Action, Notice, Options, Panel, PanelId, Phase, Profile, Row, Severity, Slot, Text, Tone};
 use crate::render::analysis::{Analysis, At, Mark, Run};
@@ -19,6 +22,9 @@ use crate::trace::Step;
 
 /// A view whose result can be compared.
 pub(super) trait Side<'d>: Analysis {
+    /// The rules that can change it.
+    const RULES: &'static [Rule];
+
     fn record(setup: Setup<'d>) -> Self;
 
     fn setup(&self) -> &Setup<'d>;
@@ -37,15 +43,13 @@ pub(super) struct Section {
 #[derive(Clone)]
 pub(super) struct Entry {
     pub entity: Entity,
-    /// What brought it in; `None` for a shuffle.
-    pub event: Option<Event>,
     pub sorted_by: Option<Rule>,
     pub shuffle: Box<[u32]>,
 }
 
 impl Entry {
-    pub fn new(entity: impl Into<Entity>, event: Option<Event>) -> Entry {
-        Entry { entity: entity.into(), event, sorted_by: None, shuffle: Box::default() }
+    pub fn new(entity: impl Into<Entity>) -> Entry {
+        Entry { entity: entity.into(), sorted_by: None, shuffle: Box::default() }
     }
 }
 
@@ -58,7 +62,7 @@ pub(super) fn run<'d, S: Side<'d> + 'd>(document: &'d Document, options: &Option
     let source = if others.accepts(document.module.dialect) {
         Ok(Source::Shared(document))
     } else {
-        let reloaded = document.reload(&others).map(|other| Source::Reloaded(Box::new(other)));
+        let reloaded = document.reload(&others).map(|other| Source::Reloaded(Rc::new(other)));
         reloaded.map_err(|error| {
             let first = error.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             let line = first.and_then(|first| first.place.as_ref()).map(|place| format!("line {}: ", place.line));
@@ -109,7 +113,8 @@ impl<'d, S: Side<'d>> Analysis for Compared<S> {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        let others = self.other.as_ref().map_or_else(|refusal| vec![refusal.clone()], Comparison::notices);
+        let others =
+            self.other.as_ref().map_or_else(|refusal| vec![refusal.clone()], |other| other.notices(&self.this));
         let mut notices = self.this.notices();
         notices.extend(others.into_iter().filter(|notice| !notices.contains(notice)).collect::<Vec<_>>());
         notices
@@ -125,6 +130,7 @@ impl<'d, S: Side<'d>> Analysis for Compared<S> {
     fn row(&self, at: At, panel: PanelId, index: u32) -> Row {
         match &self.other {
             Ok(other) if panel == table::PAIRS => other.row(&self.this, at, index),
+            Ok(other) if panel == table::FUNCTIONS => other.function_row(&self.this, at, index),
             _ => self.this.row(at, panel, index),
         }
     }

@@ -1,99 +1,128 @@
-//! The comparison as a table: the module's part, lined up once, and the shown function's, lined up on demand.
+//! The comparison as tables: the module's part, lined up once, the shown function's, lined up on demand, and the
+//! functions that differ.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::align::{Pair, Shifts, Verdict, align};
-use super::{Rule, Side};
+use super::align::{Pair, Verdict, align};
+use super::experiment::Experiment;
+use super::{Entry, Rule, Side};
 use crate::document::Entity;
 use crate::document::names::code;
 use crate::ir::Global;
-use crate::protocol::{Action, Body, Notice, Panel, PanelId, Profile, Row, Text, Tone, Width};
+use crate::protocol::{Action, Body, Notice, Panel, PanelId, Row, Text, Tone, Width};
 use crate::render::analysis::At;
 use crate::render::compose::{counted, listed, text};
+use crate::render::notices::notice;
 use crate::views::numbering::setup::{Setup, braced};
 
 /// These follow the IDs of the views' own panels.
 pub(super) const PAIRS: PanelId = 100;
 const RULES: PanelId = 101;
+pub(super) const FUNCTIONS: PanelId = 102;
 
 pub(super) struct Comparison<S> {
     other: S,
+    experiment: Experiment,
+    /// The experiment's scopes that are functions and differ.
+    differing: Vec<usize>,
     module: Part,
     function: RefCell<(Option<Global>, Rc<Part>)>,
 }
 
 enum Line {
     Heading(Text),
-    Pair(Pair),
+    /// With the entry as the first side that has it knows it.
+    Pair(Pair, Entry),
+}
+
+#[derive(Default)]
+struct Tally {
+    moved: usize,
+    one_sided: usize,
+    rules: Vec<Rule>,
+}
+
+impl Tally {
+    fn add(&mut self, pair: &Pair) {
+        match pair.ids {
+            [Some(first), Some(second)] => self.moved += usize::from(first != second),
+            _ => self.one_sided += 1,
+        }
+        for rule in pair.verdict.rules() {
+            if !self.rules.contains(&rule) {
+                self.rules.push(rule);
+            }
+        }
+    }
 }
 
 #[derive(Default)]
 struct Part {
     lines: Vec<Line>,
-    /// Those at its end.
-    shifts: Shifts,
     places: FxHashMap<Entity, usize>,
-    moved: usize,
-    one_sided: usize,
-    applies: [bool; Rule::ALL.len()],
+    tally: Tally,
 }
 
 impl Part {
-    fn new<'d, S: Side<'d>>(sides: [&S; 2], functions: [Option<Global>; 2], shifts: Shifts) -> Part {
-        let mut part = Part { shifts, ..Part::default() };
-        let setups = sides.map(Side::setup);
-        for (first, second) in sides[0].sections(functions[0]).iter().zip(&sides[1].sections(functions[1])) {
-            if (first.first_id, second.first_id) == (0, 0) {
-                part.shifts = Shifts::default();
-            }
-            let whose = functions[0].map_or_else(|| text!["the module"], |function| text![setups[0].name(function)]);
+    fn new<'d, S: Side<'d>>(sides: [&S; 2], experiment: &Experiment, scope: usize) -> Part {
+        let (mut part, functions) = (Part::default(), experiment.scopes[scope]);
+        let sections = sides[0].sections(functions[0]).into_iter().zip(sides[1].sections(functions[1]));
+        for ((first, second), (start, switches)) in sections.zip(experiment.histories(scope)) {
+            let whose = functions[0].map_or_else(|| text!["the module"], |it| text![sides[0].setup().name(it)]);
             part.lines.push(Line::Heading(text![first.title, " of ", whose]));
-            align(setups, [first, second], &mut part.shifts).into_iter().for_each(|pair| part.add(pair));
+            for pair in align(&experiment.keys, start, &switches) {
+                let entry = match pair.places {
+                    [Some(place), _] => &first.entries[place],
+                    [None, Some(place)] => &second.entries[place],
+                    [None, None] => continue,
+                };
+                part.tally.add(&pair);
+                part.places.extend(pair.ids[0].map(|_| (entry.entity, part.lines.len())));
+                part.lines.push(Line::Pair(pair, entry.clone()));
+            }
         }
         part
-    }
-
-    fn add(&mut self, pair: Pair) {
-        if let Verdict::Moved(rule) = pair.verdict {
-            self.applies[rule as usize] = true;
-        }
-        match pair.ids {
-            [Some(first), Some(second)] => self.moved += usize::from(first != second),
-            _ => self.one_sided += 1,
-        }
-        self.places.extend(pair.ids[0].map(|_| (pair.entry.entity, self.lines.len())));
-        self.lines.push(Line::Pair(pair));
     }
 }
 
 impl<'d, S: Side<'d>> Comparison<S> {
     pub(super) fn new(this: &S, other: S) -> Self {
+        let experiment = Experiment::run([this, &other]);
         Comparison {
-            module: Part::new([this, &other], [None; 2], Shifts::default()),
+            module: Part::new([this, &other], &experiment, 0),
+            differing: (1..experiment.scopes.len()).filter(|&scope| experiment.differs(scope)).collect(),
+            experiment,
             other,
             function: RefCell::default(),
         }
     }
 
-    pub(super) fn notices(&self) -> Vec<Notice> {
-        self.other.setup().notices()
+    /// The other side's own, with the warnings that only its reading of the input gave.
+    pub(super) fn notices(&self, this: &S) -> Vec<Notice> {
+        let (known, other) = (&this.setup().document.diagnostics, self.other.setup());
+        let warnings =
+            other.document.diagnostics.iter().filter(|it| !known.iter().any(|own| own.message == it.message));
+        let warnings = warnings.map(|warning| {
+            let Notice { severity, text, .. } = notice(&other.document, warning);
+            Notice::new(severity, text!["On the side of ", other.profile().title(), ": ", text])
+        });
+        warnings.chain(other.notices()).collect()
     }
 
     fn function_part(&self, this: &S, function: Option<Global>) -> Rc<Part> {
         let mut cached = self.function.borrow_mut();
         if cached.0 != function {
-            let name = function.map(|function| this.setup().document.function_name(function));
-            let partner = name.and_then(|name| self.other.setup().document.function_named(&name));
-            let part = partner.map(|_| Part::new([this, &self.other], [function, partner], self.module.shifts));
+            let scope = self.experiment.scopes.iter().position(|scope| function.is_some() && scope[0] == function);
+            let part = scope.map(|scope| Part::new([this, &self.other], &self.experiment, scope));
             *cached = (function, Rc::new(part.unwrap_or_default()));
         }
         cached.1.clone()
     }
 
-    pub(super) fn panels(&self, this: &S, at: At) -> [Panel; 2] {
+    pub(super) fn panels(&self, this: &S, at: At) -> [Panel; 3] {
         let (module, function) = (&self.module, self.function_part(this, at.function));
         let place = |entity| {
             module.places.get(&entity).copied().or_else(|| Some(module.lines.len() + function.places.get(&entity)?))
@@ -102,25 +131,57 @@ impl<'d, S: Side<'d>> Comparison<S> {
         let [first, second] = titles([this.setup(), self.other.setup()]);
         let columns =
             [("Entry", Width::Wide), (&*first, Width::Short), (&*second, Width::Short), ("Rule", Width::Wide)];
-        let caption = match (module.moved + function.moved, module.one_sided + function.one_sided) {
-            (0, 0) => text!["The finished tables are the same on both sides."],
-            (moved, one_sided) => {
-                text![
-                    "In the finished tables, ",
-                    counted(moved, "ID"),
-                    " moved, with ",
-                    counted(one_sided, "row"),
-                    " on one side only."
-                ]
-            }
-        };
         let rows = (module.lines.len() + function.lines.len()) as u32;
         let stop = Action::change(&this.setup().options, |options| options.compare = None);
         let pairs = Panel::table(PAIRS, "Comparison", &columns, rows, focus.map(|place| place as u32));
-        let rules = Rule::ALL.iter().filter(|row| module.applies[row.0 as usize] || function.applies[row.0 as usize]);
-        let mut rules: Vec<_> = rules.map(|&(_, name, meaning)| text![code(name), ": ", meaning]).collect();
-        rules.extend(rules.is_empty().then(|| text!["No rule makes a difference here."]));
-        [pairs.caption(caption).offer("Stop comparing", stop), Panel::new(RULES, "Rules", Body::Prose(rules))]
+        let pairs = pairs.caption(self.caption(&function.tally, at)).offer("Stop comparing", stop);
+        [pairs, self.functions_panel(at), rules_panel(&module.tally, &function.tally)]
+    }
+
+    /// The place of the shown function among those that differ.
+    fn shown(&self, at: At) -> Option<usize> {
+        self.differing.iter().position(|&scope| self.experiment.scopes[scope][0] == at.function)
+    }
+
+    fn caption(&self, function: &Tally, at: At) -> Text {
+        let module = &self.module.tally;
+        let others = self.differing.len() - usize::from(self.shown(at).is_some());
+        let elsewhere = (others > 0).then(|| {
+            text![" There are differences in ", counted(others, "function"), " not shown here: see Functions."]
+        });
+        match (module.moved + function.moved, module.one_sided + function.one_sided) {
+            (0, 0) if others == 0 => text!["The finished tables are the same on both sides, in every function."],
+            (0, 0) => text!["These tables agree.", elsewhere],
+            (moved, one_sided) => text![
+                "In the finished tables, ",
+                counted(moved, "ID"),
+                " moved, with ",
+                counted(one_sided, "row"),
+                " on one side only.",
+                elsewhere
+            ],
+        }
+    }
+
+    fn functions_panel(&self, at: At) -> Panel {
+        let columns =
+            [("Function", Width::Wide), ("Moved", Width::Short), ("One-sided", Width::Short), ("Rules", Width::Wide)];
+        let (differing, all) = (self.differing.len(), self.experiment.scopes.len() - 1);
+        let focus = self.shown(at).map(|place| place as u32);
+        let caption = text!["The tables differ in ", differing, " of ", counted(all, "function"), "."];
+        Panel::table(FUNCTIONS, "Functions", &columns, differing as u32, focus).caption(caption)
+    }
+
+    pub(super) fn function_row(&self, this: &S, at: At, index: u32) -> Row {
+        let (scope, mut tally) = (self.differing[index as usize], Tally::default());
+        for (start, switches) in self.experiment.histories(scope) {
+            align(&self.experiment.keys, start, &switches).iter().for_each(|pair| tally.add(pair));
+        }
+        let function = self.experiment.scopes[scope][0];
+        let name = text![function.map(|function| this.setup().name(function))];
+        let row = Row::new([name, text![tally.moved], text![tally.one_sided], names(&tally.rules)]);
+        let tone = if function == at.function { Tone::Current } else { Tone::Plain };
+        Row { subject: function.map(|function| Entity::from(function).into()), ..row.tone(tone) }
     }
 
     pub(super) fn function_rows(&self, this: &S, at: At) -> std::ops::Range<u32> {
@@ -131,11 +192,11 @@ impl<'d, S: Side<'d>> Comparison<S> {
     pub(super) fn row(&self, this: &S, at: At, index: u32) -> Row {
         let (index, function) = (index as usize, self.function_part(this, at.function));
         let line = self.module.lines.get(index).unwrap_or_else(|| &function.lines[index - self.module.lines.len()]);
-        let Pair { ids, entry, verdict } = match line {
+        let (Pair { ids, verdict, .. }, entry) = match line {
             Line::Heading(title) => {
                 return Row::new([title.clone(), text![""], text![""], text![""]]).tone(Tone::Heading);
             }
-            Line::Pair(pair) => pair,
+            Line::Pair(pair, entry) => (pair, entry),
         };
         let setup = if ids[0].is_some() { this.setup() } else { self.other.setup() };
         let shuffle = (!entry.shuffle.is_empty()).then(|| text![" ", braced(&entry.shuffle)]);
@@ -159,29 +220,33 @@ fn subject<'d>(this: &impl Side<'d>, at: At) -> Option<Entity> {
     (at.step > 0).then(|| this.mark(at.step).entity)?
 }
 
-fn reason(verdict: &Verdict) -> Text {
-    match verdict {
-        Verdict::Same => Text::default(),
-        Verdict::Moved(rule) => text![rule.name()],
-        Verdict::Shifted(shifts) => {
-            let shifts = Rule::ALL.iter().zip(**shifts).filter(|&(_, shift)| shift != 0);
-            let parts: Vec<_> = shifts.map(|(&(_, name, _), shift)| format!("{name} ({shift:+})")).collect();
-            text!["shifted by ", listed(parts.into_iter(), Rule::ALL.len())]
-        }
-    }
+fn rules_panel(module: &Tally, function: &Tally) -> Panel {
+    let rules = module.rules.iter().chain(function.rules.iter().filter(|rule| !module.rules.contains(rule)));
+    let mut rules: Vec<_> = rules.map(|rule| text![code(rule.name()), ": ", rule.meaning()]).collect();
+    rules.extend(rules.is_empty().then(|| text!["No rule makes a difference here."]));
+    Panel::new(RULES, "Rules", Body::Prose(rules))
+}
+
+fn names(rules: &[Rule]) -> Text {
+    listed(rules.iter().map(|rule| rule.name()), usize::MAX)
+}
+
+fn reason(Verdict { acts, shifts }: &Verdict) -> Text {
+    let amounts = shifts.iter().map(|(rule, shift)| format!("{} ({shift:+})", rule.name()));
+    let shifted = (!shifts.is_empty()).then(|| text!["shifted by ", listed(amounts, usize::MAX)]);
+    text![names(acts), (!acts.is_empty() && !shifts.is_empty()).then_some("; "), shifted]
 }
 
 /// The columns' titles, which say what differs between the sides.
 fn titles(setups: [&Setup; 2]) -> [String; 2] {
-    let [first, second] = setups.map(|setup| &setup.options);
-    [first, second].map(|options| {
-        let order = if options.use_list_order { "With order" } else { "Without order" };
-        let profile: Profile = options.profile;
-        match (first.profile == second.profile, first.use_list_order == second.use_list_order) {
-            (false, true) => profile.title().to_owned(),
+    let sides = setups.map(|setup| (setup.profile(), setup.options.use_list_order));
+    [0, 1].map(|side| {
+        let (profile, order) = (sides[side].0.title(), if sides[side].1 { "With order" } else { "Without order" });
+        match (sides[0].0 == sides[1].0, sides[0].1 == sides[1].1) {
+            (false, true) => profile.to_owned(),
             (true, false) => order.to_owned(),
-            (false, false) => format!("{}, {}", profile.title(), order.to_lowercase()),
-            (true, true) => format!("{}{}", profile.title(), if std::ptr::eq(options, first) { "" } else { " again" }),
+            (false, false) => format!("{profile}, {}", order.to_lowercase()),
+            (true, true) => format!("{profile}{}", if side == 0 { "" } else { " again" }),
         }
     })
 }

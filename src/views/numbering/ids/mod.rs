@@ -105,6 +105,8 @@ impl ValueIds<'_> {
 }
 
 impl<'d> Side<'d> for ValueIds<'d> {
+    const RULES: &'static [Rule] = Rule::OF_ENUMERATOR;
+
     fn record(setup: Setup<'d>) -> Self {
         ValueIds { tables: Tables::record(&setup), setup }
     }
@@ -119,10 +121,10 @@ impl<'d> Side<'d> for ValueIds<'d> {
         let values = (0..scope.values.len() as u32).map(|offset| {
             let row = tables.row_at(scope, offset, Step::MAX);
             let sorted_by = row.checked_sub(scope.constants.start).and_then(|row| *sort_rules.get(row)?);
-            Entry { sorted_by, ..Entry::new(tables.values[row].item, Some(tables.values[row].event)) }
+            Entry { sorted_by, ..Entry::new(tables.values[row].item) }
         });
         let types = function.is_none().then(|| {
-            let entries = tables.types.iter().map(|row| Entry::new(row.item, Some(row.event)));
+            let entries = tables.types.iter().map(|row| Entry::new(row.item));
             Section { title: "Types", first_id: 0, entries: entries.collect() }
         });
         types

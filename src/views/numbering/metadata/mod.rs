@@ -5,7 +5,7 @@ mod sentences;
 mod walk;
 
 use self::walk::Walk;
-use super::compare::{self, Entry, Section, Side};
+use super::compare::{self, Entry, Rule, Section, Side};
 use super::setup::Setup;
 use crate::document::{Document, Entity};
 use crate::enumerate::{Action, Event};
@@ -85,6 +85,8 @@ impl MetadataIds<'_> {
 }
 
 impl<'d> Side<'d> for MetadataIds<'d> {
+    const RULES: &'static [Rule] = Rule::OF_ENUMERATOR;
+
     fn record(setup: Setup<'d>) -> Self {
         MetadataIds { walk: Walk::record(&setup), setup }
     }
@@ -97,9 +99,8 @@ impl<'d> Side<'d> for MetadataIds<'d> {
         let (walk, group) = (&self.walk, self.walk.group(function));
         let (sorted, first_id) =
             if function.is_some() { (group.sorted, walk.shared_len) } else { (0..walk.shared_len, 0) };
-        let sorted = walk.sorted[sorted].iter().map(|&md| walk.finished[walk.life(md).place as usize]);
-        let locals = walk.locals[group.locals].iter().map(|&(md, _, event)| (md, event));
-        let entries = sorted.chain(locals).map(|(md, event)| Entry::new(md, Some(event))).collect();
+        let locals = walk.locals[group.locals].iter().map(|&(md, ..)| md);
+        let entries = walk.sorted[sorted].iter().copied().chain(locals).map(Entry::new).collect();
         vec![Section { title: "Metadata", first_id: first_id as u32, entries }]
     }
 }

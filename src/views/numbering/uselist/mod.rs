@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use self_cell::self_cell;
 
-use super::compare::{self, Section, Side};
+use super::compare::{self, Rule, Section, Side};
 use super::setup::{Setup, Steps, braced};
 use crate::document::{Document, Entity};
 use crate::ir::{Global, Value, ValueMap};
@@ -108,6 +108,8 @@ impl UseLists<'_> {
 }
 
 impl<'d> Side<'d> for UseLists<'d> {
+    const RULES: &'static [Rule] = Rule::OF_PREDICTOR;
+
     fn record(setup: Setup<'d>) -> Self {
         let mut record = Record {
             steps: Steps::new(&setup),
@@ -129,7 +131,7 @@ impl<'d> Side<'d> for UseLists<'d> {
     fn sections(&self, function: Option<Global>) -> Vec<Section> {
         let entry = |(value, indices): (Value, &[u32])| compare::Entry {
             shuffle: indices.into(),
-            ..compare::Entry::new(value, None)
+            ..compare::Entry::new(value)
         };
         vec![Section { title: "Shuffles", first_id: 0, entries: self.shuffles.of(function).map(entry).collect() }]
     }
