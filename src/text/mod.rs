@@ -139,6 +139,10 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
         let error = Diagnostic::error(Span::NONE, "the input is empty");
         return Err(error.with_help("`clang -S -emit-llvm FILE.c` and `rustc --emit=llvm-ir FILE.rs` make IR").into());
     }
+    match repair::only_comments(&paste.text) {
+        Some(error) if error.is_error() => return Err(error.into()),
+        warning => paste.warnings.extend(warning),
+    }
     let mut keep_one_of = |paste: &mut Paste, sections: Vec<Dump>, message: &str| {
         let chosen = repair::choose(&sections, options.dump.filter(|_| sections.len() > 1)).map(|chosen| chosen.span);
         if sections.len() > 1 {
@@ -156,14 +160,18 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
     };
     let repairs_before = paste.warnings.len();
     paste.blank_colours();
+    paste.blank_margins();
     let blocks = repair::fenced_blocks(&paste.text);
     if !blocks.is_empty() && log.len() <= 1 {
         keep_one_of(paste, blocks, "skipped the Markdown around the code block")?;
     }
-    if let [only] = &repair::dumps(&paste.text)[..] {
-        paste.keep_only(only.span.range(), "skipped the banner of a pass dump");
+    match repair::dumps(&paste.text) {
+        log if log.len() > 1 => keep_one_of(paste, log, "skipped all but the chosen pass dump")?,
+        log if log.len() == 1 => paste.keep_only(log[0].span.range(), "skipped the banner of a pass dump"),
+        _ => {}
     }
     paste.blank_odd_spaces();
+    paste.blank_prose();
     if paste.warnings.len() > repairs_before { checked_module(&paste.text, options) } else { Err(failure) }
 }
 

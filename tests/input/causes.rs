@@ -31,3 +31,29 @@ fn each_cause_is_named_with_its_remedy() {
         assert!(found[0].help.as_ref().is_some_and(|help| help.contains(remedy)), "{found:?}");
     }
 }
+
+#[test]
+fn dumps_and_files_that_went_wrong_on_the_way_are_told_apart() {
+    let machine = "# *** IR Dump After Finalize ISel (finalize-isel) ***:\n# Machine code for function f: IsSSA
+Function Live Ins: $edi in %0\n\nbb.0 (%ir-block.0):\n  %0:gr32 = COPY $edi\n  RET 0, $eax\n";
+    let mir_file = "--- |\n  define void @f() {\n    ret void\n  }\n...\n---\nname: f\ntracksRegLiveness: true
+body: |\n  bb.0:\n    RET 0\n";
+    let one_loop = "; *** IR Dump After LICMPass on loop %l in function f ***\n\n; Preheader:\nentry:\n  br label %l\n
+; Loop:\nl:\n  br i1 %c, label %l, label %out\n\n; Exit blocks\nout:\n  ret void\n";
+    let utf16: Vec<u8> = "\u{feff}BC└▐5\x14\0\0".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let cases: [(&[u8], &str, &str); 7] = [
+        (machine.as_bytes(), "machine IR", "before instruction selection"),
+        (mir_file.as_bytes(), "machine IR", "before instruction selection"),
+        (one_loop.as_bytes(), "one loop", "-print-module-scope"),
+        (&utf16, "bitcode that was saved as UTF-16", "PowerShell"),
+        ("BC\u{fffd}\u{fffd}5\x14".as_bytes(), "bitcode that was saved as text", "-o FILE.bc"),
+        (b"; ModuleID = 'a.c' define void @f() {   ret void }", "one comment", "with its lines"),
+        (b"https://example.org/#v1.eNpLyUxKLAIABT4B", "a permalink", "browser"),
+    ];
+    for (input, cause, remedy) in cases {
+        let found = errors(input);
+        assert_eq!(found.len(), 1, "{found:?}");
+        assert!(found[0].message.contains(cause), "{found:?}");
+        assert!(found[0].help.as_ref().is_some_and(|help| help.contains(remedy)), "{found:?}");
+    }
+}

@@ -148,3 +148,57 @@ fn a_type_that_is_defined_later_is_not_made_up() {
     let late = "define void @f() {\n  %a = alloca %T\n  ret void\n}\n%T = type { i64 }";
     assert!(irscope(&["fmt", "-"], late).error().contains("not defined before"));
 }
+
+#[test]
+fn quotes_and_line_numbers() {
+    let each = |margin: &dyn Fn(usize) -> String| -> String {
+        CLEAN.lines().enumerate().map(|(index, line)| format!("{}{line}\n", margin(index + 8))).collect()
+    };
+    assert_repaired(each(&|_| "> ".into()), &["`>`"]);
+    assert_repaired(format!("On Monday you wrote:\n{}\nIt folds now.", each(&|_| ">> ".into())), &["`>`", "prose"]);
+    assert_repaired(format!("> ```llvm\n{}> ```", each(&|_| "> ".into())), &["`>`", "Markdown"]);
+    assert_repaired(each(&|n| format!("> {n}: ")), &["`>`", "line numbers"]);
+    for after in ["\t", ":", ": ", " | ", " │ ", ". ", "\n", ""] {
+        assert_repaired(each(&|n| format!("{n:4}{after}")), &["line numbers"]);
+    }
+}
+
+#[test]
+fn a_numbered_label_is_no_line_number() {
+    let text = "define void @f() {\n  br label %1\n1:\n  br label %2\n2:\n  ret void\n}\n";
+    let numbered: String = text.lines().zip(1..).map(|(line, number)| format!("{number}:{line}\n")).collect();
+    for pasted in [numbered, format!("Look at this:\n{text}")] {
+        assert_eq!(irscope(&["fmt", "-"], pasted).text(), irscope(&["fmt", "-"], text).text());
+    }
+}
+
+#[test]
+fn prompts_and_prose() {
+    for (before, after) in [
+        ("$ clang -S -emit-llvm a.c -o -\n; ModuleID = 'a.c'\n", "$ "),
+        ("me@host:~/ir$ cat a.ll\n", "me@host:~/ir$ "),
+        ("% opt -S -passes=sccp a.ll\n", ""),
+        ("PS C:\\ir> type a.ll\n", "PS C:\\ir>"),
+        ("Hi,\n\nwhy isn't @half() folded here? I get %h as \"overdefined.\n\n", "\nThanks\n"),
+        ("", "Is that a bug?"),
+    ] {
+        assert_repaired(format!("{before}{CLEAN}{after}"), &["prose or shell prompt"]);
+    }
+}
+
+#[test]
+fn a_typing_error_is_not_skipped_as_prose() {
+    for wrong in [
+        "defin void @g() {\n  ret void\n}\n",
+        "declar void @g()\n",
+        "taget triple = \"x86_64\"\n",
+        "@g global i32 0\n",
+        "!0 !{}\n",
+        "  store i32 1, ptr null\n",
+        "decl\n",
+    ] {
+        for text in [format!("{wrong}\n{CLEAN}"), format!("{CLEAN}\n{wrong}")] {
+            assert_eq!(irscope(&["fmt", "-"], &text).status, Some(1), "{text}");
+        }
+    }
+}

@@ -2,8 +2,9 @@
 
 use memchr::memmem;
 
-use super::{line_around, lines};
+use super::{from_utf16, line_around, lines};
 use crate::ir::{Diagnostic, Span};
+use crate::text::lex::Lexer;
 use crate::text::parse::{Line, classify};
 
 const FROM_C: &str = "make IR with `clang -S -emit-llvm -O1 -fno-discard-value-names FILE.c -o FILE.ll`";
@@ -11,7 +12,7 @@ const FROM_RUST: &str = "make IR with `rustc --emit=llvm-ir -O --crate-type=lib 
 const FROM_SOURCE: &str =
     "compile the source to IR instead: `clang -S -emit-llvm FILE.c` or `rustc --emit=llvm-ir FILE.rs`";
 
-struct Kind {
+pub(super) struct Kind {
     name: &'static str,
     help: &'static str,
     marks: &'static [&'static [u8]],
@@ -24,14 +25,36 @@ const BINARIES: [Kind; 1] = [Kind {
     marks: &[b"\x1f\x8b", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9"],
 }];
 
-const DIFF: Kind = Kind {
-    name: "a diff",
-    help: "paste one side of it whole, without the `+` and `-` in front",
-    marks: &[b"diff --git ", b"@@ -", b"+define ", b"-define ", b"+  %", b"-  %"],
-};
+/// Known by how a line starts, even among lines of IR.
+const AROUND_IR: [Kind; 3] = [
+    Kind {
+        name: "a diff",
+        help: "paste one side of it whole, without the `+` and `-` in front",
+        marks: &[b"diff --git ", b"@@ -", b"+define ", b"-define ", b"+  %", b"-  %"],
+    },
+    Kind {
+        name: "machine IR from a back end",
+        help: "choose a dump from before instruction selection, or use `clang -S -emit-llvm FILE.c`",
+        marks: &[
+            b"# Machine code for",
+            b"# End machine code",
+            b"Function Live Ins:",
+            b"tracksRegLiveness:",
+            b"bb.0 (%",
+        ],
+    },
+    Kind {
+        name: "the dump of one loop without its function",
+        help: "print the dump again with `-print-module-scope`, which clang takes after `-mllvm`",
+        marks: &[b"; Preheader:", b"; Loop:"],
+    },
+];
+
+const PERMALINK: Kind =
+    Kind { name: "a permalink", help: "open it in a browser, or paste it into the page's editor", marks: &[] };
 
 /// Known by how a line starts, after its indentation. Earlier rows win.
-const LANGUAGES: [Kind; 5] = [
+const LANGUAGES: [Kind; 4] = [
     Kind {
         name: "MLIR",
         help: "lower it to the LLVM dialect, then make IR with `mlir-translate --mlir-to-llvmir FILE.mlir`",
@@ -43,11 +66,6 @@ const LANGUAGES: [Kind; 5] = [
             b"\"builtin.module\"",
             b"\"func.func\"",
         ],
-    },
-    Kind {
-        name: "machine IR from a back end",
-        help: "choose a dump from before instruction selection, or use `clang -S -emit-llvm FILE.c`",
-        marks: &[b"# Machine code for function", b"bb.0"],
     },
     Kind {
         name: "assembly",
@@ -112,7 +130,42 @@ impl Kind {
 
 /// The error for a file that is no text at all.
 pub(in crate::text) fn not_text(bytes: &[u8]) -> Option<Diagnostic> {
-    BINARIES.iter().find(|kind| kind.marks(bytes)).map(|kind| kind.error(Span::NONE))
+    BINARIES.iter().find(|kind| kind.marks(bytes)).map(|kind| kind.error(Span::NONE)).or_else(|| spoilt_bitcode(bytes))
+}
+
+/// A program that takes bitcode for text keeps its ASCII bytes, and turns the others into characters for good.
+fn spoilt_bitcode(bytes: &[u8]) -> Option<Diagnostic> {
+    let head = &bytes[..bytes.len().min(16)];
+    let utf16 = from_utf16(head);
+    let head = String::from_utf8_lossy(utf16.as_deref().unwrap_or(head));
+    let magic: Vec<char> = head.trim_start_matches('\u{feff}').chars().take(4).collect();
+    let (['B', 'C', odd, ..] | [odd, _, '\x17', '\x0b']) = magic[..] else { return None };
+    let saved_as = if utf16.is_some() { "UTF-16" } else { "text" };
+    (!odd.is_ascii()).then(|| {
+        Diagnostic::error(
+            Span::NONE,
+            format!("this is bitcode that was saved as {saved_as}, which has changed its bytes"),
+        )
+        .with_help("write the file again with `-o FILE.bc`, not with PowerShell's `>` or through an editor")
+    })
+}
+
+/// What to say of a text that has IR only in its comments. LLVM reads it as an empty module.
+pub(in crate::text) fn only_comments(text: &[u8]) -> Option<Diagnostic> {
+    if Lexer::new(text).next().is_some() {
+        return None;
+    }
+    let define = memmem::find(text, b"define ").or_else(|| memmem::find(text, b"declare "))?;
+    let span = Span::new(define, define + "define".len());
+    let is_one_line = lines(text).filter(|(_, line)| !line.trim_ascii().is_empty()).count() == 1;
+    let holds_module = text[define..].contains(&b'}') || memmem::find(text, b"ModuleID").is_some();
+    Some(if is_one_line && holds_module {
+        Diagnostic::error(span, "the text has lost its line breaks, so all of it is one comment")
+            .with_help("copy it again with its lines, as from a raw view; a `;` reaches to the end of its line")
+    } else {
+        Diagnostic::warning(span, "every line is a comment, so the module is empty")
+            .with_help("take the `;` off the lines that are IR")
+    })
 }
 
 /// Replaces the errors with their common cause, or adds a hint to the first. Its place stays.
@@ -127,13 +180,16 @@ pub(in crate::text) fn explain(text: &[u8], errors: &mut Vec<Diagnostic>) {
     }
 }
 
-fn other_language(text: &[u8]) -> Option<&'static Kind> {
+pub(super) fn other_language(text: &[u8]) -> Option<&'static Kind> {
     let head = || lines(text).map(|(_, line)| line).filter(|line| !line.trim_ascii().is_empty()).take(LINES_SEARCHED);
-    if head().any(|line| DIFF.marks(line)) {
-        return Some(&DIFF);
+    if let Some(kind) = AROUND_IR.iter().find(|kind| head().any(|line| kind.marks(line))) {
+        return Some(kind);
     }
     if head().any(|line| classify(line) == Line::Entity) {
         return None;
+    }
+    if head().any(|line| memmem::find(line, b"#v1.").is_some() || line.starts_with(b"v1.e")) {
+        return Some(&PERMALINK);
     }
     LANGUAGES.iter().find(|kind| head().any(|line| kind.marks(line.trim_ascii_start())))
 }

@@ -2,12 +2,13 @@
 //! repaired text is the same place in the user's.
 
 mod causes;
+mod margins;
 mod sections;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub(super) use self::causes::{explain, not_text};
+pub(super) use self::causes::{explain, not_text, only_comments};
 pub(super) use self::sections::{choose, dumps, fenced_blocks};
 use super::lex::Lexer;
 use super::token::Token;
@@ -63,6 +64,17 @@ impl Paste<'_> {
         };
         let codes = memchr::memmem::find_iter(&self.text, b"\x1b[").filter_map(code).collect();
         self.blank(codes, "skipped a terminal's colour codes");
+    }
+
+    pub(super) fn blank_margins(&mut self) {
+        self.blank(margins::quote_marks(&self.text), "skipped the `>` that quotes each line");
+        self.blank(margins::line_numbers(&self.text), "skipped the line numbers");
+    }
+
+    pub(super) fn blank_prose(&mut self) {
+        if causes::other_language(&self.text).is_none() {
+            self.keep_only(margins::without_prose(&self.text), "skipped the prose or shell prompt around the IR");
+        }
     }
 
     fn blank(&mut self, parts: Vec<Range<usize>>, message: &str) {
