@@ -112,3 +112,11 @@ impl Members {
         format!("`--member N` chooses one: {}{more}", listed.collect::<Vec<_>>().join(", "))
     }
 }
+
+impl super::Document {
+    /// Whether the input is this module, and not a log or a container that has it among other things.
+    #[doc(hidden)]
+    pub fn is_all_of_input(&self) -> bool {
+        self.dumps.is_empty() && self.members.is_empty() && object::kind(self.input()).is_none()
+    }
+}

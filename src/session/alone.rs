@@ -8,6 +8,7 @@ use crate::ir::Global;
 use crate::protocol::*;
 use crate::render::analysis::At;
 use crate::render::compose::{counted, text};
+use std::rc::Rc;
 
 /// The options without what names another part of the input.
 pub(super) fn options(timeline: &Timeline, function: Global) -> Options {
@@ -36,11 +37,12 @@ pub(super) fn changes(timeline: &Timeline, at: At) -> Result<Notice, String> {
     let function = at.function.ok_or(NO_FUNCTION)?;
     let options = options(timeline, function);
     let document = Document::load(function_text(timeline.document, function), &options).map_err(|it| it.to_string())?;
-    let alone = Timeline::run(&document, &options).map_err(|error| error.message)?;
+    let alone = super::run(Rc::new(document), &options).map_err(|refusal| refusal.text.to_string())?;
+    let document = alone.borrow_owner();
     let kept = document.function_named(&timeline.document.function_name(timeline.document.original(function)));
     let kept = kept.or(document.functions().first().copied()).ok_or(NO_FUNCTION)?;
 
-    let pairs = results(timeline, function).into_iter().zip(results(&alone, kept));
+    let pairs = results(timeline, function).into_iter().zip(alone.with_dependent(|_, alone| results(alone, kept)));
     let changed: Vec<_> = pairs.filter(|((_, here), (_, there))| here != there).collect();
     let opening = text!["The link leaves out the rest of the module. In ", code(timeline.document.label(function))];
     Ok(match changed.first() {

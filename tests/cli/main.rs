@@ -3,6 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+mod output;
+
 use irscope::view::{Link, View};
 use std::{
     fs,

@@ -1,13 +1,13 @@
 //! The input and the output of every command.
 
-use crate::{Failed, Outcome, terminal};
+use crate::{Failed, Outcome, output, terminal};
 use irscope::view::{Diagnostic, Document, Error, Options, Release, Report};
 use serde::Serialize;
 use std::{
     borrow::Cow,
     fmt::Display,
-    fs::{self, File},
-    io::{self, BufWriter, Read, Write},
+    fs::File,
+    io::{self, Read, Write},
     mem::ManuallyDrop,
     path::{Path, PathBuf},
 };
@@ -64,7 +64,13 @@ impl Io {
             io::stdin().take(most).read_to_end(&mut bytes)
         } else {
             File::open(&self.file).and_then(|file| {
-                bytes.reserve_exact(file.metadata()?.len().min(most) as usize);
+                let len = file.metadata()?.len();
+                if len >= most {
+                    let (has, limit) = (len.div_ceil(1 << 20), most >> 20);
+                    let message = format!("unsupported: the input has {has} MB, and the limit is {limit} MB");
+                    return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+                }
+                bytes.reserve_exact(len as usize);
                 file.take(most).read_to_end(&mut bytes)
             })
         };
@@ -123,9 +129,21 @@ impl Io {
         })
     }
 
-    /// Writes the result, byte for byte.
+    /// Writes the result, byte for byte, anywhere but over the input.
     pub fn write(&self, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
-        write_to(self.output.as_deref().unwrap_or(Path::new("-")), produce)
+        if output::is_input(self.output_path(), &self.file) {
+            return self.fail("`-o` names the input, which this result does not hold; give another path");
+        }
+        write_to(self.output_path(), produce)
+    }
+
+    /// Writes the whole module, which may take the place of an input that holds nothing else.
+    pub fn write_module(&self, document: &Document, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+        if document.is_all_of_input() { write_to(self.output_path(), produce) } else { self.write(produce) }
+    }
+
+    fn output_path(&self) -> &Path {
+        self.output.as_deref().unwrap_or(Path::new("-"))
     }
 
     fn file_name(&self) -> Cow<'_, str> {
@@ -139,8 +157,7 @@ impl Io {
 
 /// Writes to a file, or for `-` to standard output.
 pub fn write_to(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
-    let written = if path == Path::new("-") { buffered(io::stdout().lock(), produce) } else { replace(path, produce) };
-    match written {
+    match output::write(path, produce) {
         // The reader has all that it wants, as `head` does.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.map_err(|error| failure(path, "write", &error)),
@@ -150,28 +167,4 @@ pub fn write_to(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<
 fn failure(path: &Path, verb: &str, error: &io::Error) -> Failed {
     terminal::say(format_args!("error: cannot {verb} {}: {error}", path.display()));
     Failed
-}
-
-fn buffered(out: impl Write, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    produce(&mut out)?;
-    out.flush()
-}
-
-/// Writes beside `path` and renames, so that a failure leaves the old file whole.
-fn replace(path: &Path, produce: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe, such as /dev/null, must stay what it is.
-        return buffered(File::create(path)?, produce);
-    }
-    let path = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    // Made like any new file, since a temporary file would be private to its owner.
-    let new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    buffered(new.as_file(), produce)?;
-    new.persist(path)?;
-    Ok(())
 }

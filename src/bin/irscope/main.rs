@@ -2,6 +2,7 @@
 
 mod commands;
 mod io;
+mod output;
 mod terminal;
 
 use clap::Parser;

@@ -22,5 +22,5 @@ pub fn run(Args { io, no_use_list_order }: Args) -> Outcome {
     }
     let document = io.load(&options)?;
     let file = io.accept(document.to_bitcode(&options))?;
-    io.write(|out| out.write_all(&file))
+    io.write_module(&document, |out| out.write_all(&file))
 }

@@ -11,5 +11,5 @@ pub struct Args {
 pub fn run(Args { io }: Args) -> Outcome {
     let document = io.load(&io.options())?;
     io.show(&document.omissions());
-    io.write(|out| document.print(out))
+    io.write_module(&document, |out| document.print(out))
 }

@@ -37,5 +37,5 @@ pub fn run(Args { passes, io, limits, .. }: Args) -> Outcome {
         io.accept(document.optimize_with(pass, limits.settings()))?;
     }
     io.show(&document.omissions());
-    io.write(|out| document.print(out))
+    io.write_module(&document, |out| document.print(out))
 }
