@@ -42,6 +42,7 @@ need_test_tools() {
   need_node
   need_llvm
   need_browser
+  need_firefox
   need_python_tools
 }
 

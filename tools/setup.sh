@@ -125,6 +125,18 @@ need_browser() {
   fi
 }
 
+find_firefox() {
+  command -v firefox-esr || command -v firefox || command -v /Applications/Firefox.app/Contents/MacOS/firefox
+}
+
+# Sets FIREFOX.
+need_firefox() {
+  [[ -n ${FIREFOX:-} ]] && return
+  find_firefox >/dev/null || apt_install firefox-esr || conda_install firefox ||
+    die "the tests need Firefox: install it and set FIREFOX to its path"
+  FIREFOX=$(find_firefox) && export FIREFOX
+}
+
 # Sphinx for the embedding recipe's test, and the linters of Python and shell code.
 need_python_tools() {
   cmp -s tools/requirements.txt "$TOOLS/python/installed" && return
