@@ -39,6 +39,14 @@ test("a paste is repaired with a warning, unless Strict is on", async ({ app, pa
   await expect(app.line("Look at this:")).toBeVisible();
 });
 
+test("IR that is quoted, numbered and introduced is solved in place, and a loop's dump is named", async ({ app }) => {
+  const lines = folding(42).trimEnd().split("\n");
+  await app.paste(`You wrote:\n${lines.map((line, index) => `> ${index + 1}  ${line}\n`).join("")}`);
+  await expect(app.note("> 2    %answer =")).toHaveText("42");
+  await app.paste("; Preheader:\nentry:\n  br label %loop\n\n; Loop:\nloop:\n  br label %loop\n");
+  await expect(app.page.locator(".problem")).toContainText("-print-module-scope");
+});
+
 test("one of several pass dumps can be picked", async ({ app, page }) => {
   const dump = (pass: string, answer: number) => `; *** IR Dump After ${pass} on f ***\n${folding(answer)}`;
   await app.paste(dump("SROAPass", 42) + dump("GVNPass", 7));
