@@ -30,13 +30,13 @@ pub mod view {
     pub use crate::api::lattice::{LatticeRow, LatticeTable};
     pub use crate::api::opt::Pass;
     pub use crate::api::trace::{Step, Trace};
-    pub use crate::api::why::{Explanation, Reason};
+    pub use crate::api::why::{Explanation, Fact, Reason, Remedy};
     pub use crate::document::{Diagnostic, Document, Error, Place, Report};
+    pub use crate::explain::Root;
     pub use crate::protocol::{Comparison, FuncSpec, Options, Profile, Release, Severity, View};
     pub use crate::session::link::{Link, LinkError};
     pub use crate::views::bitcode::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
     pub use crate::views::bitcode::{DifferenceGroup, DifferenceKind, DifferencePlace, DifferenceSide, Differences};
-    pub use crate::views::sccp::Root;
 
     #[doc(hidden)]
     pub mod command {

@@ -5,6 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::document::{Document, Error, Report};
+use crate::explain::facts::Node;
+use crate::explain::outcome::node_text;
 use crate::ir::{Global, Type, Value, ValueMap};
 use crate::passes::sccp::{Cell, State};
 use crate::protocol::Options;
@@ -143,32 +145,9 @@ impl Writer<'_> {
 
     fn value(&mut self, kind: &'static str, index: usize, cell: Cell) {
         let Solved { document, module, known, .. } = self.solved;
-        let fields: Vec<String> = cell.fields(module).map(|field| self.state(known.state(field))).collect();
-        let is_struct = module.types.is_struct(cell.whole_type(module));
-        let state = if is_struct { format!("{{{}}}", fields.join("; ")) } else { fields.concat() };
+        let state = node_text(&mut self.printer, module, known, Node::Cell(cell));
         self.row(kind, index, document.label(cell.value), state).may_differ =
             cell.value.as_inst().and_then(|inst| known.doubts.get(&inst)).map(ToString::to_string);
-    }
-
-    fn state(&mut self, state: State) -> String {
-        let mut typed = |word: &str, constant| {
-            self.printer.typed_operand(constant);
-            format!("{word} {}", self.printer.take())
-        };
-        match (state, self.solved.known.lattice.range(state)) {
-            (State::Range { or_undef, .. }, Some(range)) => {
-                let [lower, upper] = [range.lower(), range.upper()].map(|bound| {
-                    bound.write_signed(&mut self.printer.out);
-                    self.printer.take()
-                });
-                format!("range i{} [{lower}, {upper}){}", range.width(), if or_undef { " or undef" } else { "" })
-            }
-            (State::Constant(constant), _) => typed("constant", constant),
-            (State::NotConstant(constant), _) => typed("notconstant", constant),
-            (State::Unknown, _) => "unknown".to_owned(),
-            (State::Undef, _) => "undef".to_owned(),
-            _ => "overdefined".to_owned(),
-        }
     }
 
     fn row(

@@ -8,5 +8,7 @@ pub mod ids;
 pub mod lattice;
 mod link;
 pub mod opt;
+mod question;
+mod reduce;
 pub mod trace;
 pub mod why;

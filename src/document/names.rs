@@ -76,13 +76,15 @@ impl Document {
     /// A test for the entity with this key, which is quick to turn down those of other functions.
     pub(crate) fn has_key<'a>(&'a self, key: &'a str) -> impl Fn(Entity) -> bool + 'a {
         let local = key.rmatch_indices(":%").find_map(|(end, _)| self.function_named(&key[..end]));
-        move |entity| self.scope_of(entity) == local && self.key(entity) == key
+        let plain = canonical(key);
+        move |entity| self.scope_of(entity) == local && [key, &plain].contains(&&*self.key(entity))
     }
 
     /// A defined function, by its name with or without the `@`, quoted or not.
     pub(crate) fn function_named(&self, name: &str) -> Option<Global> {
         let bare = name.strip_prefix('@').unwrap_or(name);
-        let by_label = || self.functions().iter().copied().find(|&function| self.label(function)[1..] == *bare);
+        let label = canonical(&format!("@{bare}"));
+        let by_label = || self.functions().iter().copied().find(|&function| self.label(function) == label);
         self.module.find_global(bare.as_bytes()).or_else(by_label).filter(|&global| self.is_defined(global))
     }
 
@@ -99,7 +101,7 @@ impl Document {
     }
 
     /// The number of each unnamed value; for an instruction without a result, its position in its block.
-    fn numbers(&self) -> &ValueMap<u32> {
+    pub(crate) fn numbers(&self) -> &ValueMap<u32> {
         self.numbers.get_or_init(|| {
             let (module, mut numbers) = (&self.module, ValueMap::default());
             self.count_on(module.all_globals().map(Value::from), &mut numbers);
@@ -160,6 +162,22 @@ pub(crate) fn named(text: impl ToString, subject: impl Into<Entity>) -> Piece {
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'$')
+}
+
+/// Spells each quoted name in a text as a label does. LLVM prints `@"a$b"` for what it also reads as `@a$b`.
+pub(crate) fn canonical(written: &str) -> String {
+    let (mut done, mut rest) = (String::new(), written);
+    while let Some((before, quoted)) = rest.split_once('"')
+        && let Some((name, after)) = quoted.split_once('"')
+    {
+        done += before;
+        match done.pop() {
+            Some(sigil @ ('@' | '%')) => done += &identifier(sigil, &crate::text::unescape(name.as_bytes())),
+            last => done += &format!("{}\"{name}\"", String::from_iter(last)),
+        }
+        rest = after;
+    }
+    done + rest
 }
 
 fn identifier(sigil: char, name: &[u8]) -> String {

@@ -2,7 +2,7 @@
 
 use super::{Document, Entity};
 use crate::ir::debug_info::{DiField, Fields};
-use crate::ir::{Global, Md, MdKind, Module, NodeKind, Value, ValueKind};
+use crate::ir::{Global, Inst, Md, MdKind, Module, NodeKind, Value, ValueKind};
 use rustc_hash::FxHashMap;
 
 impl Document {
@@ -24,6 +24,11 @@ impl Document {
         let name = name.or_else(|| string(module, variable.or(own)?, DiField::Name));
         let place = [own, variable].into_iter().flatten().find_map(|node| place(module, node));
         [name, place].into_iter().flatten().reduce(|name, place| format!("{name}, {place}"))
+    }
+
+    /// The `file:line` that an instruction was compiled from.
+    pub(crate) fn source_place(&self, inst: Inst) -> Option<String> {
+        place(&self.module, self.module[inst].debug_loc?)
     }
 
     /// The Rust or C++ name of a global.

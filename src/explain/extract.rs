@@ -70,7 +70,7 @@ fn expose(symbol: &mut Symbol) {
     }
 }
 
-fn make_declaration(module: &mut Module, global: Global) {
+pub(super) fn make_declaration(module: &mut Module, global: Global) {
     module.truncate_operands(global, 0);
     let data = &mut module[global];
     data.attachments.clear();

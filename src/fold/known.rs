@@ -11,7 +11,7 @@ use crate::num::{Float, Int, Sign};
 
 /// The bits that are zero, and those that are one, in every lane.
 #[derive(Clone)]
-pub(super) struct Bits {
+pub struct Bits {
     pub zeros: Int,
     pub ones: Int,
 }
@@ -56,7 +56,7 @@ impl Bits {
         Bits { zeros: least.not().and(&known), ones: least.and(&known) }
     }
 
-    fn binary(&self, op: BinaryOp, other: Bits) -> Option<Bits> {
+    pub fn binary(&self, op: BinaryOp, other: Bits) -> Option<Bits> {
         Some(match op {
             BinaryOp::And => self.and(&other),
             BinaryOp::Or => self.or(&other),
@@ -72,7 +72,7 @@ impl Bits {
     }
 
     /// For an operation that moves bits without mixing them.
-    fn moved(&self, operation: impl Fn(&Int) -> Int) -> Bits {
+    pub fn moved(&self, operation: impl Fn(&Int) -> Int) -> Bits {
         Bits { zeros: operation(&self.max()).not(), ones: operation(&self.ones) }
     }
 }

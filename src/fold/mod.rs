@@ -27,6 +27,7 @@ use smallvec::SmallVec;
 pub use call::{call, call_with_library_of, can_fold_call};
 pub use constants::{int_const, is_guaranteed_not_undef_or_poison, is_interposable, null_is_defined};
 pub use expr::expr;
+pub use known::Bits;
 pub use ranges::to_range;
 pub use simplify::simplify_binary;
 

@@ -338,6 +338,15 @@ impl Module {
         (0..operands.len()).filter_map(move |i| operands[if reversed { operands.len() - 1 - i } else { i }].as_block())
     }
 
+    /// The value by which a block's terminator chooses among several successors.
+    pub fn branch_condition(&self, block: Block) -> Option<Value> {
+        let last = self.last_inst(block)?;
+        match (self[last].op, self.operands(last)) {
+            (Op::Br | Op::Switch, &[condition, _, _, ..]) | (Op::IndirectBr, &[condition, ..]) => Some(condition),
+            _ => None,
+        }
+    }
+
     /// Each case of a `switch`: its value and its target.
     pub fn cases(&self, switch: Inst) -> impl DoubleEndedIterator<Item = (Value, Block)> + '_ {
         self.operands(switch)[2..].chunks_exact(2).filter_map(|case| Some((case[0], case[1].as_block()?)))

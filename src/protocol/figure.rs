@@ -12,6 +12,7 @@ pub enum Figure {
     Lattice(LatticePath),
     /// A chain of causes, from the thing asked about down to the root.
     Causes(Vec<Cause>),
+    Remedies(Remedies),
     Bytes(Bytes),
     /// Shares of a whole, largest first.
     Bars(Vec<Bar>),
@@ -143,8 +144,20 @@ pub struct Cause {
     pub line: Option<u32>,
     /// The name and `file:line` in the program's source.
     pub origin: Option<String>,
-    /// What would change the outcome.
-    pub advice: Option<Text>,
+    /// The tighter result that holds here, and that LLVM does not find.
+    pub loss: Option<Text>,
+    /// A chain for each other input that matters.
+    pub branches: Vec<Vec<Cause>>,
+}
+
+/// The edits that have been found to improve a subject. [`Export::Remedy`](super::Export::Remedy) makes one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Remedies {
+    pub subject: Subject,
+    pub found: Vec<Text>,
+    /// If not, [`Request::Remedies`](super::Request::Remedies) goes on with the search.
+    pub done: bool,
 }
 
 /// A window on a file.

@@ -92,6 +92,8 @@ pub enum Request {
     SubjectAt { cursor: Cursor, position: Position },
     /// The nearest step after or before the cursor's that touches `subject`. Gives [`Response::Step`].
     Touching { cursor: Cursor, subject: Subject, forward: bool },
+    /// Tries one more edit that may improve the cursor's selection. Gives [`Response::Remedies`].
+    Remedies { cursor: Cursor },
     /// The next step that touches a line, going round at the end. Gives [`Response::Step`].
     RunToLine { cursor: Cursor, line: u32 },
     /// The defined functions whose name, mangled or not, contains `search`, the best match first. Gives
@@ -116,6 +118,7 @@ pub enum Response {
     Graph(Graph),
     Subject(Option<Selection>),
     Step(Option<u32>),
+    Remedies(Option<Remedies>),
     Functions {
         total: u32,
         entries: Vec<FunctionEntry>,
@@ -152,6 +155,8 @@ pub enum Export {
     Promoted,
     /// The cursor's function and what it needs.
     Function,
-    /// The same with a `RUN:` line, for a bug report.
+    /// A test for a bug report: the same with a `RUN:` line, or in the solver's views what the selection rests on.
     Reproducer,
+    /// The module with one of the [`Remedies`] of the cursor's selection, by its index.
+    Remedy(u32),
 }

@@ -89,7 +89,7 @@ pub struct Options {
     pub compare: Option<Comparison>,
     /// Keep to this function, named with or without its `@`.
     pub function: Option<String>,
-    /// Arguments to fix before solving, each like `@f:%x=7`.
+    /// Arguments, loads, calls and variables to fix before solving, each like `@f:%x=7` or `@g=7`.
     pub pins: Vec<String>,
     /// Have IPSCCP specialize functions, with these settings.
     pub specialize: Option<FuncSpec>,

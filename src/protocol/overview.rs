@@ -1,6 +1,6 @@
 //! What holds for a whole run: its problems, its length and its phases.
 
-use super::{Cursor, Export, Extent, Options, Text};
+use super::{Cursor, Export, Extent, Options, Subject, Text};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -92,10 +92,13 @@ pub enum Action {
     Configure(Options),
     /// Open this file as a new input, leaving a way back.
     Open(Export),
+    /// Make this file the text, as an edit that can be undone.
+    Apply(Export),
+    Select(Subject),
     Download(Download),
     /// Put this file on the clipboard.
     Copy(Export),
-    /// Ask for a constant or a range, and add `ARGUMENT=ANSWER` to [`Options::pins`]. It holds `@f:%x`.
+    /// Ask for a constant or a range, and add `KEY=ANSWER` to [`Options::pins`]. It holds a key like `@f:%x`.
     Pin(String),
     /// Ask for a function, and set [`Options::function`].
     PickFunction,

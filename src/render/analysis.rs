@@ -97,6 +97,16 @@ pub(crate) trait Analysis {
         None
     }
 
+    /// Goes on with the search for edits that improve the selection.
+    fn remedies(&self, _at: At) -> Option<Remedies> {
+        None
+    }
+
+    /// A file that the view makes in its own way, or the sentence that says why it cannot.
+    fn export(&self, _at: At, _export: &Export) -> Option<Result<Vec<u8>, String>> {
+        None
+    }
+
     /// The module after the view's pass, as text.
     fn rewritten(&self) -> Option<String> {
         None

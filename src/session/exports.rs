@@ -21,7 +21,7 @@ pub(super) fn downloads(timeline: &Timeline) -> Vec<Download> {
     [
         (rewrites, "Module after the pass", "after.ll", Export::Rewritten),
         (whole && modern, "Bitcode", "module.bc", Export::Bitcode),
-        (has_function && modern, "Reproducer for this function", "reproducer.ll", Export::Reproducer),
+        (has_function && modern, "Reproducer", "reproducer.ll", Export::Reproducer),
     ]
     .into_iter()
     .filter(|&(offered, ..)| offered)
@@ -64,7 +64,11 @@ impl Session {
 
 fn make(timeline: &Timeline, export: &Export, at: At) -> Result<Vec<u8>, String> {
     let document = timeline.document;
+    if let Some(file) = timeline.analysis.export(at, export) {
+        return file;
+    }
     match export {
+        Export::Remedy(_) => Err("The selection has no such remedy.".to_owned()),
         Export::Tsv(query) => table_files::tsv(timeline, at, query),
         Export::Json(query) => table_files::json(timeline, at, query),
         Export::Rewritten => rewritten(timeline),

@@ -183,6 +183,7 @@ fn answer(timeline: &Timeline, search: &mut tables::Search, request: Request) ->
             let step = timeline.at(cursor).step;
             Response::Step(document.entity(subject).and_then(|entity| timeline.touching(entity, step, forward)))
         }
+        Request::Remedies { cursor } => Response::Remedies(timeline.analysis.remedies(timeline.at(cursor))),
         Request::RunToLine { cursor, line } => Response::Step(timeline.run_to_line(line, cursor.step)),
         Request::Functions { search, start, count } => tables::functions(timeline, &search, start, count),
         Request::ChangesAlone { cursor } => {

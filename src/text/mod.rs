@@ -9,6 +9,7 @@ mod stream;
 mod token;
 
 use self::repair::Paste;
+pub use self::token::unescape;
 use crate::ir::{Diagnostic, Dialect, Module, ReleaseChoice, Span, limits, verify};
 use crate::upgrade;
 

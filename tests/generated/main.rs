@@ -4,6 +4,7 @@
 //! `IRSCOPE_PROGRAMS=20000` runs more than the usual number, `IRSCOPE_SEED` says where to start, and
 //! `IRSCOPE_KEEP=FOLDER` saves every module there. With `IRSCOPE_LLVM23=LIBRARY` the judge is that library of LLVM 23.
 
+mod explanations;
 mod folds;
 mod literals;
 mod programs;

@@ -63,7 +63,9 @@ fn a_bad_pin_says_what_is_wrong() {
     for (pin, problem) in [
         ("7", "has the form @f:%x=7"),
         ("@nobody:%x=1", "no function @nobody"),
-        ("@twice:%r=1", "%r is not an argument of @twice, which has %v"),
+        ("@twice:%r=1", "only arguments, loads, calls and global variables can be pinned"),
+        ("@twice:%w=1", "@twice has no value %w; its arguments are %v"),
+        ("@nothing=1", "or @g=7 for a global variable of the module"),
         ("@twice:%v=many", "expected an integer"),
         ("@twice:%v=4294967296", "does not fit in i32"),
         ("@twice:%v=[3, 3)", "the range is empty"),

@@ -1,6 +1,7 @@
 //! The page's protocol, driven as the page drives it.
 
 mod bool_to_int;
+mod diff;
 mod links;
 mod seeking;
 mod session;

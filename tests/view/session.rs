@@ -134,11 +134,19 @@ fn text_that_only_llvm_3_9_reads_offers_that_profile() {
 
 #[test]
 fn a_reproducer_holds_one_function_and_a_run_line() {
-    let page = Page::open(MODULE, options(View::Sccp));
+    let page = Page::open(MODULE, options(View::BoolToInt));
     let text = String::from_utf8(page.session.export(&Export::Reproducer, at(0)).unwrap()).unwrap();
-    assert!(text.starts_with("; RUN: opt -S -passes=sccp < %s\n"), "{text}");
+    assert!(text.starts_with("; RUN: opt -S -ppc-bool-ret-to-int < %s\n"), "{text}");
     assert!(text.contains("@count(i32 %step) {") && text.contains("@limit = ") && !text.contains("%kept"), "{text}");
     assert_eq!(Page::open(text, Options::default()).overview.notices, []);
+}
+
+#[test]
+fn without_a_selection_the_solver_reproduces_the_result() {
+    let page = Page::open(MODULE, options(View::Sccp));
+    let text = String::from_utf8(page.session.export(&Export::Reproducer, at(0)).unwrap()).unwrap();
+    assert!(text.starts_with("; RUN: opt -S -passes=sccp < %s | FileCheck %s\n"), "{text}");
+    assert!(text.contains("; The result of @count ends as overdefined."), "{text}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 // Generated from src/protocol by `./x protocol`. Do not edit.
 
-export type Action = { "Configure": Options } | { "Open": Export } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction";
+export type Action = { "Configure": Options } | { "Open": Export } | { "Apply": Export } | { "Select": Subject } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction";
 
 export type Annotation = {
 /**
@@ -68,9 +68,13 @@ export type Cause = { text: Text, subject: Subject | null, step: number | null, 
  */
 origin: string | null,
 /**
- * What would change the outcome.
+ * The tighter result that holds here, and that LLVM does not find.
  */
-advice: Text | null, };
+loss: Text | null,
+/**
+ * A chain for each other input that matters.
+ */
+branches: Array<Array<Cause>>, };
 
 export type Column = { title: string, width: Width, };
 
@@ -108,11 +112,11 @@ export type Download = { label: string, file_name: string, export: Export, };
 
 export type DumpEntry = { title: string, line: number, };
 
-export type Export = "Input" | "Source" | { "Tsv": TableQuery } | { "Json": TableQuery } | "Rewritten" | "Bitcode" | "Promoted" | "Function" | "Reproducer";
+export type Export = "Input" | "Source" | { "Tsv": TableQuery } | { "Json": TableQuery } | "Rewritten" | "Bitcode" | "Promoted" | "Function" | "Reproducer" | { "Remedy": number };
 
 export type Extent = { start: Position, end: Position, };
 
-export type Figure = { "Graph": GraphState } | { "Shuffle": Shuffle } | { "Lattice": LatticePath } | { "Causes": Array<Cause> } | { "Bytes": Bytes } | { "Bars": Array<Bar> };
+export type Figure = { "Graph": GraphState } | { "Shuffle": Shuffle } | { "Lattice": LatticePath } | { "Causes": Array<Cause> } | { "Remedies": Remedies } | { "Bytes": Bytes } | { "Bars": Array<Bar> };
 
 export type Frame = { step: number,
 /**
@@ -307,7 +311,7 @@ compare: Comparison | null,
  */
 function: string | null,
 /**
- * Arguments to fix before solving, each like `@f:%x=7`.
+ * Arguments, loads, calls and variables to fix before solving, each like `@f:%x=7` or `@g=7`.
  */
 pins: Array<string>,
 /**
@@ -401,9 +405,15 @@ export type Profile = "llvm22" | "llvm3.9" | "dxil" | "llvm23";
 
 export type Release = 22 | 23;
 
-export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, hide_debug: boolean, } } | { "ChangesAlone": { cursor: Cursor, } } | { "Try": { options: Options, } };
+export type Remedies = { subject: Subject, found: Array<Text>,
+/**
+ * If not, [`Request::Remedies`](super::Request::Remedies) goes on with the search.
+ */
+done: boolean, };
 
-export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Notice": Notice } | "Accepted" | { "Refused": string };
+export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "Remedies": { cursor: Cursor, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, hide_debug: boolean, } } | { "ChangesAlone": { cursor: Cursor, } } | { "Try": { options: Options, } };
+
+export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Remedies": Remedies | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Notice": Notice } | "Accepted" | { "Refused": string };
 
 export type Role = "Plain" | "Code" | { "Name": Subject } | { "Step": number } | { "Line": number } | { "Term": number };
 

@@ -39,12 +39,18 @@ pub(crate) fn count_promotable(module: &Module, function: Global) -> usize {
     slots(module, function).count()
 }
 
+/// Whether an instruction is a slot that can be promoted as it stands.
+pub(crate) fn is_promotable(module: &Module, inst: Inst) -> bool {
+    let entry = module.function_of(inst).map(|function| module.function(function).blocks[0]);
+    module[inst].block == entry && AllocaInfo::new(module, inst).is_some()
+}
+
 fn slots(module: &Module, function: Global) -> impl Iterator<Item = AllocaInfo> {
     let entry = module.function(function).blocks.first().into_iter().flat_map(|&entry| module.block_insts(entry));
     entry.filter_map(|inst| AllocaInfo::new(module, inst))
 }
 
-fn promote_function(module: &mut Module, function: Global) {
+pub(crate) fn promote_function(module: &mut Module, function: Global) {
     let mut round: Vec<AllocaInfo> = slots(module, function).collect();
     if round.is_empty() {
         return;

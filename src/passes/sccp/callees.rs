@@ -4,7 +4,7 @@ use crate::ir::{BinaryOp, Inst, Module, Op, intrinsics};
 use crate::num::Range;
 
 #[derive(Clone, Copy)]
-pub(super) enum Intrinsic {
+pub(crate) enum Intrinsic {
     Assume,
     Lifetime,
     /// Another that only states a fact, so that an address given to it does not escape.
@@ -33,7 +33,7 @@ fn poison_flag(args: &[Range]) -> bool {
 
 impl Intrinsic {
     /// The intrinsic that a plain `call` calls.
-    pub(super) fn called_by(module: &Module, inst: Inst) -> Option<Intrinsic> {
+    pub(crate) fn called_by(module: &Module, inst: Inst) -> Option<Intrinsic> {
         if !matches!(module[inst].op, Op::Call(_)) {
             return None;
         }

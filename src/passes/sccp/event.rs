@@ -36,7 +36,7 @@ pub(crate) type Inputs = [Option<Cell>; 2];
 pub(crate) enum Rule {
     /// An argument of a function whose callers are not all seen. Only its attributes say anything.
     Parameter,
-    /// An argument that the user has fixed.
+    /// The user has fixed it.
     Pinned,
     /// An argument takes in what a call passes.
     Passed,
@@ -155,4 +155,11 @@ pub(crate) struct Event {
     /// The worklists after the event.
     pub insts: Version,
     pub blocks: Version,
+}
+
+impl Event {
+    /// Whether it is a step of a trace that keeps to one function, or to none.
+    pub(crate) fn is_traced(&self, only: Option<Global>) -> bool {
+        only.is_none() || self.function == only || matches!(self.what, What::FixedPoint(_))
+    }
 }

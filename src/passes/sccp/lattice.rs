@@ -43,6 +43,16 @@ impl State {
         matches!(self, State::Unknown | State::Undef)
     }
 
+    /// Whether two states are equal but for how often they have grown.
+    pub(crate) fn says_the_same(self, other: State) -> bool {
+        match (self, other) {
+            (State::Range { id, or_undef, .. }, State::Range { id: twin, or_undef: also, .. }) => {
+                (id, or_undef) == (twin, also)
+            }
+            _ => self == other,
+        }
+    }
+
     fn is_range_or_undef(self) -> bool {
         matches!(self, State::Range { or_undef: true, .. })
     }
@@ -93,7 +103,7 @@ impl Lattice {
 
     /// The range, unless an undef could escape it. One that stands beside a single element becomes
     /// that element.
-    pub(super) fn strict_range(&self, state: State) -> Option<&Range> {
+    pub(crate) fn strict_range(&self, state: State) -> Option<&Range> {
         self.range(state)
             .filter(|range| !state.is_range_or_undef() || range.single_element().is_some())
     }

@@ -30,6 +30,8 @@ pub(crate) mod tracking;
 mod transfer;
 mod worklist;
 
+pub(crate) use self::callees::Intrinsic;
+pub(crate) use self::promises::has_promise;
 pub(crate) use self::event::{Cell, Change, Event, Inputs, Rule, What};
 pub(crate) use self::lattice::{Lattice, State};
 pub(crate) use self::predicates::{Guard, Predicate};

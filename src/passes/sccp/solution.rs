@@ -94,7 +94,7 @@ impl Solution {
     }
 
     /// The one value of type `ty` that the state names.
-    pub(super) fn constant(&self, module: &mut Module, state: State, ty: Type) -> Option<Value> {
+    pub(crate) fn constant(&self, module: &mut Module, state: State, ty: Type) -> Option<Value> {
         match state {
             State::Constant(constant) => Some(constant),
             _ => self.lattice.integer(state).map(|int| fold::int_const(module, ty, int.clone())),

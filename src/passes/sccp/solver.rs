@@ -21,12 +21,14 @@ use crate::ir::{Arg, Block, Global, Inst, Module, Op, Type, Value, ValueKind, Va
 use crate::num::Range;
 use crate::trace::Observer;
 
-/// An argument that is fixed before solving, whatever is passed to it.
+/// A cell that is fixed before solving, whatever its rule gives.
+#[derive(Clone)]
 pub(crate) struct Pin {
-    pub arg: Arg,
+    pub cell: Cell,
     pub value: Pinned,
 }
 
+#[derive(Clone)]
 pub(crate) enum Pinned {
     Constant(Value),
     Range(Range),
@@ -41,7 +43,7 @@ pub(crate) struct Solver<'a, O> {
     /// The function being solved, if it is solved alone.
     pub(super) single_function: Option<Global>,
     pub(super) request: Request,
-    pub(super) pins: FxHashMap<Arg, State>,
+    pub(super) pins: FxHashMap<Cell, State>,
     /// The states of constant operands that have been read.
     literals: ValueMap<Option<State>>,
     /// Instructions that read a value without having it as an operand, in the order in which they
@@ -153,20 +155,20 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         destroyed
     }
 
-    fn pin(&mut self, Pin { arg, value }: Pin) {
+    fn pin(&mut self, Pin { cell, value }: Pin) {
         let state = match value {
             Pinned::Range(range) => self.solution.lattice.of_range(range, false),
             Pinned::Constant(constant) => {
-                self.renamer.fixed.push(arg.into());
+                self.renamer.fixed.push(cell.value);
                 // A global's uses decide what is called and what is tracked, so they have to be
                 // real.
-                if constant.as_global().is_some() {
-                    self.module.replace_all_uses(arg.into(), constant);
+                if constant.as_global().is_some() && !cell.contents {
+                    self.module.replace_all_uses(cell.value, constant);
                 }
                 self.solution.lattice.of_constant(self.module, constant, false)
             }
         };
-        self.pins.insert(arg, state);
+        self.pins.insert(cell, state);
     }
 
     pub(super) fn rank_blocks(&mut self, function: Global) {
@@ -196,7 +198,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.mark_entry_executable(function);
         for position in 0..self.module.function(function).args.len() {
             let arg = self.module.function(function).args[position];
-            if !self.pins.contains_key(&arg) {
+            if !self.pins.contains_key(&Cell::of(arg)) {
                 let promised =
                     promises::arg_attribute_state(self.module, &mut self.solution.lattice, arg);
                 for cell in Cell::of(arg).fields(self.module) {
@@ -436,7 +438,12 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
 
     /// Every change of a state comes through here, so that no user misses it.
     #[inline]
-    fn apply(&mut self, change: Change) {
+    fn apply(&mut self, mut change: Change) {
+        if !self.pins.is_empty()
+            && let Some(&new) = self.pins.get(&change.cell)
+        {
+            change = Change { new, rule: Rule::Pinned, inputs: [None; 2], widened: false, ..change };
+        }
         if change.new == change.old {
             return;
         }
@@ -460,7 +467,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.emit(What::Enter(function));
         for position in 0..self.module.function(function).args.len() {
             let arg = self.module.function(function).args[position];
-            if let Some(&state) = self.pins.get(&arg) {
+            if let Some(&state) = self.pins.get(&Cell::of(arg)) {
                 self.set(Cell::of(arg), state, Rule::Pinned, [None; 2]);
             }
         }

@@ -68,6 +68,20 @@ impl Clone for Snippets {
 }
 
 impl Snippets {
+    /// For a module that was made from `before`, and is to be read beside it.
+    pub fn continuing(before: &Module, after: &Module) -> Snippets {
+        Snippets(Cell::new((Slots::continuing(before, after), TypeTexts::default())))
+    }
+
+    /// Has values without a name go by these numbers. They must be all that there are in their functions.
+    pub fn set_numbers(&self, numbers: impl IntoIterator<Item = (Value, u32)>) {
+        let (mut slots, type_texts) = self.0.take();
+        for (value, number) in numbers {
+            slots.set(value, number);
+        }
+        self.0.set((slots, type_texts));
+    }
+
     /// What `print` prints, cut to `limit` bytes and an ellipsis if it is longer.
     pub fn text(&self, module: &Module, limit: usize, print: impl FnOnce(&mut Printer)) -> String {
         let (slots, type_texts) = self.0.take();

@@ -40,6 +40,17 @@ impl Slots {
         Slots { values: ValueMap::default(), structs: Some(structs.into()), shared: Some(shared.into()) }
     }
 
+    /// For a module that was made from `before`: attribute groups and nodes keep the numbers that they have there.
+    pub fn continuing(before: &Module, after: &Module) -> Slots {
+        let mut shared = Shared::new(before);
+        shared.add_module(after);
+        Slots { shared: Some(shared.into()), ..Slots::default() }
+    }
+
+    pub fn set(&mut self, value: Value, number: u32) {
+        self.values[value] = Some(number);
+    }
+
     /// For a second printer, which numbers the values of its own functions.
     pub fn for_twin(&self) -> Slots {
         Slots { values: ValueMap::default(), structs: self.structs.clone(), shared: self.shared.clone() }
@@ -98,23 +109,28 @@ impl Slots {
 impl Shared {
     #[inline(never)]
     fn new(module: &Module) -> Self {
-        let mut shared = Self { group_numbers: vec![None; module.attributes.set_count()], ..Self::default() };
-        shared.node_numbers.resize(module.metadata.iter().len());
+        let mut shared = Self::default();
+        shared.add_module(module);
+        shared
+    }
+
+    fn add_module(&mut self, module: &Module) {
+        self.group_numbers.resize(module.attributes.set_count(), None);
+        self.node_numbers.resize(module.metadata.iter().len());
         for &global in module.variables.iter().chain(&module.ifuncs) {
-            shared.add_attachments(module, &module[global].attachments);
-            shared.add_group(module[global].as_variable().map(|variable| variable.attrs).unwrap_or_default());
+            self.add_attachments(module, &module[global].attachments);
+            self.add_group(module[global].as_variable().map(|variable| variable.attrs).unwrap_or_default());
         }
         for &node in module.named_metadata.iter().flat_map(|named| &named.nodes) {
-            shared.add_node(module, node);
+            self.add_node(module, node);
         }
         for &function in &module.functions {
-            shared.add_group(module.attributes.function(module.function(function).attrs));
+            self.add_group(module.attributes.function(module.function(function).attrs));
         }
         for &function in &module.functions {
-            shared.add_attachments(module, &module[function].attachments);
-            module.function_insts(function).for_each(|inst| shared.add_inst(module, inst));
+            self.add_attachments(module, &module[function].attachments);
+            module.function_insts(function).for_each(|inst| self.add_inst(module, inst));
         }
-        shared
     }
 
     fn add_inst(&mut self, module: &Module, inst: Inst) {

@@ -1,6 +1,5 @@
 //! The SCCP and IPSCCP views, and the answer to "why?".
 
-mod causes;
 mod clones;
 mod graph;
 mod history;
@@ -10,23 +9,19 @@ mod panels;
 mod pins;
 pub mod recording;
 mod rewrite;
-mod roots;
 mod sentences;
 pub mod solved;
 mod specialized;
 mod standing;
 mod what_if;
-mod why;
+pub mod why;
 mod why_not;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub(crate) use self::clones::document_for;
-pub use self::roots::Root;
-use self::{
-    causes::Link, listing::Listing, recording::Recording, rewrite::Rewrite, sentences::Narrator, what_if::WhatIf,
-};
+use self::{listing::Listing, recording::Recording, rewrite::Rewrite, sentences::Narrator, what_if::WhatIf};
 use crate::document::{Document, Entity};
 use crate::ir::{Diagnostic, Global};
 use crate::num::Sign;
@@ -49,7 +44,7 @@ struct SccpView<'d> {
     by_default: OnceCell<Option<solved::Solved<'d>>>,
     // Stepping mostly stays in one function, with one selection.
     last_listing: RefCell<Option<Rc<Listing>>>,
-    last_chain: RefCell<Option<(Entity, Rc<[Link]>)>>,
+    inquiry: why::Inquiry,
 }
 
 pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
@@ -61,7 +56,7 @@ pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         rewrite: OnceCell::new(),
         by_default: OnceCell::new(),
         last_listing: RefCell::default(),
-        last_chain: RefCell::default(),
+        inquiry: why::Inquiry::default(),
         run,
     }))
 }
@@ -83,15 +78,6 @@ impl<'d> SccpView<'d> {
         let mut last = self.last_listing.borrow_mut();
         last.take_if(|listing| listing.function != function);
         last.get_or_insert_with(|| Rc::new(Listing::new(&self.run.solved, function))).clone()
-    }
-
-    fn chain(&self, entity: Entity) -> Rc<[Link]> {
-        let is_traced = self.run.only.is_none() || self.run.solved.document.function_of(entity) == self.run.only;
-        let mut last = self.last_chain.borrow_mut();
-        last.take_if(|(asked, _)| *asked != entity);
-        last.get_or_insert_with(|| (entity, if is_traced { self.run.chain(entity).into() } else { Rc::default() }))
-            .1
-            .clone()
     }
 
     /// Starts a phase wherever `key` changes. `None` if that makes too many.
@@ -193,11 +179,8 @@ impl Analysis for SccpView<'_> {
 
     fn offers(&self, entity: Entity) -> Vec<Offer> {
         let document = self.run.solved.document;
-        let is_pinnable = |&arg: &_| {
-            document.copied_from(arg).is_none() && pins::is_pinnable(&document.module, document.module.type_of(arg))
-        };
-        let Some(arg) = entity.value().and_then(|value| value.as_arg()).filter(is_pinnable) else { return Vec::new() };
-        let is_its_pin = |pin: &String| pins::split(document, pin).is_ok_and(|(pinned, _)| pinned == arg);
+        let Some(cell) = entity.value().and_then(|value| pins::pinnable(document, value)) else { return Vec::new() };
+        let is_its_pin = |pin: &String| pins::split(document, pin).is_ok_and(|(pinned, _)| pinned == cell);
         let unpin = self.options.pins.iter().any(is_its_pin).then(|| Offer {
             label: "Unpin".to_owned(),
             action: Action::change(&self.options, |options| options.pins.retain(|pin| !is_its_pin(pin))),
@@ -210,6 +193,18 @@ impl Analysis for SccpView<'_> {
     fn graph(&self, key: u32) -> Option<Graph> {
         let document = self.run.solved.document;
         Some(graph::draw(document, document.function_by_id(key)?))
+    }
+
+    fn remedies(&self, at: At) -> Option<Remedies> {
+        self.seek_remedies(at)
+    }
+
+    fn export(&self, at: At, export: &Export) -> Option<Result<Vec<u8>, String>> {
+        match *export {
+            Export::Remedy(index) => self.remedied(at, index).map(Ok),
+            Export::Reproducer => Some(self.reproducer(at)),
+            _ => None,
+        }
     }
 
     fn rewritten(&self) -> Option<String> {

@@ -20,13 +20,12 @@ pub(super) const REWRITE: PanelId = 3;
 const PINS: PanelId = 4;
 const INST_WORKLIST: PanelId = 5;
 const BLOCK_WORKLIST: PanelId = 6;
-const WHY: PanelId = 7;
+pub(super) const WHY: PanelId = 7;
 const COPIES: PanelId = 8;
 /// The first of one for each field.
 const HISTORY: PanelId = 9;
 
-/// The most links of a chain on the page, copies of a value, and fields of a struct whose history is drawn.
-const MAX_LINKS: usize = 200;
+/// The most copies of a value, and fields of a struct whose history is drawn.
 const MAX_COPIES: usize = 12;
 const MAX_HISTORIES: usize = 4;
 
@@ -45,7 +44,7 @@ impl SccpView<'_> {
         }
         if let Some(selection) = at.selection {
             panels.extend(self.verdict_panel(selection));
-            panels.extend(self.why_panel(at, selection));
+            panels.extend(self.why_panels(at, selection));
             panels.extend(selection.value().into_iter().flat_map(|value| self.value_panels(at, value)));
         }
         panels
@@ -252,23 +251,6 @@ impl SccpView<'_> {
                 .slot(Slot::Side)
                 .caption((rows == 0).then_some("Empty."))
         })
-    }
-
-    fn why_panel(&self, at: At, selection: Entity) -> Option<Panel> {
-        let chain = self.chain(selection);
-        let (&last, before) = chain.split_last()?;
-        let (root, advice) = self.run.root(last);
-        let mut causes: Vec<Cause> =
-            before.iter().take(MAX_LINKS).map(|&link| self.run.cause(link, sign(at))).collect();
-        if before.len() > MAX_LINKS {
-            causes.push(Cause {
-                text: text![before.len() - MAX_LINKS, " more links, which ", code("irscope why"), " lists."],
-                ..Cause::default()
-            });
-        }
-        causes.push(Cause { advice, ..self.run.cause(last, sign(at)) });
-        let panel = Panel::figure(WHY, "Why", Figure::Causes(causes)).slot(Slot::Detail);
-        Some(panel.caption(text!["How it ends, and why. The root: ", root.describe(), "."]))
     }
 
     /// The history of a selected value, and what branches say about it.

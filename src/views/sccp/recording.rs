@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::solved::Solved;
-use crate::document::Document;
+use crate::document::{Document, Entity};
 use crate::ir::{Block, Diagnostic, Global};
 use crate::passes::sccp::{Cell, Change, Event, State, What, Worklists};
 use crate::protocol::Options;
@@ -36,7 +36,7 @@ impl Observer<Event> for Recorder {
     const ACTIVE: bool = true;
 
     fn emit(&mut self, event: Event) -> Step {
-        if self.only.is_none() || event.function == self.only || matches!(event.what, What::FixedPoint(_)) {
+        if event.is_traced(self.only) {
             return self.log.emit(event);
         }
         if let What::Change(change) = event.what {
@@ -88,6 +88,20 @@ impl<'d> Recording<'d> {
             What::Change(change) => Some(change),
             _ => None,
         }
+    }
+
+    /// What a step is about.
+    pub fn entity(&self, step: Step) -> Option<Entity> {
+        Some(match self.log.get(step)?.what {
+            What::Change(change) => self.solved.entity(change.cell.value),
+            What::Enter(function) => self.solved.module.function(function).blocks[0].into(),
+            What::Edge { from, to, .. } => Entity::Edge(from, to),
+            What::Visit(block) => block.into(),
+            What::Revisit(inst) => self.solved.entity(inst),
+            What::FixedPoint(function) => function?.into(),
+            What::Clone { clone: function, .. } | What::Abandon(function) => function.into(),
+            What::Redirect { call, .. } | What::Promote { call, .. } => call.into(),
+        })
     }
 
     /// The last step shows the result, even of a trace that was cut.

@@ -3,7 +3,7 @@
 use super::recording::Recording;
 use super::solved::Solved;
 use crate::document::names::code;
-use crate::ir::{Block, Flags, Global, Inst, Keyword, Op, Value};
+use crate::ir::{Block, Flags, Global, Inst, Keyword, Op};
 use crate::num::Sign;
 use crate::passes::sccp::{Cell, Change, Event, MAX_PHI_OPERANDS, Rule, Scope, State, What, tracking};
 use crate::protocol::{Level, Role, Text};
@@ -130,10 +130,10 @@ impl Narrator<'_> {
     /// What decides where a block goes on.
     pub fn branch(self, from: Block) -> Text {
         let solved = &self.run.solved;
-        let Some(condition) = solved.condition(from) else {
+        let Some(condition) = solved.module.branch_condition(from) else {
             return match solved.module.last_inst(from).map(|last| solved.module[last].op) {
                 Some(Op::Br | Op::Switch) | None => text!["the branch is unconditional"],
-                Some(op) => text!["the solver cannot tell where ", code(op.name()), " goes on"],
+                Some(op) => text!["the solver takes every edge of an executable ", code(op.name())],
             };
         };
         let cell = Cell::of(condition);
@@ -158,7 +158,7 @@ impl Narrator<'_> {
         let Solved { document, module, .. } = &self.run.solved;
         let [first, second] = change.inputs.map(|input| input.map(|cell| self.operand(cell)));
         let operands = || text![first.clone(), second.clone().map(|second| text![" and ", second])];
-        let operation = || event.at.map(|inst| self.operation(inst));
+        let operation = || event.at.map(|inst| self.run.solved.operation(inst));
         let visitor = || event.at.and_then(|inst| module.function_of(inst)).map(|function| document.name(function));
         let (given_up, also) = (change.new == State::Overdefined, (change.old != State::Unknown).then_some("also "));
         match change.rule {
@@ -172,7 +172,7 @@ impl Narrator<'_> {
             Rule::Returned => text!["it ", also, "returns ", first],
             Rule::CallResult | Rule::Field => text!["it takes ", first],
             Rule::OpaqueCall if given_up => {
-                text!["the solver does not look into ", event.at.map(|call| self.callee(call))]
+                text!["the solver does not look into ", event.at.map(|call| self.run.solved.callee(call))]
             }
             Rule::OpaqueCall => text!["the attributes or metadata of the call promise that much"],
             Rule::Initializer => text!["that is its initializer, and all stores to it can be seen"],
@@ -188,14 +188,15 @@ impl Narrator<'_> {
             Rule::StackSlot => text!["it is the address of a stack slot"],
             Rule::NonNullOffset => text!["it is an offset from ", first, " that cannot wrap"],
             Rule::Fold => text![operation(), " of ", operands(), " folds to that"],
-            Rule::NoFold => text![operation(), " cannot be folded with ", operands()],
-            Rule::Arithmetic if given_up => text![operation(), " of ", operands(), " may give any value"],
+            Rule::NoFold => text!["the solver does not fold ", operation(), " with ", operands()],
+            Rule::Arithmetic if given_up => text!["the rule for ", operation(), " finds no bound from ", operands()],
             Rule::Arithmetic => text!["it is the ", operation(), " of ", operands()],
-            Rule::Overflow => {
-                text![operation(), " of ", operands(), if given_up { " may overflow" } else { " cannot overflow" }]
-            }
+            Rule::Overflow => match given_up {
+                true => text!["the solver cannot rule out that ", operation(), " of ", operands(), " overflows"],
+                false => text![operation(), " of ", operands(), " cannot overflow"],
+            },
             Rule::VScale => text!["the function's ", code("vscale_range"), ", or its lack, allows no more"],
-            Rule::Compare if given_up => text![operation(), " of ", operands(), " can come out either way"],
+            Rule::Compare if given_up => text!["the solver does not decide ", operation(), " for ", operands()],
             Rule::Compare => text!["that is the only outcome of ", operation(), " for ", operands()],
             Rule::SelectOne => text!["the condition ", second, " selects ", first],
             Rule::SelectEither => text!["the condition is not constant, so it covers both ", operands()],
@@ -249,7 +250,7 @@ impl Narrator<'_> {
             text![name, state, from]
         };
         let (live, all) = (feasible.clone().count(), module.operands(phi).len());
-        let waiting = (live < all).then(|| format!(", with {live} of its {all} edges feasible"));
+        let waiting = (live < all).then(|| format!(", with {live} of its {all} edges feasible so far"));
         match change.inputs.map(|input| input.map(arrival)) {
             [decisive, Some(rival)] => text!["the phi merges ", decisive, " with ", rival, waiting],
             [decisive, None] => text!["the phi takes ", decisive, waiting],
@@ -261,17 +262,19 @@ impl Narrator<'_> {
         let Some(predicate) = solved.predicate(change.cell.value) else { return Text::default() };
         let is_comparison = predicate.condition != predicate.original && !predicate.is_non_null_bundle();
         let test = predicate.condition.as_inst().zip(bound).filter(|_| is_comparison);
-        let test = test.map(|(test, bound)| text![" (", self.operation(test), " with ", bound, ")"]);
+        let test = test.map(|(test, bound)| text![" (", self.run.solved.operation(test), " with ", bound, ")"]);
         let effect = match change.inputs[0].map(|cell| self.before(cell)) {
             Some(state) if solved.same(state, change.new) => ", which adds nothing to ",
             _ => ", and that predicate narrows ",
         };
         text!["there ", solved.guard(predicate), test, effect, source]
     }
+}
 
+impl Solved<'_> {
     /// `add nsw`, `icmp slt`, or the intrinsic that is called.
-    fn operation(self, inst: Inst) -> Text {
-        let module = &self.run.solved.module;
+    pub fn operation(&self, inst: Inst) -> Text {
+        let module = &self.module;
         let (op, flags) = (module[inst].op, module[inst].flags);
         let detail = match op {
             Op::ICmp(predicate) => format!(" {}", predicate.name()),
@@ -292,23 +295,12 @@ impl Narrator<'_> {
         text![code(format!("{}{detail}", op.name()))]
     }
 
-    fn callee(self, call: Inst) -> Text {
-        let Solved { document, module, .. } = &self.run.solved;
+    fn callee(&self, call: Inst) -> Text {
+        let Solved { document, module, .. } = self;
         match module.callee(call) {
             Some(callee) if callee.as_global().is_some() => text![document.name(callee)],
             Some(callee) if callee.is_constant() => text!["inline assembly or a computed callee"],
             _ => text!["an indirect call"],
-        }
-    }
-}
-
-impl Solved<'_> {
-    /// The value by which a block's terminator chooses.
-    pub fn condition(&self, block: Block) -> Option<Value> {
-        let last = self.module.last_inst(block)?;
-        match (self.module[last].op, self.module.operands(last)) {
-            (Op::Br | Op::Switch, &[condition, _, _, ..]) | (Op::IndirectBr, &[condition, ..]) => Some(condition),
-            _ => None,
         }
     }
 

@@ -86,17 +86,22 @@ impl<'d> Solved<'d> {
         let document = self.document;
         let is_field = self.module.types.is_struct(cell.whole_type(&self.module));
         let is_result = cell.value.as_global().is_some_and(|global| document.is_defined(global));
-        let scope = self.predicate(cell.value).map(|predicate| match predicate.guard.edge() {
-            Some((from, to)) if document.module.predecessors(to).nth(1).is_some() => text![" on ", self.edge(from, to)],
-            Some((_, to)) => text![" in ", document.name(to)],
-            None => text![" after the assume"],
-        });
         text![
             is_field.then(|| format!("field {} of ", cell.field)),
             is_result.then_some("the result of "),
             document.name(self.entity(cell.value)),
-            scope
+            self.place_of_copy(cell.value).map(|place| text![" ", place])
         ]
+    }
+
+    /// Where a value holds, if it is a copy: `in %then`.
+    pub fn place_of_copy(&self, value: Value) -> Option<Text> {
+        let document = self.document;
+        self.predicate(value).map(|predicate| match predicate.guard.edge() {
+            Some((from, to)) if document.module.predecessors(to).nth(1).is_some() => text!["on ", self.edge(from, to)],
+            Some((_, to)) => text!["in ", document.name(to)],
+            None => text!["after the assume"],
+        })
     }
 
     /// The name of a value as a whole, also of a struct.
@@ -210,7 +215,7 @@ pub(super) fn integer(int: &Int, sign: Sign) -> String {
 }
 
 /// A range that wraps in this reading is told by what it leaves out.
-fn describe(range: &Range, sign: Sign) -> (&'static str, String) {
+pub(super) fn describe(range: &Range, sign: Sign) -> (&'static str, String) {
     let half_open = |range: &Range| {
         let (first, last) = range.bounds(sign);
         let roomy = if sign == Sign::Signed { last.sext(range.width() + 1) } else { last.zext(range.width() + 1) };

@@ -1,4 +1,4 @@
-; One value for each kind of root. A `why` comment gives the function, the subject, the root and words of the advice.
+; One value for each kind of root. The `why` comments are as in `../why/final-states.ll`.
 
 @exported = global i32 0
 @mode = internal global i32 3
@@ -9,7 +9,7 @@
 declare i32 @input()
 declare void @keep(ptr)
 
-; why @taken %x argument: The address of @taken is taken on line 7
+; why @taken %x argument: @taken is used on line 7 other than by a direct call
 define internal i32 @taken(i32 %x) {
   ret i32 %x
 }
@@ -18,7 +18,7 @@ define weak i32 @replaceable() {
   ret i32 1
 }
 
-; why @scale %v different-constants: Pin the argument
+; why @scale %v different-constants: it is passed 2 by the call in @main on line 64 and 3
 ; why @scale %slow constant:
 ; why @scale %d constant:
 ; why @scale %entry->%slow constant:
@@ -41,16 +41,16 @@ define internal i32 @unused(i32 %x) {
   ret i32 %x
 }
 
-; why @main %sum argument: @main is not internal
-; why @main %in callee: @input is only declared
+; why @main %sum argument: @main can be called from outside the module
+; why @main %in callee: @input, which has no body
 ; why @main %one callee: may be replaced when linking
-; why @main %indirect callee: Only direct calls
-; why @main %e memory: other modules may write to it
+; why @main %indirect callee: follows only direct ones
+; why @main %e memory: can be written from outside the module
 ; why @main %t memory: only scalars are tracked
-; why @main %l memory: @leaked is used on line 72
-; why @main %s memory: %slot is a stack slot
+; why @main %l memory: @leaked, which is used on line 72
+; why @main %s memory: the stack slot %slot
 ; why @main %slot address:
-; why @main %u undef: Give the operand a value
+; why @main %u undef: in place of undef
 ; why @main %either different-constants:
 ; why @main %i widening: may grow only
 ; why @main %done widening:

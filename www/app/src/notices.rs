@@ -129,14 +129,18 @@ pub fn Toasts() -> impl IntoView {
         }
     });
     let toast = move |toast: Option<Toast>| {
+        let undo =
+            (toast == Some(Toast::Edited)).then(|| button("Undo", "button small").on(move || session.undo_edit()));
         let (icon, message) = match toast {
             None => return ().into_any(),
             Some(Toast::Done(message)) => ("info", message),
+            Some(Toast::Edited) => ("info", "The text is now the module with that edit.".to_owned()),
             Some(Toast::Failed(message)) => ("warning", message),
         };
         view! {
             <div class="toast" data-icon=icon>
                 <p>{message}</p>
+                {undo}
                 {icon_button("Dismiss", "close").on(move || session.toast.set(None))}
             </div>
         }

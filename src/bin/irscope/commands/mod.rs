@@ -9,6 +9,7 @@ mod ids;
 mod lattice;
 mod link;
 pub mod opt;
+mod reduce;
 mod specialize;
 mod trace;
 mod why;
@@ -27,6 +28,8 @@ pub enum Command {
     Lattice(lattice::Args),
     /// Explain why a value, block or edge ends in its state
     Why(why::Args),
+    /// Print a small module, as a test for LLVM, in which a value ends in the same state for the same reason
+    Reduce(reduce::Args),
     /// Print the steps that the playground shows, one per line
     Trace(trace::Args),
     /// Run passes and print the module, as `opt -S` does
@@ -50,6 +53,7 @@ impl Command {
             Command::Ids(args) => ids::run(args),
             Command::Lattice(args) => lattice::run(args),
             Command::Why(args) => why::run(args),
+            Command::Reduce(args) => reduce::run(args),
             Command::Trace(args) => trace::run(args),
             Command::Opt(args) => opt::run(args),
             Command::As(args) => assemble::run(args),
@@ -88,7 +92,7 @@ impl Enumerator {
 /// The flag of the commands that solve.
 #[derive(clap::Args)]
 pub struct Pins {
-    /// Fix an argument to a constant or a range before solving
+    /// Fix an argument, a load, a call or a global (@G=VALUE) to a constant or a range before solving
     #[arg(long = "pin", value_name = "@F:%X=VALUE")]
     pub pins: Vec<String>,
 }

@@ -190,7 +190,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 self.module.call_args(call)[position],
             );
             let is_struct = self.module.types.is_struct(self.module[formal].ty);
-            if self.pins.contains_key(&formal)
+            if self.pins.contains_key(&Cell::of(formal))
                 || !is_struct && self.solution.state(Cell::of(formal)) == State::Overdefined
             {
                 continue;

@@ -1,4 +1,4 @@
-//! Asks what to pin an argument to.
+//! Asks what to pin a value to.
 
 use crate::session::session;
 use crate::widgets::boolean;

@@ -37,7 +37,7 @@ pub fn FigureView(
             Figure::Shuffle(_) => shuffle::view(part!(Figure::Shuffle)).into_any(),
             Figure::Lattice(_) => lattice::view(part!(Figure::Lattice), unsigned, on_seek, on_unsigned).into_any(),
             Figure::Bytes(_) => bytes::view(part!(Figure::Bytes)).into_any(),
-            Figure::Causes(_) | Figure::Bars(_) => ().into_any(),
+            Figure::Causes(_) | Figure::Remedies(_) | Figure::Bars(_) => ().into_any(),
         }
     }
 }

@@ -34,6 +34,11 @@ extern "C" {
     pub async fn until_shown();
     /// Shows a reading of an input that is not UTF-8 text.
     pub async fn show(text: &Blob);
+    /// Makes a file the text, as one edit. Gives whether it did, which it does not if the text has changed meanwhile.
+    pub async fn replace(text: &Blob) -> JsValue;
+    /// Undoes the last `replace`, unless the text has changed since.
+    #[wasm_bindgen(js_name = takeBack)]
+    pub fn take_back() -> bool;
     #[wasm_bindgen(js_name = input)]
     async fn input_js() -> JsValue;
     #[wasm_bindgen(js_name = draftBody)]

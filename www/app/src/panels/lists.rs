@@ -1,8 +1,8 @@
-//! Bodies that are running text: paragraphs, a chain of causes, and shares of a whole.
+//! Bodies that are running text: paragraphs, causes, remedies, and shares of a whole.
 
 use crate::protocol::{Bar, Body, Cause, Figure, Role};
 use crate::text::{link, rich};
-use crate::widgets::{count, percent};
+use crate::widgets::{count, keyed, percent};
 use leptos::prelude::*;
 
 pub fn draw(body: &Body) -> AnyView {
@@ -10,9 +10,8 @@ pub fn draw(body: &Body) -> AnyView {
         Body::Prose(paragraphs) => {
             paragraphs.iter().map(|text| view! { <p class="prose">{rich(text)}</p> }).collect_view().into_any()
         }
-        Body::Figure(Figure::Causes(causes)) => {
-            view! { <ol class="causes">{causes.iter().map(cause).collect_view()}</ol> }.into_any()
-        }
+        Body::Figure(Figure::Causes(causes)) => chain(causes),
+        Body::Figure(Figure::Remedies(remedies)) => super::remedies::draw(remedies),
         Body::Figure(Figure::Bars(bars)) => {
             view! { <ul class="shares">{bars.iter().map(bar).collect_view()}</ul> }.into_any()
         }
@@ -20,16 +19,35 @@ pub fn draw(body: &Body) -> AnyView {
     }
 }
 
+fn chain(causes: &[Cause]) -> AnyView {
+    view! { <ol class="causes">{causes.iter().map(cause).collect_view()}</ol> }.into_any()
+}
+
+/// A chain for another input. It is drawn when it is first unfolded, since a tree may have many.
+fn branch(causes: &[Cause]) -> AnyView {
+    let (causes, opened) = (causes.to_vec(), RwSignal::new(false));
+    let lead = causes.first().map(|first| first.text.to_string()).unwrap_or_default();
+    let lead = lead.split_once(": ").map_or(lead.as_str(), |(claim, _)| claim).to_owned();
+    view! {
+        <details class="branch" on:toggle=move |_| opened.set(true)>
+            <summary>{lead}</summary>
+            {keyed(move || opened.get(), move |opened| opened.then(|| chain(&causes)).into_any())}
+        </details>
+    }
+    .into_any()
+}
+
 fn cause(cause: &Cause) -> AnyView {
     view! {
         <li>
             <p>{rich(&cause.text)}</p>
+            {cause.loss.as_ref().map(|loss| view! { <p class="loss" data-icon="warning"><span><b>"Lost here. "</b>{rich(loss)}</span></p> })}
             <p class="where">
                 {cause.step.map(|step| link(format!("step {}", count(step)), Role::Step(step)))}
                 {cause.line.map(|line| link(format!("line {line}"), Role::Line(line)))}
                 {cause.origin.clone().map(|origin| view! { <span>{origin}</span> })}
             </p>
-            {cause.advice.as_ref().map(|advice| view! { <p class="advice" data-icon="bulb"><span>{rich(advice)}</span></p> })}
+            {cause.branches.iter().map(|causes| branch(causes)).collect_view()}
         </li>
     }
     .into_any()

@@ -2,6 +2,7 @@
 
 mod columns;
 mod lists;
+mod remedies;
 mod rows;
 mod scroll;
 mod table;
@@ -41,7 +42,7 @@ impl Kind {
     fn of(body: &Body) -> Kind {
         match body {
             Body::Table(_) => Kind::Table,
-            Body::Prose(_) | Body::Figure(Figure::Causes(_) | Figure::Bars(_)) => Kind::List,
+            Body::Prose(_) | Body::Figure(Figure::Causes(_) | Figure::Remedies(_) | Figure::Bars(_)) => Kind::List,
             Body::Figure(Figure::Graph(_)) => Kind::Graph,
             Body::Figure(_) => Kind::Figure,
         }

@@ -17,6 +17,8 @@ impl Session {
                 self.trace_only(true);
                 self.dialog.set(Some(Dialog::Functions));
             }
+            Action::Apply(export) => self.with_export(export, move |file| spawn_local(self.apply(file))),
+            Action::Select(subject) => self.select(subject),
             Action::Download(download) => self.download(download),
             Action::Copy(export) => self.copy_export(export),
             Action::Open(export) => self.with_export(export, move |file| {
@@ -24,6 +26,19 @@ impl Session {
                 (options.dump, options.member) = (None, None);
                 self.open_own(&self.file_name("new.ll"), &file, options);
             }),
+        }
+    }
+
+    async fn apply(self, text: Blob) {
+        if editor::replace(&text).await.is_truthy() {
+            self.toast.set(Some(Toast::Edited));
+        }
+    }
+
+    pub fn undo_edit(self) {
+        self.toast.set(None);
+        if !editor::take_back() {
+            self.fail("The text has changed since. The editor’s own undo goes back step by step.");
         }
     }
 

@@ -3,7 +3,7 @@
 //! Every edit is saved as a draft at once, and anything that takes its place starts a new draft, so it destroys
 //! nothing. What names a part of the input (pins, the traced function, the dump, the step) goes with it.
 
-use super::{Reveal, Session};
+use super::{Reveal, Session, Toast};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
 use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, View};
@@ -126,6 +126,7 @@ impl Session {
 
     pub(super) fn open(self, name: &str, file: &Blob, Settings { options, bookmark }: Settings) {
         self.inputs.write_value().changes += 1;
+        self.drop_offer_to_undo();
         editor::open(file);
         let reveal = match &bookmark {
             Bookmark { selection: Some(_), .. } => Reveal::Selection,
@@ -154,7 +155,14 @@ impl Session {
         self.run_and_save(way);
     }
 
+    fn drop_offer_to_undo(self) {
+        if self.toast.get_untracked() == Some(Toast::Edited) {
+            self.toast.set(None);
+        }
+    }
+
     pub fn edited(self) {
+        self.drop_offer_to_undo();
         // Edited bitcode is text.
         if let Some(stem) = self.name.get_untracked().strip_suffix(".bc") {
             self.name.set(format!("{stem}.ll"));

@@ -35,6 +35,8 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Toast {
     Done(String),
+    /// A button has changed the text. It stays until the next edit, and offers to undo this one.
+    Edited,
     Failed(String),
 }
 
@@ -287,7 +289,7 @@ impl Session {
         match self.toast.get_untracked() {
             Some(Toast::Failed(earlier)) if !earlier.contains(&message) => self.fail(format!("{earlier} {message}")),
             Some(Toast::Failed(_)) => {}
-            Some(Toast::Done(_)) | None => self.fail(message),
+            Some(Toast::Done(_) | Toast::Edited) | None => self.fail(message),
         }
     }
 

@@ -1,6 +1,6 @@
 // The source pane: CodeMirror, and the input that it stands for.
 
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { search, searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Extension, type StateEffect, Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, hoverTooltip, keymap, lineNumbers, placeholder } from "@codemirror/view";
@@ -11,7 +11,7 @@ import { notesAtEdge } from "./edge.ts";
 import { explain } from "./keywords.ts";
 import { foldedLines, lessonFold } from "./lesson-fold.ts";
 import * as mark from "./marks.ts";
-import { pastedLink, replacesText } from "./pastes.ts";
+import { pastedLink, replacesText, REWRITE } from "./pastes.ts";
 import * as sight from "./sight.ts";
 import { syntax } from "./syntax.ts";
 import { fromBlob, toBlob } from "./text.ts";
@@ -33,6 +33,8 @@ let waiting = true;
 let shown = 0;
 let showing = Promise.resolve();
 const pending: StateEffect<unknown>[] = [];
+/** The text on both sides of the last `replace`. */
+let replaced: { before: Text; after: Text } | undefined;
 let filterTimer: ReturnType<typeof setTimeout> | undefined;
 
 // CodeMirror writes a <style> element into a document, which the Content-Security-Policy forbids. In a shadow root it
@@ -115,7 +117,9 @@ function extensions(): Extension {
     EditorView.updateListener.of((update) => {
       if (update.docChanged) {
         original = undefined;
-        emit(waiting || replacesText(update) ? "Replaced" : "Edited");
+        const isUndone =
+          replaced !== undefined && [replaced.before, replaced.after].some((it) => it.eq(update.state.doc));
+        emit(waiting || (replacesText(update) && !isUndone) ? "Replaced" : "Edited");
         waiting = false;
         clearTimeout(filterTimer);
         filterTimer = setTimeout(() => void refilter(), 600);
@@ -162,6 +166,7 @@ function flush(): void {
 
 function setText(doc: Text): void {
   pending.length = 0;
+  replaced = undefined;
   view.setState(EditorState.create({ doc, extensions: extensions() }));
   view.scrollDOM.scrollTo(0, 0);
   emit("Scrolled");
@@ -200,6 +205,29 @@ export function open(file: Blob): void {
     const head = new Uint8Array(await file.slice(0, 64).arrayBuffer());
     if (turn === shown && !head.includes(0)) await show(file, true);
   })().catch(() => undefined);
+}
+
+/** Makes `text` the document in one edit, which the editor's own undo takes back too. */
+export async function replace(text: Blob): Promise<boolean> {
+  const before = view.state.doc;
+  const after = await fromBlob(text, false);
+  if (before !== view.state.doc) return false;
+  rewrite(after);
+  replaced = { before, after: view.state.doc };
+  return true;
+}
+
+export function takeBack(): boolean {
+  if (replaced?.after !== view.state.doc) return false;
+  rewrite(replaced.before);
+  replaced = undefined;
+  return true;
+}
+
+function rewrite(insert: Text): void {
+  flush();
+  const changes = { from: 0, to: view.state.doc.length, insert };
+  view.dispatch({ changes, userEvent: REWRITE, annotations: isolateHistory.of("full") });
 }
 
 /** Waits for the text of the last `open`. If the file cannot be read, the engine says so. */

@@ -8,8 +8,12 @@ const FEW = 20;
 /** An address with a permalink's fragment, or the fragment alone. */
 const LINK = /^\s*(?:\S*#)?v\d+\.[\w-]{16}\S*\s*$/;
 
+/** The user event of an edit that prints the same module anew. */
+export const REWRITE = "rewrite";
+
 /** Whether next to nothing is left of the text before. */
-export function replacesText({ changes, startState }: ViewUpdate): boolean {
+export function replacesText({ changes, startState, transactions }: ViewUpdate): boolean {
+  if (transactions.some((transaction) => transaction.isUserEvent(REWRITE))) return false;
   let deleted = 0;
   changes.iterChangedRanges((from, to) => (deleted += to - from));
   return deleted > FEW && deleted >= 0.9 * startState.doc.length;
