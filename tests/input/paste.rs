@@ -181,6 +181,8 @@ fn prompts_and_prose() {
         ("PS C:\\ir> type a.ll\n", "PS C:\\ir>"),
         ("Hi,\n\nwhy isn't @half() folded here? I get %h as \"overdefined.\n\n", "\nThanks\n"),
         ("", "Is that a bug?"),
+        ("output:\n", "1 warning generated.\n"),
+        ("see below\n", ""),
     ] {
         assert_repaired(format!("{before}{CLEAN}{after}"), &["prose or shell prompt"]);
     }
@@ -196,6 +198,8 @@ fn a_typing_error_is_not_skipped_as_prose() {
         "!0 !{}\n",
         "  store i32 1, ptr null\n",
         "decl\n",
+        "attributes #\n",
+        "uselistorder_bb @f, %none, { 1, 0 }\n",
     ] {
         for text in [format!("{wrong}\n{CLEAN}"), format!("{CLEAN}\n{wrong}")] {
             assert_eq!(irscope(&["fmt", "-"], &text).status, Some(1), "{text}");

@@ -69,13 +69,17 @@ pub(super) fn without_prose(text: &[u8]) -> Range<usize> {
         kept.start = first;
     }
     let ends_ir = |line: &[u8]| classify(line) == Line::Entity || line.trim_ascii_start().starts_with(b"}");
-    if let Some((start, last)) = lines(text).filter(|(_, line)| ends_ir(line)).last() {
-        let after = &text[start + last.len()..];
-        // A definition may go on over several lines, but not like this.
+    let from_end = || text.split_inclusive(|&byte| byte == b'\n').rev();
+    if let Some(last) = from_end().find(|line| ends_ir(line)) {
+        let end = text.len() - from_end().take_while(|line| !ends_ir(line)).map(<[u8]>::len).sum::<usize>();
+        let after = &text[end..];
+        // A definition may go on over several lines, unless it is closed or what follows is set apart.
+        let last = last.trim_ascii();
+        let is_closed = matches!(last, [.., b'}'] | [b'!', .., b')']);
         let next = lines(after).next().map_or(&[][..], |(_, line)| line.trim_ascii());
         let is_apart = next.first().is_none_or(u8::is_ascii_uppercase) || is_prompt(next);
-        if is_apart && !last.trim_ascii_end().ends_with(b"{") && is_prose(after) {
-            kept.end = start + last.len();
+        if (is_closed || is_apart) && !last.ends_with(b"{") && is_prose(after) {
+            kept.end = end;
         }
     }
     kept
@@ -89,7 +93,7 @@ fn is_prose(text: &[u8]) -> bool {
             has_prose = true;
         } else if may_be_ir(line) {
             return false;
-        } else if line.first().is_some_and(u8::is_ascii_uppercase) || words(line).count() >= 3 {
+        } else if line[0].is_ascii_uppercase() || line.ends_with(b":") || words(line).count() > 1 {
             has_prose = true;
         }
     }
@@ -105,7 +109,7 @@ fn is_prompt(line: &[u8]) -> bool {
     let ends_prompt = |word: &[u8]| {
         let is_windows = word.ends_with(b">") && word.contains(&b'\\');
         word.ends_with(b"$")
-            || word.ends_with(b"#")
+            || matches!(word, [_, .., b'#'])
             || ["%", "❯", "➜"].iter().any(|it| word == it.as_bytes())
             || is_windows
     };
@@ -124,6 +128,9 @@ fn may_be_ir(line: &[u8]) -> bool {
     let is_instruction = classify(line) == Line::Statement && words(line).any(is_type);
     (starts_with_name && (line.contains(&b'=') || words(line).any(is_type) || line.contains(&b'{')))
         || is_instruction
+        || ["uselistorder", "attributes", "target ", "source_filename"]
+            .iter()
+            .any(|word| line.starts_with(word.as_bytes()))
         || [&b"= \""[..], b"= {"].iter().any(|mark| memmem::find(line, mark).is_some())
         || (!line[0].is_ascii_uppercase() && words(line).zip(words(line).skip(1)).any(is_typed_name))
 }
