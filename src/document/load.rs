@@ -1,7 +1,10 @@
 //! Loading bitcode: its disassembly takes the place of the text, and the module's spans point into that.
 
+use std::cell::OnceCell;
+
 use rustc_hash::FxHashMap;
 
+use super::file_ids::FileIds;
 use super::members::{Member, Members};
 use crate::bitcode::{self, ErrorKind, Summary};
 use crate::ir::{Diagnostic, Dialect, Global, Module, ReleaseChoice, Span, TypeData, Value, ValueMap, limits};
@@ -15,6 +18,7 @@ pub(crate) struct Reading {
     /// What its IDs stand for, or why it is no module.
     pub tables: Result<bitcode::Tables, bitcode::Error>,
     pub summary: Option<Summary>,
+    pub file_ids: OnceCell<FileIds>,
 }
 
 pub(super) struct Binary {
@@ -65,7 +69,7 @@ pub(super) fn bitcode(input: &[u8], file_name: &str, options: &Options) -> Optio
             (Err(error), None)
         }
     };
-    binary.reading = Some(Reading { member: member.clone(), tables, summary });
+    binary.reading = Some(Reading { member: member.clone(), tables, summary, file_ids: OnceCell::new() });
     Some(binary)
 }
 

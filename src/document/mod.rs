@@ -8,6 +8,7 @@ pub mod clip;
 mod clones;
 mod diagnostic;
 mod entity;
+mod file_ids;
 mod lines;
 mod load;
 pub mod members;
@@ -44,12 +45,16 @@ pub struct Document {
     /// The dialect that would read the input, if it has errors in this one.
     pub(crate) other_dialect: Option<Dialect>,
     clones: Option<Box<clones::Clones>>,
+    /// A bitcode file that the bitcode view shows beside this one.
+    pub(crate) second: Option<Box<Document>>,
     // Each is built on first use, which most commands never make.
     lines: OnceCell<Lines>,
     functions: OnceCell<Vec<Global>>,
     pub(crate) outline: OnceCell<Vec<Entity>>,
     pub(crate) numbers: OnceCell<ValueMap<u32>>,
     pub(crate) variables: OnceCell<FxHashMap<Value, Md>>,
+    /// What LLVM writes for the module of a bitcode input, read again.
+    pub(crate) reencoded: OnceCell<Option<Box<Document>>>,
 }
 
 impl Document {
@@ -102,11 +107,13 @@ impl Document {
             members: Vec::new(),
             other_dialect,
             clones: None,
+            second: None,
             lines: OnceCell::new(),
             functions: OnceCell::new(),
             outline: OnceCell::new(),
             numbers: OnceCell::new(),
             variables: OnceCell::new(),
+            reencoded: OnceCell::new(),
         }
     }
 
@@ -235,10 +242,12 @@ impl Document {
 
     /// What is in the input but not in the module, and so not in its text or bitcode: a ThinLTO summary.
     pub fn omissions(&self) -> Vec<Diagnostic> {
-        let summary = self.reading.as_ref().and_then(|reading| reading.summary);
+        let in_bitcode = self.reading.as_ref().is_some_and(|reading| reading.summary.is_some());
+        let is_dropped = in_bitcode || self.gaps.iter().any(|gap| gap.what == Gap::SUMMARY);
         let omission = Diagnostic::general(Severity::Warning, "the input's ThinLTO summary is dropped");
-        let help = Some("`opt -module-summary` makes a new one; `irscope trace bitcode` decodes this one".to_owned());
-        summary.map(|_| Diagnostic { help, ..omission }).into_iter().collect()
+        let decodes = if in_bitcode { "; `irscope trace bitcode` decodes this one" } else { "" };
+        let help = Some(format!("`opt -module-summary` makes a new one{decodes}"));
+        is_dropped.then_some(Diagnostic { help, ..omission }).into_iter().collect()
     }
 
     /// Writes the module as LLVM prints it.

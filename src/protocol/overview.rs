@@ -22,6 +22,8 @@ pub struct Overview {
     pub dumps: Vec<DumpEntry>,
     /// The names of the modules, if the input holds several. [`Options::member`] counts them from 1.
     pub members: Vec<String>,
+    /// In a view of IDs, the [`Options::use_list_order`] that comes closer to those of a bitcode input, if one does.
+    pub file_use_list_order: Option<bool>,
     /// The last step.
     pub steps: u32,
     pub phases: Vec<Phase>,
@@ -102,6 +104,10 @@ pub enum Action {
     Pin(String),
     /// Ask for a function, and set [`Options::function`].
     PickFunction,
+    /// Ask for a second bitcode file, for the bitcode view to compare the input with.
+    PickSecond,
+    /// Forget that file.
+    DropSecond,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,7 +17,12 @@ const MAX_ANNOTATIONS: usize = 5000;
 /// What loading had to say, with the way out where another profile can read the text.
 pub(super) fn load_notices(document: &Document, options: &Options) -> Vec<Notice> {
     let shown = document.diagnostics.iter().take(MAX_NOTICES);
-    let mut notices: Vec<_> = shown.map(|diagnostic| notice(document, diagnostic)).collect();
+    let in_page = |mut diagnostic: crate::ir::Diagnostic| {
+        // The page has controls in place of flags.
+        diagnostic.help.take_if(|help| help.starts_with("`--"));
+        notice(document, &diagnostic)
+    };
+    let mut notices: Vec<_> = shown.cloned().map(in_page).collect();
     if let Some(dialect) = document.other_dialect
         && let Some(error) = notices.iter_mut().find(|notice| notice.severity == Severity::Error)
     {

@@ -1,6 +1,7 @@
 //! Serves the page's protocol: one input, parsed once, and the last run on it that had no errors.
 
 mod alone;
+mod bitcode;
 mod exports;
 mod frame;
 mod latin1;
@@ -36,6 +37,7 @@ pub struct Session {
     input: Input,
     /// What was loaded, if `input` is the reading of a text that is not UTF-8.
     original: Option<Vec<u8>>,
+    second: Option<bitcode::Second>,
     /// The input has errors, so `run` is of an earlier one.
     stale: bool,
     /// What the last `Run` request asked for, whether it could be had or not.
@@ -67,6 +69,12 @@ impl Session {
         };
     }
 
+    /// Sets or forgets a second file, with its name, that the bitcode view of the next run compares the input with.
+    pub fn load_second(&mut self, second: Option<(String, Vec<u8>)>) {
+        self.second = second.map(|(name, bytes)| bitcode::Second { name, bytes });
+        self.input = Input::Loaded(self.input().to_vec());
+    }
+
     pub fn request(&mut self, request: Request) -> Response {
         match (request, &self.run) {
             (Request::Run { options, bookmark }, _) => Response::Overview(Box::new(self.start(&options, &bookmark))),
@@ -94,10 +102,15 @@ impl Session {
 
     fn parse(&mut self, options: &Options) -> Rc<Document> {
         let reading = ([options.strict, options.reads_dxc()], [options.dump, options.member], options.dialect());
+        let read = |input| {
+            let mut document = Document::read(input, options);
+            document.second = self.second.as_ref().filter(|_| document.reading.is_some()).map(|it| it.read(options));
+            Rc::new(document)
+        };
         let document = match std::mem::take(&mut self.input) {
             Input::Parsed(parsed, document) if parsed == reading => document,
-            Input::Parsed(_, document) => Rc::new(Document::read(document.input().to_vec(), options)),
-            Input::Loaded(input) => Rc::new(Document::read(input, options)),
+            Input::Parsed(_, document) => read(document.input().to_vec()),
+            Input::Loaded(input) => read(input),
         };
         self.input = Input::Parsed(reading, document.clone());
         document
@@ -124,6 +137,7 @@ impl Session {
             members: document.members.clone(),
             ..Overview::default()
         };
+        bitcode::describe(&document, options, &mut overview);
         if usable {
             // Free the old trace before making the new one.
             self.run = None;

@@ -45,6 +45,10 @@ pub struct Gap {
     pub affects: Affects,
 }
 
+impl Gap {
+    pub const SUMMARY: &str = "the ThinLTO summary is left out";
+}
+
 struct Loaded {
     module: Module,
     /// What was repaired or upgraded.

@@ -143,6 +143,9 @@ fn a_summary_is_decoded_and_not_dropped_without_a_word() {
     for command in [&["fmt", "-"][..], &["opt", "-passes=sccp", "-"], &["as", "-", "-o", "-"]] {
         assert!(irscope(command, &module).stderr.contains("ThinLTO summary is dropped"), "{command:?}");
     }
+    assert!(
+        irscope(&["fmt", "-"], llvm("llvm-dis", &[], &module).bytes()).stderr.contains("ThinLTO summary is dropped")
+    );
     assert_eq!(irscope(&["ids", "-"], &module).stderr, "");
 
     let index = joined("llvm-lto", &["-thinlto-action=thinlink", "@a.bc", "-o", "@out"], &[("a.bc", &module)]);

@@ -44,7 +44,7 @@ fn exercise(rng: &mut Rng, file: Vec<u8>) -> bool {
         };
         assert!(overview.ready || view != View::Bitcode);
         for step in [rng.u32(..=overview.steps), overview.steps] {
-            let cursor = Cursor { step, ..Cursor::default() };
+            let cursor = Cursor { step, front: Front::All, ..Cursor::default() };
             let Response::Frame(frame) = session.request(Request::Frame { cursor }) else { continue };
             for panel in frame.panels {
                 let start = if panel.title == "Records" { step.saturating_sub(40) } else { 0 };

@@ -161,3 +161,54 @@ fn a_trace_can_keep_to_one_function() {
     );
     assert_eq!(trace.matches("INST_").count(), 1, "{trace}");
 }
+
+fn overview(session: &mut Session, view: View, use_list_order: bool) -> Overview {
+    let mut options = Options::default();
+    (options.view, options.use_list_order) = (view, use_list_order);
+    let Response::Overview(overview) = session.request(Request::Run { options, bookmark: Bookmark::default() }) else {
+        panic!()
+    };
+    *overview
+}
+
+#[test]
+fn a_second_file_stands_beside_the_first() {
+    let mut page = Page::open(llvm_as(SUM));
+    let cursor = Cursor { front: Front::Chosen(page.panel(Cursor::default(), "Side by side").id), ..Cursor::default() };
+    assert!(page.rows(cursor, "Side by side", "content").is_empty());
+
+    let other = SUM.replace("= shl", "= mul");
+    for second in [llvm_as(&other), other.into()] {
+        page.session.load_second(Some(("other".to_owned(), second)));
+        overview(&mut page.session, View::Bitcode, true);
+        let [row] = &page.rows(cursor, "Side by side", "content")[..] else { panic!() };
+        assert_eq!(cells(row), "INST_BINOP %sum, i32 1, shl | INST_BINOP %sum, i32 1, mul | content | ");
+        let operands = page.rows(Cursor { selection: row.subject, ..cursor }, "Both entries", "opcode:");
+        assert_eq!((cells(&operands[0]).as_str(), operands[0].tone), ("opcode: shl | opcode: mul", Tone::Changed));
+        assert_eq!(cells(&page.rows(cursor, "Differences", "")[0]), "Content | 1 difference, +0 bits");
+    }
+
+    page.session.load_second(Some(("cut.bc".to_owned(), llvm_as(SUM)[..100].to_vec())));
+    let notices = overview(&mut page.session, View::Bitcode, true).notices;
+    assert!(notices[0].text.to_string().starts_with("cut.bc cannot be compared: "), "{notices:?}");
+}
+
+#[test]
+fn the_views_of_ids_know_how_a_file_was_written() {
+    let notes = |file: &[u8], keep| {
+        let mut session = Session::default();
+        session.load(file.to_vec());
+        let Overview { notices, file_use_list_order, .. } = overview(&mut session, View::Ids, keep);
+        (file_use_list_order, notices.iter().map(|notice| notice.text.to_string()).collect::<String>())
+    };
+    let lto = clang(&["-c", "-g", "-O2", "-flto"]);
+    for (file, keep) in [(&lto, false), (&llvm_as(clang(&["-S", "-g", "-O2"])), true), (&llvm_as(INSTRUCTIONS), true)] {
+        assert_eq!(notes(file, keep), (Some(keep), String::new()));
+        assert!(notes(file, !keep).1.starts_with("The file has other IDs: it was written with"));
+    }
+
+    let mut unused_type = crate::tree::Block::read(&llvm_as(SUM));
+    unused_type.records(crate::tree::TYPES, 1)[0].operands[0] += 1;
+    unused_type.blocks(crate::tree::TYPES)[0].entries.push(crate::tree::record(7, &[13]));
+    assert!(notes(&unused_type.write(), true).1.ends_with("The file has others."));
+}

@@ -40,12 +40,16 @@ test("npx irscope serves the playground, opened on a file", async ({ page, proje
 
 test("the API works in Node, as its types say", async ({ page, project, site }) => {
   const program = `
-    import { assemble, fmt, ids, IrscopeError, lattice, link, opt, trace } from "irscope";
+    import { assemble, check, diff, fmt, ids, IrscopeError, lattice, link, opt, trace } from "irscope";
     const ir = ${JSON.stringify(adding(1))};
     const bitcode = (await assemble(ir)).value;
+    const other = (await assemble(${JSON.stringify(adding(2))})).value;
     console.log(JSON.stringify({
       bitcode: [...bitcode],
       text: (await fmt(bitcode)).value,
+      checks: [(await check(bitcode)).value.ok, (await check(bitcode.subarray(0, 100))).value.faults.length],
+      same: (await diff(bitcode)).value.difference,
+      changes: (await diff(bitcode, { other, all: true })).value.differences?.content.count,
       ids: (await ids(ir, { function: undefined })).value.map(({ scope, table, id, text }) => [scope, table, id, text]),
       lattice: (await lattice(ir, "sccp")).value.map(({ owner, kind, index, state }) => [owner, kind, index, state]),
       anchors: (await trace(ir, "sccp")).value.map((step) => step.anchor),
@@ -62,6 +66,9 @@ test("the API works in Node, as its types say", async ({ page, project, site }) 
 
   expect(result).toMatchObject({
     text: expect.stringContaining(adding(1)),
+    checks: [true, 1],
+    same: null,
+    changes: 1,
     ids: expect.arrayContaining([["module", "value", 0, "ptr @f"]]),
     lattice: expect.arrayContaining([["@f", "inst", "0", "range i32 [1001, 1002)"]]),
     anchors: expect.arrayContaining(["change @f:%x 1"]),

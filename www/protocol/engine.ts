@@ -13,6 +13,7 @@ type Brief =
 
 export interface Engine {
   load(input: Uint8Array): void;
+  loadSecond(name: string | undefined, file: Uint8Array): void;
   request(request: Request | Brief): Response;
   runUntraced(options: Partial<Options>): boolean;
   export(what: Export, cursor: Cursor): Uint8Array<ArrayBuffer>;

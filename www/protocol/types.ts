@@ -1,6 +1,6 @@
 // Generated from src/protocol by `./x protocol`. Do not edit.
 
-export type Action = { "Configure": Options } | { "Open": Export } | { "Apply": Export } | { "Select": Subject } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction";
+export type Action = { "Configure": Options } | { "Open": Export } | { "Apply": Export } | { "Select": Subject } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction" | "PickSecond" | "DropSecond";
 
 export type Annotation = {
 /**
@@ -360,6 +360,10 @@ dumps: Array<DumpEntry>,
  * The names of the modules, if the input holds several. [`Options::member`] counts them from 1.
  */
 members: Array<string>,
+/**
+ * In a view of IDs, the [`Options::use_list_order`] that comes closer to those of a bitcode input, if one does.
+ */
+file_use_list_order: boolean | null,
 /**
  * The last step.
  */

@@ -90,7 +90,7 @@ impl Parser<'_> {
     /// `^7 = gv: (…)`. A ThinLTO summary is no part of the module.
     fn skip_summary_entry(&mut self) -> Parsed<()> {
         if self.gaps.iter().all(|gap| gap.affects != Affects::BITCODE) {
-            let what = "the ThinLTO summary is left out".to_owned();
+            let what = Gap::SUMMARY.to_owned();
             self.gaps.push(Gap { span: self.span, what, affects: Affects::BITCODE });
         }
         self.bump();

@@ -17,12 +17,13 @@ use crate::bitcode::{self, schema};
 use crate::document::names::{code, named};
 use crate::document::{Document, Entity};
 use crate::ir::{Global, Module};
-use crate::protocol::{Options, Panel, Row, Text, Tone, Width};
+use crate::protocol::{Options, Panel, PanelId, Piece, Role, Row, Text, Tone, Width};
 use crate::render::compose::text;
 
 /// How many operands of a long record are shown, starting a little before the first that differs.
 const MOST_OPERANDS: usize = 48;
 const CONTEXT: usize = 24;
+const THIS_FILE: &str = "this file";
 
 /// How a bitcode file compares with another, or with what LLVM writes for the module in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -42,7 +43,7 @@ pub struct BitcodeDiff {
 pub(super) struct Sides {
     pub names: [String; 2],
     /// The second is LLVM's encoding of the first.
-    is_llvm: bool,
+    pub is_llvm: bool,
 }
 
 impl Sides {
@@ -50,14 +51,20 @@ impl Sides {
         let names = match other {
             Some(other) if other.file_name == document.file_name => ["the first".to_owned(), "the second".to_owned()],
             Some(other) => [document.file_name.clone(), other.file_name.clone()],
-            None => ["this file".to_owned(), document.module.dialect.to_string()],
+            None => [THIS_FILE.to_owned(), document.module.dialect.to_string()],
         };
         Sides { names, is_llvm: other.is_none() }
     }
 
+    /// In the page, the first file is the one that is open.
+    pub fn of_page(document: &Document, other: Option<&Document>) -> Sides {
+        let Sides { names: [_, second], is_llvm } = Sides::of(document, other);
+        Sides { names: [THIS_FILE.to_owned(), second], is_llvm }
+    }
+
     /// As the start of a line.
     pub fn titles(&self) -> [&str; 2] {
-        [if self.is_llvm { "This file" } else { &self.names[0] }, &self.names[1]]
+        [if self.names[0] == THIS_FILE { "This file" } else { &self.names[0] }, &self.names[1]]
     }
 
     fn no_difference(&self) -> String {
@@ -213,6 +220,11 @@ impl Comparison {
         Comparison::at(files, mismatch(files, function), sides)
     }
 
+    /// Two entries, with their abbreviations, whether they differ or not.
+    pub fn of_entries(files: [&BitcodeFile; 2], items: [ItemId; 2], sides: Sides) -> Comparison {
+        Comparison::at(files, Some(Mismatch { items, only_encoding: true }), sides)
+    }
+
     fn at(sheets: [&BitcodeFile; 2], mismatch: Option<Mismatch>, sides: Sides) -> Comparison {
         let Some(Mismatch { items, only_encoding }) = mismatch else {
             let caption = text![sides.no_difference()];
@@ -234,7 +246,8 @@ impl Comparison {
             (0..count).find(|&index| differs(0, index) || differs(1, index)).unwrap_or(0).saturating_sub(CONTEXT);
         let window = first..count.min(first + MOST_OPERANDS);
         let meaning = |side: usize, part: &Part| {
-            sheets[side].explain(sheets[side].outline.item(items[side]).scope, &part.meaning)
+            let text = sheets[side].explain(sheets[side].outline.item(items[side]).scope, &part.meaning);
+            if std::ptr::eq(sheets[side].document, sheets[0].document) { text } else { without_links(text) }
         };
 
         let [file, llvm] = [0, 1].map(|side| {
@@ -278,14 +291,23 @@ impl Comparison {
     }
 
     pub fn panel(&self) -> Panel {
+        self.table(COMPARISON, "Compare with LLVM").caption(self.caption.clone())
+    }
+
+    pub fn table(&self, id: PanelId, title: &str) -> Panel {
         let columns = self.sides.titles().map(|title| (title, Width::Wide));
-        Panel::table(COMPARISON, "Compare with LLVM", &columns, self.rows.len() as u32, None)
-            .caption(self.caption.clone())
+        Panel::table(id, title, &columns, self.rows.len() as u32, None)
     }
 
     pub fn row(&self, index: u32) -> Row {
-        self.rows[index as usize].clone()
+        self.rows.get(index as usize).cloned().unwrap_or_default()
     }
+}
+
+/// For the second file, whose links would lead to things of the first module.
+pub(super) fn without_links(text: Text) -> Text {
+    let unlinked = |piece: Piece| if matches!(piece.role, Role::Name(_)) { code(piece.text) } else { piece };
+    Text(text.0.into_iter().map(unlinked).collect())
 }
 
 /// Which parts of each side differ. Where one side has more, those that match from the end do not count.

@@ -258,7 +258,7 @@ pub(super) fn line_place(files: [&BitcodeFile; 2], change: &ChangedLine) -> Diff
     DifferencePlace { function: change.function.clone(), sides: [0, 1].map(side) }
 }
 
-fn signed_bits(bits: i64) -> String {
+pub(super) fn signed_bits(bits: i64) -> String {
     format!("{bits:+} {}", if bits.abs() == 1 { "bit" } else { "bits" })
 }
 

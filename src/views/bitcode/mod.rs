@@ -9,6 +9,7 @@ mod differences;
 mod file;
 mod ids;
 mod meaning;
+mod paired;
 mod sizes;
 mod tree;
 
@@ -26,6 +27,7 @@ use crate::trace::Step;
 pub use diff::{BitcodeDiff, DecodedOperand, DecodedRecord, Difference};
 pub use differences::{DifferenceGroup, DifferenceKind, DifferencePlace, DifferenceSide, Differences};
 use file::BitcodeFile;
+use paired::Paired;
 
 const RECORDS: PanelId = 0;
 const BLOCK_SIZES: PanelId = 1;
@@ -34,6 +36,9 @@ const COMPARISON: PanelId = 3;
 const IDS: PanelId = 4;
 const OPERANDS: PanelId = 5;
 const BYTES: PanelId = 6;
+const DIFFERENCES: PanelId = 7;
+const SIDE_BY_SIDE: PanelId = 8;
+const BOTH_OPERANDS: PanelId = 9;
 
 pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
     let sheet = BitcodeFile::of_input(document)
@@ -46,7 +51,9 @@ pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         sheet,
         traced,
         sizes: OnceCell::new(),
+        function: function.map(|function| document.label(function)),
         comparison: OnceCell::new(),
+        paired: OnceCell::new(),
         details: Default::default(),
     }))
 }
@@ -55,12 +62,15 @@ struct BitcodeView<'d> {
     sheet: BitcodeFile<'d>,
     /// The entries that are steps.
     traced: Range<ItemId>,
+    /// The one that is traced alone, like `@main`.
+    function: Option<String>,
     sizes: OnceCell<sizes::Sizes>,
     comparison: OnceCell<Option<diff::Comparison>>,
+    paired: OnceCell<Option<Paired<'d>>>,
     details: details::Cache,
 }
 
-impl BitcodeView<'_> {
+impl<'d> BitcodeView<'d> {
     fn item_at(&self, step: Step) -> Option<ItemId> {
         Some(self.traced.start + step.checked_sub(1)?)
     }
@@ -98,6 +108,10 @@ impl BitcodeView<'_> {
 
     fn comparison(&self) -> Option<&diff::Comparison> {
         self.comparison.get_or_init(|| diff::Comparison::with_llvm(&self.sheet, None)).as_ref()
+    }
+
+    fn paired(&self) -> Option<&Paired<'d>> {
+        self.paired.get_or_init(|| Paired::of(&self.sheet, self.comparison()?, self.function.as_deref())).as_ref()
     }
 
     fn introduction(&self) -> Text {
@@ -179,8 +193,20 @@ impl Analysis for BitcodeView<'_> {
     fn panels(&self, at: At) -> Vec<Panel> {
         let focus = self.focus(at);
         let mut panels = vec![self.records_panel(focus)];
-        panels.extend(self.sizes().panels(&self.sheet));
+        let paired = (at.shows(DIFFERENCES) || at.shows(SIDE_BY_SIDE)).then(|| self.paired()).flatten();
+        match paired {
+            Some(paired) => panels.extend(paired.panels(focus)),
+            None if self.comparison().is_some() => panels.extend(Paired::placeholders()),
+            None => {}
+        }
         panels.extend(self.comparison().map(diff::Comparison::panel));
+        panels.extend(self.sizes().panels(&self.sheet));
+        // Two files need the whole width.
+        if let Some(paired) = paired.filter(|_| at.front != Front::All) {
+            let operands = focus.filter(|_| at.selection.is_some()).and_then(|item| paired.operands(&self.sheet, item));
+            panels.extend(operands.map(|it| it.table(BOTH_OPERANDS, "Both entries").slot(Slot::Detail)));
+            return panels;
+        }
         panels.push(self.ids_panel(at));
         panels.extend(focus.into_iter().flat_map(|item| self.detail_panels(item)));
         panels
@@ -191,6 +217,12 @@ impl Analysis for BitcodeView<'_> {
             RECORDS => self.record_row(at, index),
             FUNCTION_SIZES => self.sizes().function_row(&self.sheet, index),
             COMPARISON => self.comparison().map(|comparison| comparison.row(index)).unwrap_or_default(),
+            DIFFERENCES => self.paired().map(|paired| paired.summary_row(index)).unwrap_or_default(),
+            SIDE_BY_SIDE => self.paired().map(|paired| paired.pair_row(&self.sheet, index)).unwrap_or_default(),
+            BOTH_OPERANDS => {
+                let operands = self.focus(at).and_then(|item| self.paired()?.operands(&self.sheet, item));
+                operands.map(|operands| operands.row(index)).unwrap_or_default()
+            }
             IDS => self.id_row(at, index),
             _ => self.focus(at).map(|item| self.operand_row(item, index)).unwrap_or_default(),
         }

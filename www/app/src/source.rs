@@ -63,6 +63,7 @@ pub fn Source() -> impl IntoView {
                 )}
             </div>
             <Dumps />
+            <Members />
             <div class="editor-holder" node_ref=holder />
             <Notices placed=true />
             <WayBack />
@@ -85,6 +86,25 @@ fn Dumps() -> impl IntoView {
             let chosen = Signal::derive(move || session.options.with(|options| options.dump.unwrap_or(0) as usize));
             let choose = move |index| session.choose_dump((index > 0).then_some(index as u32));
             view! { <div class="bar">{choice("Pass dump", titles, chosen, Callback::new(choose))}</div> }.into_any()
+        },
+    )
+}
+
+/// Picks one of the modules in an archive, an object file or a bitcode file.
+#[component]
+fn Members() -> impl IntoView {
+    let session = session();
+    keyed(
+        move || session.overview.with(|overview| overview.members.clone()),
+        move |members| {
+            if members.is_empty() {
+                return ().into_any();
+            }
+            let titles = members.iter().zip(1..).map(|(name, number): (_, u32)| format!("{number}. {name}")).collect();
+            let chosen =
+                Signal::derive(move || session.options.with(|it| it.member.unwrap_or(1).saturating_sub(1) as usize));
+            let choose = move |index| session.choose_member(index as u32 + 1);
+            view! { <div class="bar">{choice("Module", titles, chosen, Callback::new(choose))}</div> }.into_any()
         },
     )
 }

@@ -9,6 +9,9 @@ import type { Call, Calls, Reply } from "./messages.ts";
 
 let worker: Worker | undefined;
 let loaded: Blob | undefined;
+/** The file to compare the input with, and the one that the worker has. */
+let second: File | undefined;
+let loadedSecond: File | undefined;
 let nextId = 0;
 let crashed: (reason: string) => void = () => undefined;
 const waiting = new Map<number, { resolve(value: unknown): void; reject(reason: string | null): void }>();
@@ -46,7 +49,7 @@ export function start(): Worker {
 /** Ends whatever the worker is doing. The next call starts a new one, which has no input. */
 export function cancel(): void {
   worker?.terminate();
-  worker = loaded = undefined;
+  worker = loaded = loadedSecond = undefined;
   for (const call of waiting.values()) call.reject(null);
   waiting.clear();
 }
@@ -63,13 +66,19 @@ function call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): 
 
 /** Serves a request about `input`, which is sent only if the worker does not have it. */
 export function run(request: Request, input: Blob): Promise<unknown> {
+  // If this call is lost, so is the next.
+  if (second !== loadedSecond) call("loadSecond", (loadedSecond = second)).catch(() => undefined);
   const missing = input === loaded ? undefined : (textOf(input) ?? input);
   loaded = input;
   return call("request", request, missing);
 }
 
+export function setSecond(file: File | undefined): void {
+  second = file;
+}
+
 export function reset(): void {
-  loaded = undefined;
+  loaded = second = loadedSecond = undefined;
   // If the call is lost, so is what it was to forget.
   call("reset").catch(() => undefined);
 }

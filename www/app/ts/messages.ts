@@ -6,6 +6,8 @@ import type { Cursor, Export, Request, Response } from "../../protocol/types.ts"
 export interface Calls {
   /** Loads `input`, if there is one, and serves a request. */
   request(request: Request, input?: Blob | string): Promise<Response>;
+  /** Sets or forgets the file that the bitcode view compares the input with. */
+  loadSecond(file: File | undefined): Promise<void>;
   /** Serves requests that do not start a run. */
   requestAll(requests: Request[]): Response[];
   /** Forgets the input and its last good result. */

@@ -17,6 +17,17 @@ export async function copy(content: Promise<string | Blob>): Promise<void> {
   await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
 }
 
+/** The file that the user picks, if any. It must be called during a click. */
+export function pickFile(): Promise<File | undefined> {
+  const picker = Object.assign(document.createElement("input"), { type: "file" });
+  return new Promise((resolve) => {
+    picker.onchange = picker.oncancel = () => {
+      resolve(picker.files?.[0]);
+    };
+    picker.click();
+  });
+}
+
 /** Fetches one of the site's own files. */
 export async function fetchFile(path: string): Promise<Blob> {
   const url = new URL(path, location.href);

@@ -17,6 +17,9 @@ async function start(): Promise<Calls> {
       }
       return engine.request(request);
     },
+    async loadSecond(file) {
+      engine.loadSecond(file?.name, new Uint8Array((await file?.arrayBuffer()) ?? new ArrayBuffer(0)));
+    },
     requestAll: (requests) => requests.map((request) => engine.request(request)),
     reset() {
       engine.free();

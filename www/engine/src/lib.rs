@@ -31,6 +31,12 @@ impl Engine {
         self.0.load(input);
     }
 
+    /// Sets a second file for the bitcode view to compare the input with, or forgets it if there is no `name`.
+    #[wasm_bindgen(js_name = loadSecond)]
+    pub fn load_second(&mut self, name: Option<String>, file: Vec<u8>) {
+        self.0.load_second(name.map(|name| (name, file)));
+    }
+
     /// Answers a `Request` with a `Response`.
     pub fn request(&mut self, request: JsValue) -> Result<JsValue, JsValue> {
         to_js(&self.0.request(from_value(request)?))

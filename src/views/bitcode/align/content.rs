@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{Definition, Line, LineId, Link, Listing};
-use super::sequence::align;
+use super::sequence::{align, pair_replacements};
 
 /// How a line compares with the other file.
 #[derive(Clone, Copy, Default)]
@@ -105,7 +105,7 @@ impl<'a> Matcher<'a> {
         let lines = [0, 1].map(|side| &self.listings[side].lines[bodies[side].clone()]);
         let shapes = lines.map(|lines| lines.iter().map(|line| (line.shape, line.names)).collect::<Vec<_>>());
         let heads = lines.map(|lines| lines.iter().map(|line| line.head).collect::<Vec<_>>());
-        let in_bodies = align([&shapes[0], &shapes[1]], [&heads[0], &heads[1]]).into_iter();
+        let in_bodies = pair_replacements(&align([&shapes[0], &shapes[1]], [&heads[0], &heads[1]])).into_iter();
         let in_bodies = in_bodies.map(|step| [0, 1].map(|side| Some(bodies[side].start + step[side]?)));
         let steps: Vec<_> = std::iter::once(headers).chain(in_bodies).collect();
         for step in &steps {

@@ -30,6 +30,21 @@ pub fn align<F: Key, C: Key>(fine: [&[F]; 2], coarse: [&[C]; 2]) -> Vec<Step> {
     steps
 }
 
+/// Where some items are replaced by as many others, pairs those up too.
+pub fn pair_replacements(steps: &[Step]) -> Vec<Step> {
+    let is_alone = |step: &Step| step.contains(&None);
+    let mut paired = Vec::with_capacity(steps.len());
+    for run in steps.chunk_by(|one, next| is_alone(one) && is_alone(next)) {
+        let (lefts, rights) = run.split_at(run.partition_point(|step| step[1].is_none()));
+        if lefts.len() == rights.len() {
+            paired.extend(lefts.iter().zip(rights).map(|(left, right)| [left[0], right[1]]));
+        } else {
+            paired.extend(run);
+        }
+    }
+    paired
+}
+
 /// The positions of a long common subsequence.
 fn common<K: Key>([left, right]: [&[K]; 2]) -> Vec<[usize; 2]> {
     if left == right || left.is_empty() || right.is_empty() {

@@ -12,6 +12,9 @@ extern "C" {
     pub fn cancel();
     /// Forgets the input and its last good result.
     pub fn reset();
+    /// Sets the file that the bitcode view compares the input with, until the next [`reset`].
+    #[wasm_bindgen(js_name = setSecond)]
+    pub fn set_second(file: Option<&web_sys::File>);
     #[wasm_bindgen(js_name = onCrash)]
     fn on_crash_js(listener: JsValue);
     #[wasm_bindgen(catch, js_name = run)]

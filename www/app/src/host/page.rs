@@ -12,6 +12,9 @@ extern "C" {
     pub fn download(name: &str, mime: &str, content: &JsValue);
     /// Puts a string or a `Blob` on the clipboard, once it is there. It must be called during a click.
     pub fn copy(content: &js_sys::Promise) -> js_sys::Promise;
+    /// Gives the `File` that the user picks, if any. It must be called during a click.
+    #[wasm_bindgen(js_name = pickFile)]
+    pub fn pick_file() -> js_sys::Promise;
     pub fn parameter(name: &str) -> Option<String>;
     pub fn base() -> String;
     pub fn preference(name: &str) -> Option<String>;

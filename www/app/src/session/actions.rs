@@ -19,6 +19,8 @@ impl Session {
             }
             Action::Apply(export) => self.with_export(export, move |file| spawn_local(self.apply(file))),
             Action::Select(subject) => self.select(subject),
+            Action::PickSecond => self.pick_second(),
+            Action::DropSecond => self.compare_with(None),
             Action::Download(download) => self.download(download),
             Action::Copy(export) => self.copy_export(export),
             Action::Open(export) => self.with_export(export, move |file| {

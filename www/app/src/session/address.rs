@@ -1,6 +1,7 @@
 //! Opens what the address and the tab's history name: at the start, after Back or Forward, and for a new fragment.
 
 use super::Session;
+use super::bitcode::FileOrder;
 use super::inputs::Settings;
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, drafts, engine, page};
@@ -102,7 +103,12 @@ impl Session {
         let name = js_sys::decode_uri_component(name).map_or_else(|_| name.to_owned(), String::from);
         let bookmark = Bookmark { end: !self.embedded, ..Bookmark::default() };
         history::enter(&Entry::default(), Move::Stay);
-        self.open_foreign(&name, &file, self.settings_for(arrival, Settings { bookmark, ..Settings::default() }))
+        let settings = self.settings_for(arrival, Settings { bookmark, ..Settings::default() });
+        let is_open = self.open_foreign(&name, &file, settings);
+        if is_open && arrival.entry.settings.is_none() {
+            self.file_order.set_value(FileOrder::Awaited);
+        }
+        is_open
     }
 
     async fn open_example_or_draft(self, arrival: &Arrival) -> bool {

@@ -3,6 +3,7 @@
 //! Every edit is saved as a draft at once, and anything that takes its place starts a new draft, so it destroys
 //! nothing. What names a part of the input (pins, the traced function, the dump, the step) goes with it.
 
+use super::bitcode::FileOrder;
 use super::{Reveal, Session, Toast};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
@@ -64,7 +65,10 @@ impl Session {
     }
 
     pub fn open_file(self, file: &File) {
-        self.open_own(&file.name(), file, self.options.get_untracked().for_new_input());
+        if self.fits(&file.name(), file) {
+            self.open_own(&file.name(), file, self.options_for_new_input());
+            self.file_order.set_value(FileOrder::Awaited);
+        }
     }
 
     /// Opens something of the user's, which becomes the draft, on its result.
@@ -102,14 +106,21 @@ impl Session {
 
     /// Opens something in the draft's place, unless it is too large for the editor to spend time on.
     pub(super) fn open_foreign(self, name: &str, file: &Blob, settings: Settings) -> bool {
-        if file.size() > (MAX_INPUT_MEGABYTES << 20) as f64 {
-            let limit = MAX_INPUT_MEGABYTES;
-            self.fail(format!("{name} is over the page’s limit of {limit} MB. The command line takes more."));
+        if !self.fits(name, file) {
             return false;
         }
         self.leave_draft();
         self.open(name, file, settings);
         true
+    }
+
+    /// Says so if it does not.
+    pub(super) fn fits(self, name: &str, file: &Blob) -> bool {
+        let (limit, fits) = (MAX_INPUT_MEGABYTES, file.size() <= (MAX_INPUT_MEGABYTES << 20) as f64);
+        if !fits {
+            self.fail(format!("{name} is over the page’s limit of {limit} MB. The command line takes more."));
+        }
+        fits
     }
 
     /// Offers the way back to the draft that is open, or that a plain visit would have opened.
@@ -127,6 +138,7 @@ impl Session {
     pub(super) fn open(self, name: &str, file: &Blob, Settings { options, bookmark }: Settings) {
         self.inputs.write_value().changes += 1;
         self.drop_offer_to_undo();
+        self.file_order.set_value(FileOrder::Ignored);
         editor::open(file);
         let reveal = match &bookmark {
             Bookmark { selection: Some(_), .. } => Reveal::Selection,
@@ -150,7 +162,7 @@ impl Session {
         let way = if drafts::current().is_some() || self.changes() == 0 { Move::Push } else { Move::Replace };
         self.leave_draft();
         self.name.set("untitled.ll".to_owned());
-        self.options.update(|options| *options = options.clone().for_new_input());
+        self.options.set(self.options_for_new_input());
         self.bookmark.update_value(Bookmark::leave_input);
         self.run_and_save(way);
     }

@@ -5,6 +5,7 @@
 
 mod actions;
 mod address;
+mod bitcode;
 mod dialog;
 mod follow;
 mod inputs;
@@ -78,6 +79,7 @@ pub struct Session {
     subscriptions: StoredValue<Vec<std::rc::Weak<follow::Subscription>>, LocalStorage>,
     inputs: StoredValue<inputs::Inputs>,
     asked: StoredValue<address::Asked>,
+    file_order: StoredValue<bitcode::FileOrder>,
 }
 
 pub fn session() -> Session {
@@ -109,6 +111,7 @@ impl Session {
             subscriptions: StoredValue::new_local(Vec::new()),
             inputs: StoredValue::default(),
             asked: StoredValue::default(),
+            file_order: StoredValue::default(),
         };
         provide_context(session);
         engine::on_crash(move |reason| session.recover(&reason));

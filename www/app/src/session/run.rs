@@ -3,7 +3,7 @@
 use super::schedule::{Command, Event, Revision};
 use super::{Session, Status};
 use crate::host::{HostError, editor, engine, sleep};
-use crate::protocol::{Bookmark, Cursor, Export, Frame, Front, Options, Overview, Response};
+use crate::protocol::{Bookmark, Cursor, Export, Frame, Front, Options, Overview, Release, Response};
 use leptos::{prelude::*, task::spawn_local};
 use web_sys::Blob;
 
@@ -15,8 +15,8 @@ pub(super) struct Runs {
     /// The size of the largest input that the engine has had.
     largest: f64,
     last_good: Option<(Options, Blob)>,
-    /// The input whose reading the editor shows.
-    decoded: Option<Blob>,
+    /// The input whose reading the editor shows, with the member and the release of that reading.
+    decoded: Option<(Blob, Option<u32>, Release)>,
 }
 
 impl Session {
@@ -116,8 +116,12 @@ impl Session {
         let input = editor::input().await;
         self.still(revision)?;
         self.shed_memory(input.size());
-        let options = self.options.get_untracked();
+        let mut options = self.options.get_untracked();
         let mut overview = self.run_on(revision, &options, &input).await?;
+        if self.follow_file_order(&overview) {
+            options = self.options.get_untracked();
+            overview = self.run_on(revision, &options, &input).await?;
+        }
         if let Some((good_options, good)) = self.runs.with_value(|runs| runs.last_good.clone())
             && !overview.ready
         {
@@ -133,11 +137,12 @@ impl Session {
             chosen => chosen,
         };
         let cursor = Cursor { front, ..overview.cursor };
-        if overview.decoded && self.runs.with_value(|runs| runs.decoded.as_ref() != Some(&input)) {
+        let reading = Some((input.clone(), options.member, overview.llvm));
+        if overview.decoded && self.runs.with_value(|runs| runs.decoded != reading) {
             let text = engine::export(&Export::Source, cursor).await?;
             self.still(revision)?;
             editor::show(&text).await;
-            self.runs.update_value(|runs| runs.decoded = Some(input.clone()));
+            self.runs.update_value(|runs| runs.decoded = reading);
         }
         let staged = if overview.ready { Some(self.stage(cursor, in_place).await?) } else { None };
         // The editor reads the input while the engine runs.
