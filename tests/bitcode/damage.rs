@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use fastrand::Rng;
-use irscope::view::protocol::{Bookmark, Cursor, Request, Response};
+use irscope::view::protocol::{Bookmark, Cursor, Front, Request, Response};
 use irscope::view::session::Session;
 use irscope::view::{Document, Options, View};
 
