@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub enum Figure {
     /// A control-flow graph or a web of phis.
     Graph(GraphState),
+    Picture(super::Picture),
     Shuffle(Shuffle),
     Lattice(LatticePath),
     /// A chain of causes, from the thing asked about down to the root.
@@ -33,6 +34,17 @@ pub struct GraphState {
     pub edges: Vec<Tone>,
     /// The node to keep in sight.
     pub focus: Option<u32>,
+    pub notes: Vec<GraphNote>,
+}
+
+/// A state that stands beside a line of a node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct GraphNote {
+    pub node: u32,
+    pub line: u32,
+    pub text: String,
+    pub tone: Tone,
 }
 
 /// Thousands of tones cross to the page at each step. As one string, with a letter for each, they cost next to nothing.
@@ -60,13 +72,17 @@ pub struct Graph {
     pub edges: Vec<GraphEdge>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GraphNode {
     pub subject: Option<Subject>,
     pub title: String,
     /// A few short lines of IR.
     pub lines: Vec<String>,
+    /// The least width in characters, which leaves room for notes.
+    pub columns: u32,
+    /// It says what passes along the edges that lead through it.
+    pub is_label: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

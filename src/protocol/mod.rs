@@ -12,12 +12,13 @@ mod func_spec;
 mod glossary;
 mod options;
 mod overview;
+mod picture;
 mod release;
 mod text;
 mod views;
 
 pub use self::{
-    figure::*, frame::*, func_spec::*, glossary::*, options::*, overview::*, release::*, text::*, views::*,
+    figure::*, frame::*, func_spec::*, glossary::*, options::*, overview::*, picture::*, release::*, text::*, views::*,
 };
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,8 @@ pub struct Cursor {
     /// Read integers as unsigned, where LLVM prints them as signed.
     pub unsigned: bool,
     pub front: Front,
+    /// The step at which a lesson's question waits. The page goes no further, and frames tell nothing of what follows.
+    pub question: Option<u32>,
 }
 
 /// Which of the main panels are in sight. One that is not, and that is much work, may be left empty.

@@ -29,6 +29,10 @@ pub struct Overview {
     pub phases: Vec<Phase>,
     /// The steps that have a [`Frame::note`](super::Frame::note), in rising order.
     pub notes: Vec<u32>,
+    /// Those of them whose note asks what the next step does.
+    pub questions: Vec<u32>,
+    /// The view that the source has notes for, or the first of them.
+    pub lesson: Option<super::View>,
     /// How many functions the module defines.
     pub functions: u32,
     /// What there is to download besides tables.
@@ -77,6 +81,8 @@ pub struct Notice {
     pub text: Text,
     pub extent: Option<Extent>,
     pub offers: Vec<Offer>,
+    /// It is about a lesson's notes, and so for the lesson's author alone.
+    pub about_notes: bool,
 }
 
 /// A button.

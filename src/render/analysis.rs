@@ -24,6 +24,8 @@ pub(crate) struct At {
     pub follow_step: bool,
     pub unsigned: bool,
     pub front: Front,
+    /// A lesson's question is still open, so nothing may give away later steps.
+    pub hides_future: bool,
 }
 
 impl At {

@@ -157,7 +157,7 @@ impl Panel {
 
 impl Notice {
     pub(crate) fn new(severity: Severity, text: impl Part) -> Notice {
-        Notice { severity, text: text![text], extent: None, offers: Vec::new() }
+        Notice { severity, text: text![text], extent: None, offers: Vec::new(), about_notes: false }
     }
 
     pub(crate) fn at(self, extent: Option<Extent>) -> Notice {

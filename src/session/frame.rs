@@ -43,6 +43,7 @@ pub(super) fn describe(timeline: &Timeline, bookmark: &Bookmark, overview: &mut 
     overview.phases = timeline.phases.clone();
     overview.notes = timeline.notes.iter().map(|&(step, _)| step).collect();
     overview.notes.dedup();
+    overview.questions = timeline.questions.clone();
     overview.functions = timeline.document.functions().len() as u32;
     overview.cursor = timeline.restore(bookmark);
     overview.step_found = timeline.exact_step(bookmark).is_some();
@@ -90,7 +91,9 @@ pub(super) fn selection(timeline: &Timeline, at: At, entity: Entity) -> Selectio
         state: analysis.annotate(at, entity).filter(|(state, _)| !state.is_empty()),
         origin: document.origin(entity),
         previous: timeline.touching(entity, at.step, false),
-        next: timeline.touching(entity, at.step, true),
+        next: timeline
+            .touching(entity, at.step, true)
+            .filter(|&next| !at.hides_future || !timeline.asks_between(at.step, next)),
         offers: analysis.offers(entity),
     }
 }

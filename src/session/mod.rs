@@ -135,6 +135,7 @@ impl Session {
             notices: frame::load_notices(&document, options),
             dumps: frame::dumps(&document),
             members: document.members.clone(),
+            lesson: notes::view(&document.source),
             ..Overview::default()
         };
         bitcode::describe(&document, options, &mut overview);

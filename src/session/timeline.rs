@@ -19,6 +19,8 @@ pub(crate) struct Timeline<'d> {
     pub phases: Vec<Phase>,
     /// The source's lesson notes for this view, by step.
     pub notes: Vec<(Step, Text)>,
+    /// The steps at which a note asks about the next one, in rising order.
+    pub questions: Vec<Step>,
     pub notices: Vec<Notice>,
     index: OnceCell<Index>,
 }
@@ -44,6 +46,7 @@ impl<'d> Timeline<'d> {
             phases: analysis.phases(),
             notices: gaps.map(|gap| notice(document, &gap)).chain(analysis.notices()).collect(),
             notes: Vec::new(),
+            questions: Vec::new(),
             index: OnceCell::new(),
             analysis,
         };
@@ -52,23 +55,49 @@ impl<'d> Timeline<'d> {
             let notice = Notice::new(Severity::Warning, sentence).offer("Trace one function", Action::PickFunction);
             timeline.notices.push(notice);
         }
-        notes::find(&document.source, options.view).for_each(|note| timeline.attach(note));
+        notes::find(&document.source).for_each(|note| timeline.attach(note));
+        timeline.questions.sort_unstable();
+        timeline.questions.dedup();
         timeline.notes.sort_by_key(|&(step, _)| step);
         Ok(timeline)
     }
 
     fn attach(&mut self, note: Note) {
+        match &note.view {
+            Ok(view) if *view == self.options.view => {}
+            Ok(_) => return,
+            Err(word) => {
+                let views: Vec<_> = View::ALL.iter().map(|view| view.name()).collect();
+                let sentence =
+                    format!("This note is for `{word}`, which is no view. Use one of: {}.", views.join(", "));
+                return self.warn_author(&note, &sentence);
+            }
+        }
         let bookmark = Bookmark::from_anchor(&note.anchor);
         // The notes are written for the whole run. These options take steps out of it, which is no fault of theirs.
         let is_partial = self.options.function.is_some() || !self.options.pins.is_empty();
         match bookmark.as_ref().and_then(|bookmark| self.exact_step(bookmark)) {
+            Some(0) if note.is_question => {
+                self.warn_author(&note, "A question needs a step before the one it asks about.")
+            }
+            Some(step) if note.is_question => {
+                self.questions.push(step - 1);
+                self.notes.push((step - 1, note.text));
+            }
             Some(step) => self.notes.push((step, note.text)),
             None if is_partial && bookmark.is_some() => {}
-            None => {
-                let notice = Notice::new(Severity::Warning, format!("No step matches the note at `{}`.", note.anchor));
-                self.notices.push(notice.at(self.document.extent(note.span)));
-            }
+            None => self.warn_author(&note, &format!("No step matches the note at `{}`.", note.anchor)),
         }
+    }
+
+    fn warn_author(&mut self, note: &Note, sentence: &str) {
+        let notice = Notice::new(Severity::Warning, sentence).at(self.document.extent(note.span));
+        self.notices.push(Notice { about_notes: true, ..notice });
+    }
+
+    /// Whether a question stands in the way from one step to a later one.
+    pub fn asks_between(&self, from: Step, to: Step) -> bool {
+        self.questions.iter().any(|question| (from..to).contains(question))
     }
 
     fn index(&self) -> &Index {
@@ -106,6 +135,7 @@ impl<'d> Timeline<'d> {
             follow_step: cursor.follow_step,
             unsigned: cursor.unsigned,
             front: cursor.front,
+            hides_future: cursor.question.is_some_and(|question| step <= question),
         }
     }
 
@@ -195,8 +225,10 @@ impl<'d> Timeline<'d> {
 
     pub fn restore(&self, bookmark: &Bookmark) -> Cursor {
         let function = bookmark.function.as_deref().and_then(|name| self.document.function_named(name));
+        let step = self.exact_step(bookmark).unwrap_or(bookmark.step.min(self.analysis.steps()));
         Cursor {
-            step: self.exact_step(bookmark).unwrap_or(bookmark.step.min(self.analysis.steps())),
+            step,
+            question: self.questions.iter().copied().find(|&question| question >= step),
             function: function.map(|function| function.index() as u32),
             selection: bookmark.selection.as_deref().and_then(|key| self.find(key)).map(Subject::from),
             follow_step: false,

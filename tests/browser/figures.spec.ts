@@ -59,6 +59,8 @@ test("the graph pans, zooms and selects, by pointer and by key", async ({ app, p
 
 test("in IPSCCP the graph follows a step into the callee and back", async ({ app, page }) => {
   await app.visit("./?example=across-calls&step=change @area:%25product");
+  await expect(page.locator('.graph-node[data-tone="current"] .name')).toHaveText("@area");
+  await app.show("Control flow");
   await expect(page.locator(".graph-node")).toContainText(["%product = mul"]);
   await app.forwardTo(/^%fits/);
   await expect(page.locator(".graph-node")).toContainText(["%a = call"]);

@@ -9,16 +9,17 @@ for (const { name } of JSON.parse(readFileSync("www/examples/index.json", "utf8"
   test(`the notes of ${name} are on their steps`, async ({ page }) => {
     const file = `www/examples/${name}.ll`;
     await run(llvm("llvm-as"), ["--disable-output", file]);
-    const notes = [...readFileSync(file, "utf8").matchAll(/^;; at \S+ (.*?): (.*(?:\n;; {2}.*)*)/gm)];
+    const notes = [...readFileSync(file, "utf8").matchAll(/^;; (at|ask) \S+ (.*?): (.*(?:\n;; {2}.*)*)/gm)];
     expect(notes.length).toBeGreaterThan(1);
 
     await page.goto(`./?example=${name}`);
-    const next = page.getByRole("button", { name: "Next note" });
-    for (const [, anchor, lines] of notes) {
+    const next = page.getByRole("button", { name: /Next note|Reveal/ });
+    for (const [, kind, anchor, lines] of notes) {
       const note = lines!.replace(/\n;; +/g, " ");
       if (anchor !== "start") await next.click();
       await expect(page.locator(".lesson p")).toHaveText(note.replaceAll("`", ""));
-      if (anchor !== "start" && anchor !== "end")
+      await expect(next).toHaveText(kind === "ask" ? "Reveal" : "Next note");
+      if (kind === "at" && anchor !== "start" && anchor !== "end")
         await expect(page.locator(".sentence")).toContainText(note.split("`")[1]!);
     }
     await expect(next).toBeDisabled();

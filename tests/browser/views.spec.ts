@@ -85,7 +85,7 @@ test("metadata moves to the module when a second function uses it", async ({ app
   await app.press("Last step");
   await expect(app.note("!0 =")).toContainText("ID 0");
   await expect(app.note("!1 =")).toHaveText("ID 1 · @f");
-  await expectRows(app.panel("Groups"), [/Module/, /^0 .*!0 = .*from @f/, /@f/, /^1 .*!1 = .*distinct/]);
+  await expectRows(await app.show("Groups"), [/Module/, /^0 .*!0 = .*from @f/, /@f/, /^1 .*!1 = .*distinct/]);
 });
 
 test("a use-list is drawn in both orders, with its shuffle", async ({ app, page }) => {

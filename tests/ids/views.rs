@@ -137,6 +137,17 @@ fn the_walk_delays_and_moves() {
 }
 
 #[test]
+fn the_bands_show_both_ends_of_a_move() {
+    let mut page = Page::open(METADATA, View::Metadata, |_| {});
+    let moved = page.step_saying("!13 moves from the group of @first");
+    let bands = page.frame(moved).panels.into_iter().find(|panel| panel.title == "Bands");
+    let Some(Body::Figure(Figure::Picture(picture))) = bands.map(|panel| panel.body) else { panic!("no picture") };
+    let ends: Vec<_> = picture.parts.iter().filter(|part| part.text == "!13").collect();
+    let [arrived, left] = ends[..] else { panic!("{}", picture.description) };
+    assert_eq!((arrived.tone, arrived.from, left.tone), (Tone::Current, Some((left.x, left.y)), Tone::Dead));
+}
+
+#[test]
 fn the_figure_shows_the_shuffle_that_is_written() {
     let mut page = Page::open(BODIES, View::Uselist, |_| {});
     let step = page.step_saying("uses of %next");

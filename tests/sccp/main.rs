@@ -1,5 +1,6 @@
 //! The solver, its rewrite and its explanations. Every `.ll` file in `cases` is compared with LLVM.
 
+mod pictures;
 mod pins;
 mod rewrite;
 mod shapes;

@@ -120,6 +120,15 @@ fn notes_speak_at_their_steps() {
 }
 
 #[test]
+fn notes_name_their_view_and_warn_their_author() {
+    let notes = ";; at scp end: A slip.\n;; ask ids start: Too early?\n";
+    let page = Page::open([notes, MODULE].concat(), options(View::Ids));
+    assert_eq!(page.overview.lesson, Some(View::Ids));
+    let warned = page.overview.notices.iter().filter(|notice| notice.about_notes);
+    assert_eq!(warned.map(|notice| notice.extent.unwrap().start.line).collect::<Vec<_>>(), [1, 2]);
+}
+
+#[test]
 fn text_that_only_llvm_3_9_reads_offers_that_profile() {
     let old = "@a = global i32 0\n@b = global i1 icmp eq (i32* @a, i32* inttoptr (i64 8 to i32*))\n";
     let mut page = Page::open(old, options(View::Sccp));

@@ -22,6 +22,8 @@ large:
 ;;   branch. LLVM makes a temporary copy of the value to hold it.
 ;; at sccp narrow @classify:%x 2: `%x` is anything but 0 to 9 here. That
 ;;   is one range too: it starts at 10 and wraps round to end at -1.
+;; ask sccp change @classify:%moved: `%x` is 0 to 9 here, and 120 is
+;;   added. The largest signed `i8` is 127. Is the sum still a range?
 ;; at sccp change @classify:%moved: `%moved` runs from 120 to 129, past
 ;;   the largest signed `i8`. Select it, and switch between signed and
 ;;   unsigned: the same range is two pieces or one.

@@ -11,6 +11,8 @@
 ;; at metadata start: A reader can make a uniqued node at once only if
 ;;   it has all its operands. A distinct node can be filled in later at
 ;;   little cost.
+;; ask metadata delay !1: `!0` has the operands `!1` and `!2`. Which of
+;;   them will the walk enter first?
 ;; at metadata delay !1: `!1` is the first operand, and yet it is passed
 ;;   over.
 ;; at metadata number !0: `!0` and the uniqued nodes below it are done

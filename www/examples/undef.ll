@@ -17,6 +17,8 @@ join:
 
 ;; at sccp start: In the lattice, undef lies between unknown and the
 ;;   constants: it can still become any one of them.
+;; ask sccp change @f:%x 2: `%x` is undef so far, and now a 7 arrives
+;;   on the other edge. Is it overdefined next, or something better?
 ;; at sccp change @f:%x 2: `%x` is undef on one edge and 7 on the other.
 ;;   The undef may as well be 7, so nothing conflicts.
 ;; at sccp change @f:%twice: `%twice` folds, although on one path its

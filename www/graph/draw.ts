@@ -1,12 +1,13 @@
 // Turns a laid-out graph into SVG elements. Names from the IR only ever become text nodes.
-import { at, type Box, type Graph, type Layout, type Point, type Shape } from "./model.ts";
+import { at, type Box, type Graph, type GraphNote, type Layout, type Point, type Shape } from "./model.ts";
 
 // These go with the font size of `.graph text` in figures.css.
 const CHARACTER = 7.25;
 const LINE = 17;
 const TITLE = 26;
 const PADDING = 10;
-const MOST_COLUMNS = 44;
+const MOST_COLUMNS = 68;
+const MOST_LINE_COLUMNS = 52;
 const LABEL_COLUMNS = 10;
 /** Room after the title for the sign of the node's tone. */
 const SIGN_COLUMNS = 3;
@@ -23,6 +24,7 @@ export interface Item {
   readonly parts: readonly Box[];
   readonly isNode: boolean;
   draw(): SVGGElement;
+  drawNotes?(notes: readonly GraphNote[]): SVGTextElement[];
 }
 
 export function svg<Tag extends keyof SVGElementTagNameMap>(
@@ -40,8 +42,9 @@ export function shapeOf({ nodes, edges }: Graph): Shape {
   // A node is wide enough for the labels of the edges that leave it, as far as that is reasonable.
   const labels = nodes.map(() => 0);
   for (const { from, label } of edges) labels[from] = at(labels, from) + clip(label, LABEL_COLUMNS).length + 3;
-  const sizes = nodes.map(({ title, lines }, node) => {
-    const columns = Math.max(8, at(labels, node), title.length + SIGN_COLUMNS, ...lines.map((line) => line.length));
+  const sizes = nodes.map(({ title, lines, columns: wanted }, node) => {
+    const own = Math.max(8, at(labels, node), title.length + SIGN_COLUMNS, ...lines.map((line) => line.length));
+    const columns = Math.max(wanted, Math.min(own, MOST_LINE_COLUMNS));
     return {
       width: Math.ceil(Math.min(columns, MOST_COLUMNS) * CHARACTER) + 2 * PADDING,
       height: TITLE + (lines.length > 0 ? lines.length * LINE + PADDING : 0),
@@ -56,7 +59,12 @@ export function itemsOf(graph: Graph, layout: Layout): Item[] {
   for (const { from } of graph.edges) leaving[from] = at(leaving, from) + 1;
   const nodes = graph.nodes.map((node, index): Item => {
     const bounds = at(layout.boxes, index);
-    return { parts: [bounds], isNode: true, draw: () => drawNode(node, bounds) };
+    return {
+      parts: [bounds],
+      isNode: true,
+      draw: () => drawNode(node, bounds),
+      drawNotes: (notes) => notes.map((note) => drawNote(note, node, bounds)),
+    };
   });
   const edges = graph.edges.map(({ from, to, label }, index): Item => {
     const path = at(layout.paths, index);
@@ -84,19 +92,29 @@ function clip(text: string, columns: number): string {
   return columns < 2 ? "" : `${text.slice(0, columns - 1)}…`;
 }
 
-function drawNode({ title, lines }: Node, { x, y, width, height }: Box): SVGGElement {
+function drawNote({ line, text, tone }: GraphNote, { lines }: Node, { width }: Box): SVGTextElement {
+  const taken = clip(lines[line] ?? "", MOST_LINE_COLUMNS).length;
+  const room = Math.floor((width - 2 * PADDING) / CHARACTER) - taken - 1;
+  const place = { x: width - PADDING, y: TITLE + (line + 1) * LINE };
+  return svg("text", { class: "state", "data-state": tone.toLowerCase(), ...place }, clip(text, room));
+}
+
+function drawNode({ title, lines, is_label }: Node, { x, y, width, height }: Box): SVGGElement {
   const baseline = TITLE - 8.5;
   return svg(
     "g",
-    { class: "graph-node", transform: `translate(${x} ${y})` },
+    { class: is_label ? "graph-node graph-label" : "graph-node", transform: `translate(${x} ${y})` },
     svg("title", {}, [title, ...lines].join("\n")),
     svg("rect", { class: "halo", x: -4, y: -4, width: width + 8, height: height + 8, rx: CORNER + 4 }),
     svg("rect", { class: "body", width, height, rx: CORNER }),
     svg("rect", { class: "head", width, height: TITLE, rx: CORNER }),
     svg("rect", { class: "outline", width, height, rx: CORNER }),
-    svg("text", { class: "name", x: PADDING, y: baseline }, clip(title, MOST_COLUMNS - SIGN_COLUMNS)),
+    svg("text", { class: "name", x: PADDING, y: baseline }, clip(title, MOST_LINE_COLUMNS - SIGN_COLUMNS)),
     svg("text", { class: "sign", x: width - PADDING, y: baseline }),
-    ...lines.map((line, row) => svg("text", { x: PADDING, y: TITLE + (row + 1) * LINE }, clip(line, MOST_COLUMNS))),
+    ...lines.map((line, row) =>
+      svg("text", { x: PADDING, y: TITLE + (row + 1) * LINE }, clip(line, MOST_LINE_COLUMNS)),
+    ),
+    svg("g", { class: "states" }),
   );
 }
 

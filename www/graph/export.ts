@@ -6,6 +6,8 @@ const STROKE = ["fill", "stroke", "stroke-width", "stroke-dasharray"];
 const TEXT = ["fill", "font-family", "font-size", "font-weight", "text-anchor", "text-decoration"];
 const PROPERTIES: Record<string, readonly string[]> = { rect: STROKE, path: STROKE, text: TEXT };
 
+const XML = "http://www.w3.org/XML/1998/namespace";
+
 /** XML has no way to write most control characters, which a string in the IR may hold. */
 const NOT_XML = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 
@@ -19,6 +21,8 @@ export function standalone(scene: SVGGElement, { width, height }: Size, backgrou
       at(copies, index).setAttribute(name, style.getPropertyValue(name));
     }
   });
+  for (const styled of copy.querySelectorAll("[style]")) styled.removeAttribute("style");
+  for (const text of copy.querySelectorAll("text")) text.setAttributeNS(XML, "xml:space", "preserve");
   for (const halo of copy.querySelectorAll(".halo")) halo.remove();
   const paper = svg("rect", { width, height, fill: background });
   const file = new XMLSerializer().serializeToString(

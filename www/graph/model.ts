@@ -1,7 +1,7 @@
 // A graph as it is laid out and painted.
-import type { Subject as Selectable } from "../protocol/types.ts";
+import type { GraphNote, Subject as Selectable } from "../protocol/types.ts";
 
-export type { Graph } from "../protocol/types.ts";
+export type { Graph, GraphNote } from "../protocol/types.ts";
 
 /** What a click selects, if anything. */
 export type Subject = Selectable | null;
@@ -9,6 +9,7 @@ export type Subject = Selectable | null;
 export interface Painting {
   /** Of the nodes, and then of the edges. */
   readonly tones: readonly string[];
+  readonly notes: readonly GraphNote[];
   readonly focus: number | undefined;
 }
 

@@ -1,6 +1,6 @@
 // The elements of a graph. Of a large one, only those in sight exist, so that its size costs the page little.
 import { svg, type Item } from "./draw.ts";
-import type { Box } from "./model.ts";
+import type { Box, GraphNote, Painting } from "./model.ts";
 
 /** A graph of so few nodes and edges is always drawn whole. */
 const FEW = 40;
@@ -15,6 +15,9 @@ export class Scene {
   private readonly drawn = new Map<number, SVGGElement>();
   private items: readonly Item[] = [];
   private tones: readonly string[] = [];
+  private readonly notes = new Map<number, GraphNote[]>();
+  /** The notes that each element has now, as JSON. */
+  private readonly noted = new WeakMap<SVGGElement, string>();
   private selected: number | undefined;
 
   get count(): number {
@@ -44,7 +47,9 @@ export class Scene {
     });
   }
 
-  paint(tones: readonly string[], selected: number | undefined): void {
+  paint({ tones, notes }: Painting, selected: number | undefined): void {
+    this.notes.clear();
+    for (const note of notes) this.notes.set(note.node, [...(this.notes.get(note.node) ?? []), note]);
     [this.tones, this.selected] = [tones, selected];
     this.drawn.forEach((group, index) => this.paintItem(group, index));
   }
@@ -56,6 +61,11 @@ export class Scene {
   private paintItem(group: SVGGElement, index: number): void {
     const tone = this.tones[index] ?? "plain";
     group.classList.toggle("selected", index === this.selected);
+    const notes = this.notes.get(index) ?? [];
+    if ((this.noted.get(group) ?? "[]") !== JSON.stringify(notes)) {
+      this.noted.set(group, JSON.stringify(notes));
+      group.querySelector(".states")?.replaceChildren(...(this.items[index]?.drawNotes?.(notes) ?? []));
+    }
     if (group.dataset.tone === tone) return;
     group.dataset.tone = tone;
     group.querySelector(".sign")?.replaceChildren(SIGNS[tone] ?? "");

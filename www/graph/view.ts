@@ -2,11 +2,14 @@
 //
 // A graph is laid out and drawn once. A step only changes attributes, so nothing moves while stepping.
 import { Camera } from "./camera.ts";
+import { describe } from "./describe.ts";
 import { itemsOf, shapeOf, svg } from "./draw.ts";
 import { standalone } from "./export.ts";
 import { Layouts } from "./layouts.ts";
-import { at, type Graph, type Painting, type Layout, type Subject } from "./model.ts";
+import { at, type Graph, type GraphNote, type Painting, type Layout, type Subject } from "./model.ts";
 import { Scene } from "./scene.ts";
+
+export { mountPicture } from "./picture.ts";
 
 /** The most nodes, and the most edges. */
 const MOST = 6000;
@@ -25,11 +28,12 @@ class GraphView {
   private readonly scene = new Scene();
   private readonly canvas = svg("svg", { "aria-hidden": "true" }, this.scene.root);
   private readonly camera = new Camera(this.canvas, this.scene.root, () => this.cull());
+  private readonly words = Object.assign(document.createElement("p"), { className: "unseen" });
   private readonly layouts = new Layouts();
   private readonly resizing = new ResizeObserver(() => this.resized());
   private graph: Graph | undefined;
   private layout: Layout | undefined;
-  private state: Painting = { tones: [], focus: undefined };
+  private state: Painting = { tones: [], notes: [], focus: undefined };
   /** Of each item. Nodes are numbered from 0, and edges go on from there. */
   private subjects: readonly Subject[] = [];
   private selected: number | undefined;
@@ -41,6 +45,7 @@ class GraphView {
     private readonly listener: Listener,
   ) {
     parent.append(this.canvas);
+    parent.after(this.words);
     this.resizing.observe(parent);
     this.canvas.addEventListener("click", ({ target }) => {
       const item = this.scene.itemAt(target as Element);
@@ -71,11 +76,11 @@ class GraphView {
   }
 
   /** `tones` has spaces between them. */
-  update(tones: string, focus: number | undefined, selection: Subject): void {
+  update(tones: string, notes: readonly GraphNote[], focus: number | undefined, selection: Subject): void {
     const [focusBefore, selectedBefore] = [this.state.focus, this.selected];
     const found = this.subjects.findIndex((subject) => selection?.every((part, index) => subject?.[index] === part));
     const selected = found < 0 ? undefined : found;
-    this.state = { tones: tones.split(" "), focus };
+    this.state = { tones: tones.split(" "), notes, focus };
     this.selected = selected;
     if (!this.layout || this.outdated) return;
     this.paint();
@@ -139,6 +144,7 @@ class GraphView {
     this.layouts.stop();
     this.layout = undefined;
     this.scene.replace([]);
+    this.words.textContent = "";
     this.listener.status(message);
   }
 
@@ -161,6 +167,7 @@ class GraphView {
   }
 
   private paint(): void {
-    this.scene.paint(this.state.tones, this.selected);
+    this.scene.paint(this.state, this.selected);
+    this.words.textContent = this.graph ? describe(this.graph, this.state) : "";
   }
 }

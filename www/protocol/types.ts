@@ -106,7 +106,11 @@ follow_step: boolean,
 /**
  * Read integers as unsigned, where LLVM prints them as signed.
  */
-unsigned: boolean, front: Front, };
+unsigned: boolean, front: Front,
+/**
+ * The step at which a lesson's question waits. The page goes no further, and frames tell nothing of what follows.
+ */
+question: number | null, };
 
 export type Download = { label: string, file_name: string, export: Export, };
 
@@ -116,7 +120,7 @@ export type Export = "Input" | "Source" | { "Tsv": TableQuery } | { "Json": Tabl
 
 export type Extent = { start: Position, end: Position, };
 
-export type Figure = { "Graph": GraphState } | { "Shuffle": Shuffle } | { "Lattice": LatticePath } | { "Causes": Array<Cause> } | { "Remedies": Remedies } | { "Bytes": Bytes } | { "Bars": Array<Bar> };
+export type Figure = { "Graph": GraphState } | { "Picture": Picture } | { "Shuffle": Shuffle } | { "Lattice": LatticePath } | { "Causes": Array<Cause> } | { "Remedies": Remedies } | { "Bytes": Bytes } | { "Bars": Array<Bar> };
 
 export type Frame = { step: number,
 /**
@@ -222,7 +226,17 @@ export type GraphNode = { subject: Subject | null, title: string,
 /**
  * A few short lines of IR.
  */
-lines: Array<string>, };
+lines: Array<string>,
+/**
+ * The least width in characters, which leaves room for notes.
+ */
+columns: number,
+/**
+ * It says what passes along the edges that lead through it.
+ */
+is_label: boolean, };
+
+export type GraphNote = { node: number, line: number, text: string, tone: Tone, };
 
 export type GraphState = {
 /**
@@ -236,7 +250,7 @@ nodes: string, edges: string,
 /**
  * The node to keep in sight.
  */
-focus: number | null, };
+focus: number | null, notes: Array<GraphNote>, };
 
 export type Interval = {
 /**
@@ -268,7 +282,11 @@ export type Level = "Unknown" | "Undef" | "Constant" | "NotConstant" | "Range" |
 
 export type Meaning = { subject: string, kind: string, nth: number, };
 
-export type Notice = { severity: Severity, text: Text, extent: Extent | null, offers: Array<Offer>, };
+export type Notice = { severity: Severity, text: Text, extent: Extent | null, offers: Array<Offer>,
+/**
+ * It is about a lesson's notes, and so for the lesson's author alone.
+ */
+about_notes: boolean, };
 
 export type Offer = { label: string, action: Action, };
 
@@ -373,6 +391,14 @@ steps: number, phases: Array<Phase>,
  */
 notes: Array<number>,
 /**
+ * Those of them whose note asks what the next step does.
+ */
+questions: Array<number>,
+/**
+ * The view that the source has notes for, or the first of them.
+ */
+lesson: View | null,
+/**
  * How many functions the module defines.
  */
 functions: number,
@@ -395,11 +421,41 @@ export type Panel = { id: number, title: string, slot: Slot,
  */
 caption: Text, offers: Array<Offer>, body: Body, };
 
+export type PartForm = "band" | "line" | "bar" | "cell" | "ring" | "start" | "middle" | "end";
+
 export type Phase = { title: string,
 /**
  * Its first step.
  */
 start: number, };
+
+export type Picture = {
+/**
+ * The stem of the name of its SVG file.
+ */
+name: string,
+/**
+ * In pixels, at a size where a character is [`Picture::CHARACTER`] wide.
+ */
+width: number, height: number,
+/**
+ * All that it shows, in words, for those who cannot see it.
+ */
+description: string, parts: Array<PicturePart>, };
+
+export type PicturePart = {
+/**
+ * A part that keeps its key from one step to the next is seen to move.
+ */
+key: string, form: PartForm, x: number, y: number, width: number, height: number,
+/**
+ * Where a part with a new key is seen to come from.
+ */
+from: [number, number] | null, text: string, tone: Tone,
+/**
+ * What a click selects.
+ */
+subject: Subject | null, };
 
 export type Piece = { text: string, role: Role, };
 

@@ -31,10 +31,10 @@ mod transfer;
 mod worklist;
 
 pub(crate) use self::callees::Intrinsic;
-pub(crate) use self::promises::has_promise;
 pub(crate) use self::event::{Cell, Change, Event, Inputs, Rule, What};
 pub(crate) use self::lattice::{Lattice, State};
 pub(crate) use self::predicates::{Guard, Predicate};
+pub(crate) use self::promises::has_promise;
 pub(crate) use self::rewrite::{Edit, EditKind, run_pass};
 pub(crate) use self::solution::Solution;
 pub(crate) use self::solver::{Pin, Pinned, Solver};

@@ -23,7 +23,8 @@ pub(super) fn arg_attribute_state(module: &mut Module, lattice: &mut Lattice, ar
 /// Whether [`arg_attribute_state`] says anything.
 pub(crate) fn has_promise(module: &Module, arg: Arg) -> bool {
     let (ty, function) = (module[arg].ty, module[arg].function);
-    let attrs = module.attributes.param(module.function(function).attrs, module[arg].position as usize);
+    let attrs =
+        module.attributes.param(module.function(function).attrs, module[arg].position as usize);
     range_attribute(module, attrs, ty).is_some() || is_non_null(module, attrs, ty, function)
 }
 

@@ -17,7 +17,7 @@ use super::{
     tracking,
 };
 use crate::fold::Folded;
-use crate::ir::{Arg, Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
+use crate::ir::{Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
 use crate::num::Range;
 use crate::trace::Observer;
 
@@ -442,7 +442,8 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         if !self.pins.is_empty()
             && let Some(&new) = self.pins.get(&change.cell)
         {
-            change = Change { new, rule: Rule::Pinned, inputs: [None; 2], widened: false, ..change };
+            change =
+                Change { new, rule: Rule::Pinned, inputs: [None; 2], widened: false, ..change };
         }
         if change.new == change.old {
             return;

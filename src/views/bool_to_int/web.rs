@@ -44,6 +44,7 @@ impl BoolToInt<'_> {
             subject: Some(Entity::from(value).into()),
             title: self.document.label(value),
             lines: value.as_inst().map(|inst| self.gist(inst)).into_iter().collect(),
+            ..GraphNode::default()
         };
         let edge = |(from, to)| GraphEdge { subject: None, from, to, label: String::new() };
         Graph {
@@ -87,6 +88,7 @@ impl BoolToInt<'_> {
             nodes: nodes.iter().zip(&standing).map(|(&value, &tone)| self.tone(at, value, tone)).collect(),
             edges: edges.iter().map(edge).collect(),
             focus: nodes.iter().position(|&value| Some(value.into()) == wanted).map(|node| node as u32),
+            notes: Vec::new(),
         };
         Panel::figure(WEB, TITLE, Figure::Graph(state)).caption("Arrows lead from a boolean to what uses it.")
     }

@@ -1,6 +1,8 @@
 //! The SCCP and IPSCCP views, and the answer to "why?".
 
+mod call_graph;
 mod clones;
+mod diagram;
 mod graph;
 mod history;
 mod listing;
@@ -39,6 +41,8 @@ struct SccpView<'d> {
     /// The functions whose results are tracked and the tracked variables, sorted.
     globals: Vec<Global>,
     what_if: Option<WhatIf<'d>>,
+    whole_call_graph: OnceCell<Option<Rc<call_graph::CallGraph>>>,
+    last_call_graph: RefCell<Option<Rc<call_graph::CallGraph>>>,
     rewrite: OnceCell<Rewrite<'d>>,
     /// A solve that specializes as LLVM does by default, made when a call is selected.
     by_default: OnceCell<Option<solved::Solved<'d>>>,
@@ -53,6 +57,8 @@ pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         options: options.clone(),
         globals: document.module.globals.keys().filter(|&global| run.solved.known.tracks(global)).collect(),
         what_if: WhatIf::new(&run.solved, options),
+        whole_call_graph: OnceCell::new(),
+        last_call_graph: RefCell::default(),
         rewrite: OnceCell::new(),
         by_default: OnceCell::new(),
         last_listing: RefCell::default(),
@@ -191,8 +197,10 @@ impl Analysis for SccpView<'_> {
     }
 
     fn graph(&self, key: u32) -> Option<Graph> {
-        let document = self.run.solved.document;
-        Some(graph::draw(document, document.function_by_id(key)?))
+        if key >= call_graph::FIRST_KEY {
+            return self.draw_calls(key);
+        }
+        Some(graph::draw(&self.run, self.run.solved.document.function_by_id(key)?))
     }
 
     fn remedies(&self, at: At) -> Option<Remedies> {

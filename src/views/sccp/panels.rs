@@ -1,6 +1,6 @@
 //! The tables and figures of the two views.
 
-use super::graph::MAX_DRAWN;
+use super::graph::{MAX_DRAWN, MAX_WITH_STATES, block_lines};
 use super::listing::Listing;
 use super::solved::Solved;
 use super::{SccpView, sign};
@@ -16,6 +16,8 @@ use crate::render::compose::{listed, step_link, text};
 const GRAPH: PanelId = 0;
 pub(super) const VALUES: PanelId = 1;
 const GLOBALS: PanelId = 2;
+const LATTICE: PanelId = 23;
+const HIDDEN: PanelId = 24;
 pub(super) const REWRITE: PanelId = 3;
 const PINS: PanelId = 4;
 const INST_WORKLIST: PanelId = 5;
@@ -34,15 +36,24 @@ impl SccpView<'_> {
         let Some(function) = at.function else { return Vec::new() };
         let listing = self.listing(function);
         let mut panels = vec![self.graph_panel(at, &listing), self.values_panel(at, &listing)];
+        if let Some(calls) = self.calls_panel(at, self.current(at)) {
+            panels.insert(if self.calls_come_first() { 0 } else { 1 }, calls);
+        }
         panels.extend(self.globals_panel(at));
         panels.extend(self.clones_panel(at));
         panels.push(self.rewrite_panel(at));
         panels.splice(..0, self.pins_panel());
         // At the end they are empty, and the rewrite needs the room.
         if !self.run.is_end(at.step) {
+            let diagram = Figure::Picture(self.run.diagram(at, sign(at)));
+            panels.push(Panel::figure(LATTICE, "Lattice", diagram).slot(Slot::Side));
             panels.extend(self.worklist_panels(at));
         }
-        if let Some(selection) = at.selection {
+        if let Some(selection) = at.selection.filter(|_| at.hides_future) {
+            let note = text!["How it ends is hidden until the lesson's question is answered."];
+            panels.push(Panel::new(HIDDEN, "Why", Body::Prose(vec![note])).slot(Slot::Detail));
+            panels.extend(selection.value().into_iter().flat_map(|value| self.value_panels(at, value)));
+        } else if let Some(selection) = at.selection {
             panels.extend(self.verdict_panel(selection));
             panels.extend(self.why_panels(at, selection));
             panels.extend(selection.value().into_iter().flat_map(|value| self.value_panels(at, value)));
@@ -122,8 +133,14 @@ impl SccpView<'_> {
         });
         let focus = self.focus(at).and_then(|value| solved.home(value));
         let focus = blocks.iter().position(|&block| Some(block) == focus).map(|position| position as u32);
-        let state =
-            GraphState { key: listing.function.index() as u32, nodes: nodes.collect(), edges: edges.collect(), focus };
+        let first = (focus.unwrap_or(0) as usize).saturating_sub(MAX_WITH_STATES / 2);
+        let near =
+            (0..).zip(blocks).skip(first.min(blocks.len().saturating_sub(MAX_WITH_STATES))).take(MAX_WITH_STATES);
+        let notes = near
+            .filter(|&(_, &block)| run.is_executable(block, at.step))
+            .flat_map(|(node, &block)| run.notes(node, &block_lines(solved, block), at.step, sign(at)));
+        let key = listing.function.index() as u32;
+        let state = GraphState { key, nodes: nodes.collect(), edges: edges.collect(), focus, notes: notes.collect() };
         Panel::figure(GRAPH, TITLE, Figure::Graph(state))
     }
 
@@ -260,7 +277,8 @@ impl SccpView<'_> {
         let is_struct = solved.module.types.is_struct(cell.whole_type(&solved.module));
         let histories = cell.fields(&solved.module).take(MAX_HISTORIES).map(|cell| {
             let title = if is_struct { format!("History of field {}", cell.field) } else { "History".to_owned() };
-            Panel::figure(HISTORY + cell.field, title, Figure::Lattice(self.run.path(cell, at.step, sign(at))))
+            let last = if at.hides_future { at.step } else { u32::MAX };
+            Panel::figure(HISTORY + cell.field, title, Figure::Lattice(self.run.path(cell, at.step, last, sign(at))))
         });
         histories.chain(self.copies_panel(at, value)).map(|panel| panel.slot(Slot::Detail)).collect()
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::solved::Solved;
 use crate::document::{Document, Entity};
-use crate::ir::{Block, Diagnostic, Global};
+use crate::ir::{Block, Diagnostic, Global, Inst};
 use crate::passes::sccp::{Cell, Change, Event, State, What, Worklists};
 use crate::protocol::Options;
 use crate::trace::{History, Log, Observer, Step};
@@ -23,6 +23,8 @@ pub(crate) struct Recording<'d> {
     /// The step that made each clone, and that at which an original lost its last call.
     pub cloned: FxHashMap<Global, Step>,
     abandoned: FxHashMap<Global, Step>,
+    /// The step that sent each call to a clone.
+    pub redirected: FxHashMap<Inst, Step>,
 }
 
 /// Keeps the events of the traced functions as steps. Of the others it keeps only the states, which steps refer to.
@@ -54,6 +56,7 @@ impl<'d> Recording<'d> {
         let Recorder { log, elsewhere, .. } = recorder;
         let (mut reached, mut taken) = (FxHashMap::default(), FxHashMap::default());
         let (mut cloned, mut abandoned) = (FxHashMap::default(), FxHashMap::default());
+        let mut redirected = FxHashMap::default();
         let changes = log.iter().filter_map(|(step, event)| {
             match event.what {
                 What::Change(change) => return Some((change.cell, step)),
@@ -65,7 +68,8 @@ impl<'d> Recording<'d> {
                 What::Visit(_) | What::Revisit(_) | What::FixedPoint(_) => {}
                 What::Clone { clone, .. } => drop(cloned.insert(clone, step)),
                 What::Abandon(function) => drop(abandoned.insert(function, step)),
-                What::Redirect { .. } | What::Promote { .. } => {}
+                What::Redirect { call, .. } => drop(redirected.insert(call, step)),
+                What::Promote { .. } => {}
             }
             None
         });
@@ -80,6 +84,7 @@ impl<'d> Recording<'d> {
             taken,
             cloned,
             abandoned,
+            redirected,
         })
     }
 

@@ -4,7 +4,7 @@ use crate::host::{page, sleep};
 use crate::protocol::{Overview, Phase};
 use crate::session::{Session, Status, session};
 use crate::text::rich;
-use crate::widgets::{button, choice, count, icon_button, keyed, percent, when};
+use crate::widgets::{boolean, choice, count, icon_button, keyed, percent, when};
 use leptos::{prelude::*, task::spawn_local};
 
 /// A speed's name, and the milliseconds that a step is shown for.
@@ -39,17 +39,26 @@ impl Move {
             Move::NextPhase => overview.phases.get(phase_before(step + 1)).map_or(overview.steps, |phase| phase.start),
             Move::Last => overview.steps,
         };
-        Some(target.min(overview.steps)).filter(|target| *target != step)
+        Some(target)
     }
 
     fn target_in(self, session: Session) -> Option<u32> {
         let step = session.step();
-        session.overview.with(|overview| self.target(overview, step)).filter(|_| session.status.get() == Status::Idle)
+        let target = session.overview.with(|overview| self.target(overview, step))?.min(session.last_in_reach());
+        (target != step && session.status.get() == Status::Idle).then_some(target)
     }
 
     pub fn make(self, session: Session) {
+        if self == Move::NextNote && is_asking(session) {
+            return session.reveal_answer();
+        }
         self.target_in(session).into_iter().for_each(|step| session.seek(step));
     }
+}
+
+/// Whether the timeline stands at a lesson's open question.
+fn is_asking(session: Session) -> bool {
+    session.cursor.with(|cursor| cursor.question == Some(cursor.step))
 }
 
 /// Starts or stops playback. From the end it starts over.
@@ -142,13 +151,24 @@ fn Narration() -> impl IntoView {
         let note = move || session.frame.with(|frame| frame.note.clone());
         let draw =
             |note: Option<_>| note.map(|note| view! { <p data-icon="bulb"><span>{rich(&note)}</span></p> }).into_any();
+        let wording = move || match is_asking(session) {
+            true => ("Reveal", "Take the step that the question is about (N)"),
+            false => ("Next note", "Go to the lesson’s next note (N)"),
+        };
         view! {
             <div class="lesson">
                 {keyed(note, draw)}
-                {button("Next note", "button small")
-                    .tip("Go to the lesson’s next note (N)")
-                    .disabled(move || Move::NextNote.target_in(session).is_none())
-                    .on(move || Move::NextNote.make(session))}
+                // It is one button with two names, so that it keeps the focus.
+                <button
+                    type="button"
+                    class="button small"
+                    class:primary=move || is_asking(session)
+                    data-tip=move || wording().1
+                    aria-disabled=move || boolean(!is_asking(session) && Move::NextNote.target_in(session).is_none())
+                    on:click=move |_| Move::NextNote.make(session)
+                >
+                    <span class="label">{move || wording().0}</span>
+                </button>
             </div>
         }
         .into_any()

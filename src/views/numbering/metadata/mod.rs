@@ -1,5 +1,6 @@
 //! The Metadata view: the walk, the moves to the module's group, and the sort that gives the IDs.
 
+mod bands;
 mod panels;
 mod sentences;
 mod walk;

@@ -6,13 +6,14 @@ use super::MetadataIds;
 use crate::document::Entity;
 use crate::enumerate::{Action, MdClass};
 use crate::ir::{Global, Md};
-use crate::protocol::{Panel, PanelId, Row, Slot, Tone, Width, Width::*};
+use crate::protocol::{Figure, Panel, PanelId, Row, Slot, Tone, Width, Width::*};
 use crate::render::analysis::At;
 use crate::render::compose::text;
 use crate::trace::Step;
 
 const GROUPS: PanelId = 0;
 const STACK: PanelId = 1;
+const BANDS: PanelId = 2;
 
 const COLUMNS: [(&str, Width); 5] =
     [("ID", Number), ("Walk", Number), ("Metadata", Wide), ("Kind", Short), ("Move", Short)];
@@ -84,10 +85,15 @@ impl MetadataIds<'_> {
         let stack = Panel::table(STACK, "Walk", &[("Node", Wide), ("State", Short)], depth, None);
         let about_stack =
             if depth == 0 { "No node is being walked." } else { "The stack from its top, then what is delayed." };
-        vec![
+        let mut panels = vec![
             Panel::table(GROUPS, "Groups", &COLUMNS, rows, focus).caption(caption),
             stack.slot(Slot::Side).caption(about_stack),
-        ]
+        ];
+        if !self.walk.finished.is_empty() {
+            let bands = Panel::figure(BANDS, "Bands", Figure::Picture(self.bands(at))).caption(caption);
+            panels.insert(if self.fits_bands() { 0 } else { 1 }, bands);
+        }
+        panels
     }
 
     pub(super) fn panel_row(&self, at: At, panel: PanelId, index: u32) -> Row {

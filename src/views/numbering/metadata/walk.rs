@@ -56,6 +56,8 @@ pub(super) struct Walk {
     pub locals: Vec<(Md, Step, Event)>,
     pub stack: Stack<Md>,
     pub delayed: Vec<Md>,
+    /// The functions that are the first to reach some metadata, or have local metadata, in the module's order.
+    pub owners: Vec<Global>,
     groups: FxHashMap<Global, Group>,
 }
 
@@ -74,6 +76,7 @@ impl Walk {
             enumerator.purge();
         }
         let mut walk = Walk { sorted, shared_len, ..recorder.walk };
+        walk.owners = setup.document.functions().iter().copied().filter(|it| walk.groups.contains_key(it)).collect();
         walk.give_ids(0..shared_len, 0);
         for (function, range) in ranges {
             walk.give_ids(range.clone(), shared_len);
@@ -134,6 +137,7 @@ impl<'m> Recorder<'m> {
             locals: Vec::new(),
             stack: Stack::default(),
             delayed: Vec::new(),
+            owners: Vec::new(),
             groups: FxHashMap::default(),
         };
         Recorder { module: setup.module(), walk, stack: Version::default(), delayed: 0..0 }

@@ -17,7 +17,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn show(this: &Canvas, graph: &JsValue);
     #[wasm_bindgen(method)]
-    fn update(this: &Canvas, tones: &str, focus: Option<u32>, selection: JsValue);
+    fn update(this: &Canvas, tones: &str, notes: JsValue, focus: Option<u32>, selection: JsValue);
     #[wasm_bindgen(method)]
     fn press(this: &Canvas, key: &str);
     #[wasm_bindgen(method)]
@@ -76,7 +76,7 @@ pub fn view(
         }
         if shape.key == state.key {
             let tones: Vec<_> = state.nodes.iter().chain(&state.edges).map(|&it| tone(it)).collect();
-            canvas.update(&tones.join(" "), state.focus, to_js(&selected));
+            canvas.update(&tones.join(" "), to_js(&state.notes), state.focus, to_js(&selected));
         }
         Some(shape.graph.clone())
     });

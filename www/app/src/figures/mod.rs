@@ -3,6 +3,7 @@
 mod bytes;
 mod graph;
 mod lattice;
+mod picture;
 mod shuffle;
 
 pub use graph::Shape;
@@ -34,6 +35,7 @@ pub fn FigureView(
         kind.with(|_| ());
         match figure.get_untracked() {
             Figure::Graph(_) => graph::view(part!(Figure::Graph), graph, selected, on_select).into_any(),
+            Figure::Picture(_) => picture::view(part!(Figure::Picture), on_select).into_any(),
             Figure::Shuffle(_) => shuffle::view(part!(Figure::Shuffle)).into_any(),
             Figure::Lattice(_) => lattice::view(part!(Figure::Lattice), unsigned, on_seek, on_unsigned).into_any(),
             Figure::Bytes(_) => bytes::view(part!(Figure::Bytes)).into_any(),

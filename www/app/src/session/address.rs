@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::bitcode::FileOrder;
-use super::inputs::Settings;
+use super::inputs::{LeftToNotes, Settings};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, drafts, engine, page};
 use crate::protocol::{Bookmark, Overview, Profile, View};
@@ -10,6 +10,10 @@ use leptos::{ev, prelude::*, task::spawn_local};
 
 fn fragment() -> Option<String> {
     location().hash().ok()?.strip_prefix('#').map(str::to_owned)
+}
+
+fn not_in_address() -> LeftToNotes {
+    LeftToNotes { view: page::parameter("view").is_none(), step: page::parameter("step").is_none() }
 }
 
 /// One go at opening the address.
@@ -24,6 +28,7 @@ impl Session {
         if self.embedded {
             page::on_host_source(move |source| {
                 self.open("module.ll", &source, self.with_parameters(Settings::default()));
+                self.leave_to_notes(not_in_address());
             });
         }
         drafts::on_taken(move || self.keep_copy());
@@ -107,6 +112,7 @@ impl Session {
         let is_open = self.open_foreign(&name, &file, settings);
         if is_open && arrival.entry.settings.is_none() {
             self.file_order.set_value(FileOrder::Awaited);
+            self.leave_to_notes(not_in_address());
         }
         is_open
     }

@@ -7,7 +7,7 @@ use super::bitcode::FileOrder;
 use super::{Reveal, Session, Toast};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
-use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, View};
+use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Overview, View};
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
@@ -48,6 +48,18 @@ pub(super) struct Inputs {
     /// How many times an input was opened or edited.
     changes: u32,
     warned_of_storage: bool,
+    /// What the notes of a new text may choose, since nobody else has.
+    left_to_notes: LeftToNotes,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct LeftToNotes {
+    pub view: bool,
+    pub step: bool,
+}
+
+impl LeftToNotes {
+    const ALL: LeftToNotes = LeftToNotes { view: true, step: true };
 }
 
 impl Session {
@@ -68,7 +80,27 @@ impl Session {
         if self.fits(&file.name(), file) {
             self.open_own(&file.name(), file, self.options_for_new_input());
             self.file_order.set_value(FileOrder::Awaited);
+            self.leave_to_notes(LeftToNotes::ALL);
         }
+    }
+
+    pub(super) fn leave_to_notes(self, choices: LeftToNotes) {
+        self.inputs.write_value().left_to_notes = choices;
+    }
+
+    /// Runs a new text again in the view of its notes, from the start, if it has any. Says whether it does.
+    pub(super) fn turn_to_notes(self, overview: &Overview) -> bool {
+        let LeftToNotes { view, step } = std::mem::take(&mut self.inputs.write_value().left_to_notes);
+        let shown = self.options.read_untracked().view;
+        let Some(lesson) = overview.lesson.filter(|&lesson| if lesson == shown { step } else { view }) else {
+            return false;
+        };
+        self.options.update(|options| options.view = lesson);
+        if step {
+            self.bookmark.set_value(Bookmark::default());
+        }
+        self.rerun();
+        true
     }
 
     /// Opens something of the user's, which becomes the draft, on its result.
@@ -139,6 +171,7 @@ impl Session {
         self.inputs.write_value().changes += 1;
         self.drop_offer_to_undo();
         self.file_order.set_value(FileOrder::Ignored);
+        self.leave_to_notes(LeftToNotes::default());
         editor::open(file);
         let reveal = match &bookmark {
             Bookmark { selection: Some(_), .. } => Reveal::Selection,
@@ -164,6 +197,7 @@ impl Session {
         self.name.set("untitled.ll".to_owned());
         self.options.set(self.options_for_new_input());
         self.bookmark.update_value(Bookmark::leave_input);
+        self.leave_to_notes(LeftToNotes::ALL);
         self.run_and_save(way);
     }
 

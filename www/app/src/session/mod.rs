@@ -180,9 +180,22 @@ impl Session {
         self.overview.with(|overview| overview.steps)
     }
 
+    /// The last step, unless a lesson's question stands before it.
+    pub fn last_in_reach(self) -> u32 {
+        self.cursor.with(|cursor| cursor.question).unwrap_or_else(|| self.steps())
+    }
+
+    /// Takes the step that the open question asks about.
+    pub fn reveal_answer(self) {
+        let Some(open) = self.cursor.get_untracked().question else { return };
+        let next = self.overview.read_untracked().questions.iter().copied().find(|&question| question > open);
+        self.move_cursor(None, &|cursor| cursor.question = next);
+        self.seek(open + 1);
+    }
+
     /// Goes to a step, and keeps playing if the timeline does.
     pub fn advance_to(self, step: u32) {
-        let step = step.min(untrack(|| self.steps()));
+        let step = step.min(untrack(|| self.last_in_reach()));
         self.move_cursor(Some(Reveal::Step), &|cursor| {
             *cursor = Cursor { step, function: None, follow_step: true, ..*cursor };
         });

@@ -118,6 +118,9 @@ impl Session {
         self.shed_memory(input.size());
         let mut options = self.options.get_untracked();
         let mut overview = self.run_on(revision, &options, &input).await?;
+        if self.turn_to_notes(&overview) {
+            return Ok(());
+        }
         if self.follow_file_order(&overview) {
             options = self.options.get_untracked();
             overview = self.run_on(revision, &options, &input).await?;
@@ -153,6 +156,7 @@ impl Session {
         if overview.ready && !overview.stale {
             self.runs.update_value(|runs| runs.last_good = Some((options, input)));
         }
+        overview.notices.retain(|notice| !(self.embedded && notice.about_notes));
         editor::set_problems(&overview.notices);
         self.check_asked(&overview);
         self.overview.set(overview);

@@ -1,11 +1,11 @@
-// Folds a lesson's `;; at …` comments, which the timeline shows at their steps. A click unfolds them.
+// Folds a lesson's `;; at` and `;; ask` comments, which the timeline shows at their steps. A click unfolds them.
 
 import { type EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 
 /** A lesson is short, so a longer text is not searched. */
 const LONGEST = 50_000;
-const NOTES = /^;; at .*(?:\n;;.*)*/gm;
+const NOTES = /^;; (?:at|ask) .*(?:\n;;.*)*/gm;
 
 const unfold = StateEffect.define();
 
@@ -29,7 +29,7 @@ export const lessonFold = StateField.define<DecorationSet>({
   create({ doc }) {
     const runs = doc.length > LONGEST ? [] : [...doc.toString().matchAll(NOTES)];
     const fold = ({ 0: run, index }: RegExpExecArray) =>
-      Decoration.replace({ widget: new Placeholder(run.split(/^;; at /m).length - 1) }).range(
+      Decoration.replace({ widget: new Placeholder(run.split(/^;; (?:at|ask) /m).length - 1) }).range(
         index,
         index + run.length,
       );
