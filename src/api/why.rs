@@ -160,9 +160,8 @@ impl Question<'_> {
     }
 
     fn reasons(&self, tree: &Tree, chain: usize, teller: &Teller, printer: &mut Printer) -> Vec<Reason> {
-        let (mut reasons, goal) = (Vec::new(), tree.goal());
-        for link in &tree.chains[chain] {
-            let told = teller.tell(link, goal);
+        let mut reasons = Vec::new();
+        for (link, told) in teller.tell(tree, chain) {
             let Fact { subject, state, only_where, .. } =
                 self.fact(Quote { node: link.cause.node, interim: None }, printer);
             reasons.push(Reason {

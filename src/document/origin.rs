@@ -1,5 +1,6 @@
 //! Where a value comes from in the program that was compiled, as far as debug info and mangling tell.
 
+use super::names::clipped;
 use super::{Document, Entity};
 use crate::ir::debug_info::{DiField, Fields};
 use crate::ir::{Global, Inst, Md, MdKind, Module, NodeKind, Value, ValueKind};
@@ -40,6 +41,16 @@ impl Document {
         // Without this test, a C function called `f` would read as the type `float`.
         let cpp = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name))?;
         cpp.ok()?.demangle().ok()
+    }
+
+    /// The same without the parameters of a C++ function, for a sentence.
+    pub(crate) fn short_name(&self, global: Global) -> Option<String> {
+        let name = str::from_utf8(self.module.global_name(global)).ok()?;
+        if rustc_demangle::try_demangle(name).is_ok() || !name.starts_with("_Z") {
+            return self.demangled(global).map(|name| clipped(&name));
+        }
+        let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+        Some(clipped(&cpp_demangle::Symbol::new(name).ok()?.demangle_with_options(&options).ok()?))
     }
 
     /// The first source variable that each value is said to hold, or to be the address of.

@@ -10,6 +10,9 @@ use crate::ir::{Flags, Inst, Op};
 use crate::num::Range;
 use crate::passes::sccp::{Cell, Rule, State};
 
+/// How many of the inputs of one cause are tested for a cycle.
+const MAX_CYCLE_TESTS: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Question {
     WhyVaries,
@@ -171,7 +174,10 @@ impl Facts<'_> {
             return each(inputs, |_| Blame::None);
         }
         let values = || inputs.iter().filter(|input| input.role != Role::Bound).filter_map(Input::value);
-        let any_overdefined = values().any(|value| self.is_overdefined(value));
+        // An overdefined input outweighs a range, unless it is overdefined only on account of this very cell.
+        let has_range = values().any(|value| self.varies(value) && !self.is_overdefined(value));
+        let mut overdefined = values().filter(|&value| self.is_overdefined(value)).take(MAX_CYCLE_TESTS);
+        let any_overdefined = has_range && overdefined.any(|value| !self.depends_on(value, cell));
         let any_varies = values().any(|value| self.varies(value));
         let is_widened = matches!(kind, Kind::Widened(_));
         each(inputs, |input| match (input.role, input.node.cell().filter(|&other| self.varies(other))) {

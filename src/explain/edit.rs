@@ -8,6 +8,9 @@ use crate::ir::{
 use crate::num::{Float, Int, Range, Sign};
 use crate::passes::mem2reg;
 
+/// The variable that [`Guess::Address`] stands for.
+pub const SUPPOSED_OBJECT: &str = "supposed.object";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Internal(Global),
@@ -156,9 +159,8 @@ fn suppose(module: &mut Module, value: Value, guess: &Guess) {
 }
 
 fn known_object(module: &mut Module, pointer: Type) -> Global {
-    const NAME: &str = "supposed.object";
-    module.find_global(NAME.as_bytes()).filter(|&global| module[global].ty == pointer).unwrap_or_else(|| {
-        let name = free_name(module, NAME);
+    module.find_global(SUPPOSED_OBJECT.as_bytes()).filter(|&global| module[global].ty == pointer).unwrap_or_else(|| {
+        let name = free_name(module, SUPPOSED_OBJECT);
         let global = module.add_global(Some(name), pointer);
         module.define_global(global, Type::I8, GlobalKind::Variable(Variable::default()));
         global

@@ -178,10 +178,13 @@ impl<'a> Search<'a> {
             index += 1;
             self.widen_to(index + 1, Blame::Main);
         }
-        // All blame goes in circles, so the root is where a constant enters one.
+        // All blame goes in circles, so the root is where one was widened, or else where a constant enters one.
         let is_way_in = |cause: &Cause| cause.is_merge() && cause.values().any(|cell| !self.facts.varies(cell));
         let brings_literal = |cause: &Cause| is_way_in(cause) && cause.values().any(|cell| cell.is_literal());
         let first = |test: &dyn Fn(&Cause) -> bool| (0..index).find(|&index| test(self.cause(index)));
-        first(&brings_literal).or_else(|| first(&is_way_in)).unwrap_or(index - 1)
+        first(&|cause| matches!(cause.kind, Kind::Widened(_)))
+            .or_else(|| first(&brings_literal))
+            .or_else(|| first(&is_way_in))
+            .unwrap_or(index - 1)
     }
 }

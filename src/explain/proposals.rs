@@ -9,7 +9,7 @@ use super::facts::{Facts, Node};
 use super::graph::Search;
 use super::inputs::Role;
 use super::loss::Evidence;
-use crate::ir::{BinaryOp, CastOp, Flags, Global, Inst, Linkage, Op, TailKind, TypeData, Value};
+use crate::ir::{BinaryOp, CastOp, Flags, Global, Inst, Linkage, Op, TailKind, Type, TypeData, Value};
 use crate::num::{Int, Range};
 use crate::passes::mem2reg;
 use crate::passes::sccp::tracking::{self, Obstacle};
@@ -146,6 +146,8 @@ impl Proposer<'_> {
         let chain = self.search.values_to(index);
         let decides = |&flag: &Flags| {
             let range = facts.operate_with(inst, module[inst].flags | flag, &|value| facts.range(Cell::of(value)));
+            // A flag that leaves one result, like `nuw` on adding -1, rules out nearly every input.
+            let range = range.filter(|range| range.single_element().is_none());
             range.and_then(|range| facts.carry(&chain, range)).is_some_and(|range| range.single_element().is_some())
         };
         let missing = candidates.iter().copied().filter(|&flag| !module[inst].flags.contains(flag));
@@ -210,11 +212,22 @@ impl Proposer<'_> {
         }
         let is_settled = |piece: &Range| facts.carry(chain, piece.clone()).is_none_or(|result| !result.is_full());
         let all = pieces(&whole, MAX_PIECES, is_settled);
+        // A range of which branches let one value through to the subject would pass for more than it is.
+        let copies = chain
+            .iter()
+            .rev()
+            .skip(1)
+            .map_while(|cause| cause.node.cell().filter(|it| facts.predicate(it.value).is_some()));
+        let reaching = copies.last().and_then(|copy| facts.range(copy)).unwrap_or(whole.clone());
+        let is_sliver =
+            |range: &Range| range.single_element().is_none() && range.intersect(&reaching).single_element().is_some();
         let widest = |outcome: Int| {
             let gives = |range: &Range| facts.carry(chain, range.clone()) == Some(Range::single(outcome.clone()));
             let good: Vec<Range> = all.iter().filter(|piece| gives(piece)).cloned().collect();
             let candidates = coalesce(good.iter().cloned()).into_iter().filter(gives).chain(good);
-            let range = candidates.filter(|range| *range != whole).min_by(|a, b| size(b).ucmp(&size(a)))?;
+            let range = candidates
+                .filter(|range| *range != whole && !is_sliver(range))
+                .min_by(|a, b| size(b).ucmp(&size(a)))?;
             Some((outcome, range))
         };
         let mut found: Vec<_> = [true, false].into_iter().map(Int::from_bool).filter_map(widest).collect();
@@ -224,6 +237,18 @@ impl Proposer<'_> {
 
     /// Guesses for the nearest sources of the subject's value, and then for those of the conditions on the way too.
     fn suppositions(&self) -> Alternatives {
+        let (module, subject) = (self.facts.module, self.search.cause(0).node);
+        let ty = subject.cell().map(|cell| module.types.scalar(cell.ty(module)));
+        // That a pointer is known if its base is, or an operation if its one operand is, goes without saying. Of a
+        // condition it is still worth knowing which way it goes.
+        let is_plain = |edits: &[Edit]| match (edits, subject.inst()) {
+            _ if ty.is_some_and(|ty| module.types.is_ptr(ty)) => true,
+            ([Edit::Suppose(only, _)], Some(inst)) if ty != Some(Type::I1) => {
+                let operands = self.facts.input.operands(inst);
+                operands.contains(only) && operands.iter().all(|operand| operand == only || operand.is_constant())
+            }
+            _ => false,
+        };
         let mut all: Alternatives = Vec::new();
         for with_conditions in [false, true] {
             let sources = self.sources(with_conditions);
@@ -232,7 +257,7 @@ impl Proposer<'_> {
                     Some(Edit::Suppose(*value, self.guess(*value, within.as_ref(), numbers)?))
                 };
                 let edits: Vec<Edit> = sources.iter().filter_map(guess).collect();
-                if !edits.is_empty() && !all.contains(&edits) {
+                if !edits.is_empty() && !is_plain(&edits) && !all.contains(&edits) {
                     all.push(edits);
                 }
             }

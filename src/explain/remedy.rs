@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::edit::Edit;
+use super::edit::{Edit, SUPPOSED_OBJECT};
 use super::facts::{Facts, Node};
 use super::outcome::Outcome;
 use super::proposals::{Alternatives, propose};
@@ -101,9 +101,10 @@ impl RemedySearch {
         matches!(edits, [Edit::Suppose(..), ..]) || self.found.len() < MAX_REAL && !is_covered
     }
 
-    /// A what-if that only narrows a range would tell nobody anything.
+    /// A what-if that only narrows a range, or gives an address that it has made up, would tell nobody anything.
     fn is_good(&self, edits: &[Edit], outcome: &Outcome) -> bool {
-        outcome.improves_on(&self.before) && (outcome.is_settled() || !matches!(edits, [Edit::Suppose(..), ..]))
+        let tells = outcome.is_settled() && !outcome.text.contains(SUPPOSED_OBJECT);
+        outcome.improves_on(&self.before) && (tells || !matches!(edits, [Edit::Suppose(..), ..]))
     }
 
     fn works(&self, input: &Module, edits: &[Edit]) -> bool {

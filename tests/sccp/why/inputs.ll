@@ -124,3 +124,35 @@ define void @undefined() {
 define i32 @"a$b"(i32 %"c$d") {
   ret i32 %"c$d"
 }
+
+; A cycle is not its own cause: the step is what makes the sum vary.
+; why @sum %total memory: %step is in [0, 2147483648) | !different constants
+define i32 @sum(ptr %p, i1 %more) {
+entry:
+  br label %loop
+loop:
+  %total = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %half = load i32, ptr %p
+  %step = lshr i32 %half, 1
+  %twice = add i32 %total, %step
+  %next = add i32 %twice, %step
+  br i1 %more, label %loop, label %end
+end:
+  ret i32 %total
+}
+
+; Advice that goes without saying, or that rules out nearly every input, is not given.
+; why @idle %less argument: !Remedy
+; why @idle %field argument: !Remedy
+; why @idle %product argument: fmul does not fold, as %x (overdefined) and %y (overdefined) are not constant
+define void @idle(i32 %n, ptr %p, float %x, float %y) {
+  %less = add nsw i32 %n, -1
+  %field = getelementptr i8, ptr %p, i64 8
+  %product = fmul float %x, %y
+  ret void
+}
+
+; why @_ZN4demo4nameEi %x argument: and demo::name can be called from outside
+define i32 @_ZN4demo4nameEi(i32 %x) {
+  ret i32 %x
+}

@@ -39,7 +39,7 @@ other:
   ret i32 0
 }
 
-; why @lookup %step argument: its address %place (overdefined) is not known | %index (in [0, 4)) is not one | %step is always in [10, 41)
+; why @lookup %step argument: its address %place (overdefined) is not known | %index (in [0, 4)) is not constant | %step is always in [10, 41)
 ; why @lookup %huge no-rule: like every element of @steps | With that, %huge would be false
 define i1 @lookup(i64 %n) {
   %index = urem i64 %n, 4

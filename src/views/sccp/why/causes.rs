@@ -81,6 +81,10 @@ impl Teller<'_> {
             Rule::NonNullOffset => text!["it is an offset from ", self.operands(cause), " that cannot wrap"],
             Rule::Fold => text![operation(), " of ", self.operands(cause), " folds to that"],
             Rule::NoFold => text![inst.map(|inst| self.no_fold(cause, inst))],
+            // Floats have no ranges.
+            Rule::Arithmetic if !facts.module.types.is_int(facts.module.types.scalar(cell.ty(facts.module))) => {
+                text![inst.map(|inst| self.no_fold(cause, inst))]
+            }
             Rule::Arithmetic if given_up => {
                 text!["the rule for ", operation(), " finds no bound from ", self.operands(cause), undef]
             }
@@ -109,8 +113,7 @@ impl Teller<'_> {
 
     fn tracked_load(&self, cause: &Cause, load: Cell) -> Text {
         let Some(variable) = self.input(cause, Role::Source) else { return Text::default() };
-        let by_metadata = self.facts.is_overdefined(variable) && !self.facts.is_overdefined(load);
-        text!["it loads ", self.quote(variable), by_metadata.then_some(", so only the load's metadata says anything")]
+        text![self.promise(load).filter(|_| self.facts.is_overdefined(variable)), "it loads ", self.quote(variable)]
     }
 
     fn no_fold(&self, cause: &Cause, inst: Inst) -> Text {
@@ -123,11 +126,10 @@ impl Teller<'_> {
         let base = cause.values().next().filter(|base| is_address && !base.is_literal());
         let may_wrap = base.is_some_and(|base| matches!(facts.state(base), State::NotConstant(_)))
             && !facts.module[inst].flags.intersects(Flags::INBOUNDS | Flags::NUW);
-        let verb = if varying.len() == 1 { " is not one" } else { " are none" };
+        let verb = if varying.len() == 1 { " is not constant" } else { " are not constant" };
         text![
-            "the solver folds ",
             operation,
-            " of constants, but ",
+            " does not fold, as ",
             listed(varying.into_iter().map(|cell| self.quote(cell)), MAX_NAMED),
             verb,
             may_wrap.then(|| text!["; without ", code("inbounds"), " or ", code("nuw"), " it may even be null"])
@@ -230,8 +232,14 @@ impl Teller<'_> {
             }
             (Some(cell), _) if cell.is_literal() => text!["the condition is the constant ", self.quote(cell)],
             (Some(cell), _) => {
-                let open = (is_feasible && self.facts.varies(cell)).then_some(", which does not rule it out");
-                text![self.solved.name(cell), " is ", self.quote_state(cell), open]
+                let switch = module.last_inst(from).filter(|&last| module[last].op == Op::Switch);
+                let effect = match switch.map(|switch| module.successors(switch).next() == Some(to)) {
+                    _ if is_feasible => self.facts.varies(cell).then_some(", which does not rule it out"),
+                    Some(true) => Some(", and other cases cover all of that"),
+                    Some(false) => Some(", which rules out its cases"),
+                    None => None,
+                };
+                text![self.solved.name(cell), " is ", self.quote_state(cell), effect]
             }
             _ if !is_feasible => text![self.quote_place(Node::Block(from)), " is dead"],
             (_, Some(Op::Br | Op::Switch) | None) => {

@@ -21,7 +21,8 @@ impl Teller<'_> {
         text![
             self.merged(cause, cell),
             is_one_kind.then_some(", and the lattice has no state for such a mix"),
-            (facts.has_promise(cell) && !facts.is_overdefined(cell)).then_some(", within what its attributes allow"),
+            (facts.has_promise(cell) && cause.values().any(|value| !facts.covers(cell, value)))
+                .then_some(", within what its attributes allow"),
             self.left_out(cause),
             self.choice(cause),
             self.cycle(cause, cell)
@@ -68,7 +69,12 @@ impl Teller<'_> {
             Site::Inst(inst) if into.contents => text![" from the store", self.in_function(inst)],
             Site::Inst(inst) => text![" by the call", self.in_function(inst)],
         };
-        text![self.quote(value), place]
+        // The copy for this very edge needs no second mention of it.
+        let copy = self.facts.predicate(value.value);
+        match copy.filter(|copy| copy.guard.edge().is_some_and(|(from, _)| site == Site::Edge(from))) {
+            Some(copy) => text![document.name(copy.original), " (", self.quote_state(value), " there)", place],
+            None => text![self.quote(value), place],
+        }
     }
 
     /// " in @f on line 12"

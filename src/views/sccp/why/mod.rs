@@ -12,6 +12,7 @@ mod remedies;
 pub mod reproducer;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 pub(super) use self::panel::Inquiry;
 use super::sentences::sentence;
@@ -19,12 +20,12 @@ use super::solved::Solved;
 use crate::document::{Document, Entity};
 use crate::explain::cause::Kind;
 use crate::explain::facts::{Facts, Node};
-use crate::explain::graph::Link;
+use crate::explain::graph::{Link, Tree};
 use crate::explain::provenance::Provenance;
-use crate::ir::{Block, Global};
+use crate::ir::{Block, Global, Value};
 use crate::num::Sign;
 use crate::passes::sccp::{Cell, Scope, State};
-use crate::protocol::{Options, Text};
+use crate::protocol::{Options, Role, Text};
 use crate::render::compose::text;
 use crate::trace::Step;
 
@@ -33,7 +34,7 @@ pub(crate) struct Teller<'a> {
     solved: &'a Solved<'a>,
     facts: &'a Facts<'a>,
     sign: Sign,
-    /// The function of the subject. What lies in another says so.
+    /// The function of the subject. A remedy names any other.
     home: Option<Global>,
     quoted: RefCell<Vec<Quote>>,
 }
@@ -62,11 +63,29 @@ impl<'a> Teller<'a> {
         Teller { solved, facts, sign, home, quoted: RefCell::default() }
     }
 
+    /// The causes of one chain of a tree. Each says when the chain goes into another function.
+    pub fn tell<'t>(&'t self, tree: &'t Tree, chain: usize) -> impl Iterator<Item = (&'t Link, Told)> {
+        self.tell_some(tree, chain, 0..tree.chains[chain].len())
+    }
+
+    fn tell_some<'t>(
+        &'t self,
+        tree: &'t Tree,
+        chain: usize,
+        positions: Range<usize>,
+    ) -> impl Iterator<Item = (&'t Link, Told)> {
+        let (links, goal) = (&tree.chains[chain], tree.goal());
+        let effect = |position: usize| Some(links[position.checked_sub(1)?].cause.node);
+        positions.map(move |position| (&links[position], self.link(&links[position], effect(position), goal)))
+    }
+
     /// `goal` is the value that a loss may decide.
-    pub fn tell(&self, link: &Link, goal: Option<Node>) -> Told {
+    fn link(&self, link: &Link, effect: Option<Node>, goal: Option<Node>) -> Told {
         let (solved, cause) = (self.solved, &link.cause);
         let (document, subject) = (solved.document, solved.entity_of(cause.node));
-        let elsewhere = document.scope_of(subject).filter(|&function| Some(function) != self.home);
+        let scope = document.scope_of(subject);
+        let before = effect.map_or(self.home, |effect| document.function_of(solved.entity_of(effect)));
+        let elsewhere = scope.filter(|_| scope != before);
         let text =
             sentence(text![elsewhere.map(|function| text!["in ", document.name(function), ", "]), self.cause(cause)]);
         let loss = link.loss.as_ref().map(|loss| self.loss(link, loss, goal));
@@ -74,13 +93,27 @@ impl<'a> Teller<'a> {
         let place = cause.node.cell().map_or(subject, |cell| solved.place(cell.value).into());
         Told {
             subject,
-            text,
-            loss,
+            text: self.demangled(text),
+            loss: loss.map(|loss| self.demangled(loss)),
             quoted: self.quoted.take(),
             step: self.step(cause.node).filter(|_| cause.kind != Kind::Unreached),
             line: document.line(place),
             origin: document.origin(place).or_else(|| document.origin(subject)),
         }
+    }
+
+    /// Calls each global as its author does.
+    fn demangled(&self, mut text: Text) -> Text {
+        let document = self.solved.document;
+        for piece in &mut text.0 {
+            if let Role::Name(subject) = piece.role
+                && let Some(global) = document.entity(subject).and_then(Entity::value).and_then(Value::as_global)
+                && let Some(name) = document.short_name(global)
+            {
+                piece.text = name;
+            }
+        }
+        text
     }
 
     /// The step at which a node got its final state.

@@ -15,8 +15,17 @@ const MAX_WRAPPERS: usize = 16;
 impl Teller<'_> {
     pub(super) fn parameter(&self, arg: Cell) -> Text {
         let callers = self.facts.module.function_of(arg.value).map(|function| self.callers(function));
-        let promised = (!self.facts.is_overdefined(arg)).then_some(", so only its attributes say anything");
-        text!["it is an argument, and ", callers, promised]
+        text![self.promise(arg), "it is an argument, and ", callers]
+    }
+
+    /// Leads in, where a value that is not followed still has a state.
+    pub(super) fn promise(&self, cell: Cell) -> Option<Text> {
+        let source = match cell.value.as_inst().map(|inst| self.facts.module[inst].op) {
+            None => "its attributes promise",
+            Some(Op::Load(_)) => "its metadata promises",
+            Some(_) => "an attribute or metadata promises",
+        };
+        (!self.facts.is_overdefined(cell)).then(|| text![source, " that much. No more is known, as "])
     }
 
     /// Why not all callers of a function are seen.
@@ -76,8 +85,7 @@ impl Teller<'_> {
             }
             _ => text!["it is an indirect call, and the solver follows only direct ones"],
         };
-        let is_promised = !self.facts.is_overdefined(Cell::of(call));
-        text![what, is_promised.then_some(", so only attributes and metadata say anything")]
+        text![self.promise(Cell::of(call)), what]
     }
 
     /// What keeps a function's result from being followed, as a predicate of it.
@@ -123,8 +131,7 @@ impl Teller<'_> {
                 text!["it loads through ", through, ", and the solver follows memory only at a known place in a global"]
             }
         };
-        let is_promised = !facts.is_overdefined(Cell::of(load));
-        text![what, is_promised.then_some("; only the load's metadata says anything")]
+        text![self.promise(Cell::of(load)), what]
     }
 
     /// Whether a slot could become a register, and if not, the first use that keeps it in memory.

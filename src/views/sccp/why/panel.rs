@@ -6,11 +6,11 @@
 use std::cell::{OnceCell, RefCell, RefMut};
 
 use super::reproducer::reproducer;
-use super::{Teller, is_plain, node_of};
+use super::{Teller, Told, is_plain, node_of};
 use crate::document::Entity;
 use crate::document::names::code;
 use crate::explain::facts::{Facts, Node};
-use crate::explain::graph::Tree;
+use crate::explain::graph::{Link, Tree};
 use crate::explain::outcome::Outcome;
 use crate::explain::provenance::Provenance;
 use crate::explain::remedy::RemedySearch;
@@ -110,25 +110,22 @@ impl SccpView<'_> {
 }
 
 fn causes(tree: &Tree, chain: usize, teller: &Teller) -> Vec<Cause> {
-    let (links, goal) = (&tree.chains[chain], tree.goal());
-    let cause = |link| {
-        let told = teller.tell(link, goal);
-        Cause {
-            text: told.text,
-            subject: Some(told.subject.into()),
-            step: told.step,
-            line: told.line,
-            origin: told.origin,
-            loss: told.loss,
-            branches: link.branches.iter().map(|&branch| causes(tree, branch, teller)).collect(),
-        }
+    let cause = |(link, told): (&Link, Told)| Cause {
+        text: told.text,
+        subject: Some(told.subject.into()),
+        step: told.step,
+        line: told.line,
+        origin: told.origin,
+        loss: told.loss,
+        branches: link.branches.iter().map(|&branch| causes(tree, branch, teller)).collect(),
     };
-    if links.len() <= MAX_LINKS + 1 {
-        return links.iter().map(cause).collect();
+    let some = |positions| teller.tell_some(tree, chain, positions).map(cause);
+    let count = tree.chains[chain].len();
+    if count <= MAX_LINKS + 1 {
+        return some(0..count).collect();
     }
-    let gap = text![links.len() - MAX_LINKS - 1, " more links, which ", code("irscope why"), " lists."];
-    let gap = Cause { text: gap, ..Cause::default() };
-    links[..MAX_LINKS].iter().map(cause).chain([gap]).chain(links.last().map(cause)).collect()
+    let gap = text![count - MAX_LINKS - 1, " more links, which ", code("irscope why"), " lists."];
+    some(0..MAX_LINKS).chain([Cause { text: gap, ..Cause::default() }]).chain(some(count - 1..count)).collect()
 }
 
 fn remedies(asked: &Asked, teller: &Teller, selection: Entity) -> Remedies {

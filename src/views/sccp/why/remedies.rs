@@ -30,12 +30,14 @@ impl Teller<'_> {
             Known::Unreached if matches!(subject, Node::Edge(..)) => text!["never taken"],
             Known::Unreached | Known::NoValue | Known::Overdefined | Known::Reached => text![&remedy.outcome.text],
         };
-        let edits = listed(remedy.edits.iter().map(|edit| self.edit(edit)), usize::MAX);
-        sentence(match remedy.is_what_if() {
+        let first_address = remedy.edits.iter().position(|edit| matches!(edit, Edit::Suppose(_, Guess::Address)));
+        let edits = remedy.edits.iter().enumerate().map(|(index, edit)| self.edit(edit, Some(index) == first_address));
+        let edits = listed(edits, usize::MAX);
+        self.demangled(sentence(match remedy.is_what_if() {
             true => text!["if ", edits, ", ", name, " would be ", state],
             false if remedy.outcome.is_settled() => text![edits, ": ", name, " becomes ", state],
             false => text![edits, ": ", name, " is then ", state],
-        })
+        }))
     }
 
     /// A value's name, with its function if that is not the subject's.
@@ -46,7 +48,7 @@ impl Teller<'_> {
     }
 
     /// Only the user can tell whether an edit is right for the program, so each names what it takes for granted.
-    fn edit(&self, edit: &Edit) -> Text {
+    fn edit(&self, edit: &Edit, is_first_address: bool) -> Text {
         let (document, module) = (self.solved.document, self.facts.module);
         let is_load = |value: Value| value.as_inst().is_some_and(|inst| matches!(module[inst].op, Op::Load(_)));
         let promise = |value, word: &str| code(format!("{}{word}", if is_load(value) { "!" } else { "" }));
@@ -83,7 +85,8 @@ impl Teller<'_> {
                     Guess::Int(int) => text![code(integer(int, self.sign))],
                     Guess::Float(number) => text![code(format!("{number}.0"))],
                     Guess::Null => text![code("null")],
-                    Guess::Address => text!["the address of ", code("@supposed.object")],
+                    Guess::Address if is_first_address => text!["the address of a global"],
+                    Guess::Address => text!["that same address"],
                 };
                 text![self.local(value), " were ", guess]
             }
