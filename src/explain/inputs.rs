@@ -63,7 +63,8 @@ impl Facts<'_> {
 
     /// An original that its clones have replaced is dead, but they have inherited the states of its arguments.
     pub fn never_runs(&self, cell: Cell) -> bool {
-        !self.runs(cell.value) && !(cell.value.as_arg().is_some() && self.rule(cell).is_some())
+        let is_inherited = cell.value.as_arg().is_some() && self.rule(cell).is_some();
+        !self.runs(cell.value) && !is_inherited
     }
 
     pub fn inputs(&self, node: Node) -> Vec<Input> {

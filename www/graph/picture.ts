@@ -5,7 +5,7 @@ import { standalone } from "./export.ts";
 import type { Subject } from "./model.ts";
 
 /** How much larger than its own size a picture is drawn, at most. */
-const MOST_ZOOM = 1.35;
+const MOST_ZOOM = 1.1;
 
 export function mountPicture(parent: HTMLElement, pick: (subject: Subject) => void): PictureView {
   return new PictureView(parent, pick);

@@ -129,7 +129,7 @@ impl<O: Observer<Event>> Specializer<'_, '_, O> {
                     groups[index].1.push(call);
                 }
                 Err(verdict) => {
-                    self.record.verdicts.insert(call, verdict);
+                    self.record.verdicts.insert(call, *verdict);
                 }
             }
         }
@@ -161,12 +161,16 @@ impl<O: Observer<Event>> Specializer<'_, '_, O> {
     }
 
     /// The constants of a call that are of use to a clone, if it has any.
-    fn signature(&mut self, function: Global, call: Inst) -> Result<Vec<ConstantArg>, Verdict> {
+    fn signature(
+        &mut self,
+        function: Global,
+        call: Inst,
+    ) -> Result<Vec<ConstantArg>, Box<Verdict>> {
         let module = &*self.solver.module;
         let is_min_size =
             |attrs| module.attributes.has(module.attributes.function(attrs), AttrKind::MinSize);
         if module[call].op.call().is_some_and(|call| is_min_size(call.attrs)) {
-            return Err(Verdict::MinSize);
+            return Err(Verdict::MinSize.into());
         }
         let mut signature = Vec::new();
         let mut obstacles = Vec::new();
@@ -181,7 +185,11 @@ impl<O: Observer<Event>> Specializer<'_, '_, O> {
                 Err(obstacle) => obstacles.push((position, obstacle)),
             }
         }
-        if signature.is_empty() { Err(Verdict::NoUsefulConstant(obstacles)) } else { Ok(signature) }
+        if signature.is_empty() {
+            Err(Verdict::NoUsefulConstant(obstacles).into())
+        } else {
+            Ok(signature)
+        }
     }
 
     /// Whether a clone could learn anything from a constant in this position.
