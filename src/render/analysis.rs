@@ -19,6 +19,8 @@ pub(crate) struct At {
     pub step: Step,
     /// The defined function to show: the user's choice, the selection's, the step's, or else the first.
     pub function: Option<Global>,
+    /// While a search or an export goes through the rows of `function`: the function on the screen.
+    pub on_screen: Option<Global>,
     pub selection: Option<Entity>,
     /// Put the step in focus even if there is a selection.
     pub follow_step: bool,

@@ -47,7 +47,7 @@ pub(super) fn table(timeline: &Timeline, at: At, id: PanelId) -> Option<Table> {
 
 /// Where the row of a function is to be had.
 fn within(at: At, function: Option<Global>) -> At {
-    At { function: function.or(at.function), ..at }
+    if function.is_some() { At { function, on_screen: at.function, ..at } } else { at }
 }
 
 /// Gives each row that matches, with its whole cells. Of a table that has `len` rows for one function, it goes through

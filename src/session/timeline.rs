@@ -131,6 +131,7 @@ impl<'d> Timeline<'d> {
         At {
             step,
             function,
+            on_screen: None,
             selection,
             follow_step: cursor.follow_step,
             unsigned: cursor.unsigned,

@@ -45,7 +45,9 @@ fn a_long_shuffle_is_exported_whole_and_drawn_as_its_table_starts() {
 
 #[test]
 fn searches_and_exports_take_in_the_functions_not_shown() {
-    for (view, title) in [(View::Ids, "Values"), (View::Sccp, "Values"), (View::Sccp, "Rewrite")] {
+    for (view, title) in
+        [(View::Ids, "Values"), (View::Bitcode, "Value IDs"), (View::Sccp, "Values"), (View::Sccp, "Rewrite")]
+    {
         let mut page = Page::open(TWO, options(view));
         let cursor = Cursor { function: Some(0), ..at(END) };
         let all = tsv(&mut page, cursor, title, "");

@@ -22,6 +22,7 @@ pub(super) struct BitcodeFile<'d> {
     pub fault: Option<(ItemId, String)>,
     pub snippets: Snippets,
     items: OnceCell<FxHashMap<Entity, ItemId>>,
+    scopes: OnceCell<FxHashMap<Global, u32>>,
 }
 
 impl<'d> BitcodeFile<'d> {
@@ -43,7 +44,16 @@ impl<'d> BitcodeFile<'d> {
 
     fn new(document: &'d Document, outline: Outline<'d>, tables: Cow<'d, Tables>) -> Self {
         let snippets = Snippets::default();
-        BitcodeFile { document, outline, tables, is_input: false, fault: None, snippets, items: OnceCell::new() }
+        BitcodeFile {
+            document,
+            outline,
+            tables,
+            is_input: false,
+            fault: None,
+            snippets,
+            items: OnceCell::new(),
+            scopes: OnceCell::new(),
+        }
     }
 
     pub fn fault_at(&self, id: ItemId) -> Option<&str> {
@@ -59,8 +69,11 @@ impl<'d> BitcodeFile<'d> {
     }
 
     pub fn scope_of(&self, function: Global) -> Option<u32> {
-        let scope = self.tables.bodies.iter().position(|body| body.function == function)? + 1;
-        (scope < self.outline.scopes.len()).then_some(scope as u32)
+        let functions = || self.tables.bodies.iter().map(|body| body.function);
+        self.scopes
+            .get_or_init(|| functions().zip(1..self.outline.scopes.len() as u32).collect())
+            .get(&function)
+            .copied()
     }
 
     pub fn value(&self, scope: u32, id: u32) -> Option<Value> {

@@ -25,6 +25,11 @@ struct Shown {
 
 impl BitcodeView<'_> {
     fn shown(&self, at: At) -> Shown {
+        if at.on_screen.is_some() {
+            let shown = self.shown(At { function: at.on_screen, on_screen: None, ..at });
+            let scope = at.function.and_then(|function| self.sheet.scope_of(function)).unwrap_or(0);
+            return Shown { scope, focus: shown.focus.filter(|_| scope == shown.scope), ..shown };
+        }
         let Some(item) = self.focus(at).map(|id| self.sheet.outline.item(id)) else {
             return Shown { table: Table::Values, scope: 0, focus: None };
         };
@@ -64,6 +69,18 @@ impl BitcodeView<'_> {
         Panel::table(IDS, title, &[("ID", Width::Number), ("Is", Width::Wide)], rows, focus)
             .caption(caption)
             .slot(Slot::Side)
+    }
+
+    /// The IDs that a function adds to the module's.
+    pub(super) fn function_ids(&self, at: At) -> Option<std::ops::Range<u32>> {
+        let (Shown { table, scope, .. }, scopes) = (self.shown(at), &self.sheet.outline.scopes);
+        let (module, function) = (&scopes[0], &scopes[scope as usize]);
+        match table {
+            _ if self.sheet.tables.bodies.is_empty() => None,
+            Table::Types => None,
+            Table::Values => Some(module.value_count()..function.value_count()),
+            Table::Metadata => Some(module.metadata_count()..function.metadata_count()),
+        }
     }
 
     pub(super) fn id_row(&self, at: At, id: u32) -> Row {

@@ -228,6 +228,10 @@ impl Analysis for BitcodeView<'_> {
         }
     }
 
+    fn function_rows(&self, at: At, panel: PanelId) -> Option<Range<u32>> {
+        if panel == IDS { self.function_ids(at) } else { None }
+    }
+
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
         let id = self.sheet.item_of(entity)?;
         let (outline, item) = (&self.sheet.outline, self.sheet.outline.item(id));
