@@ -33,6 +33,13 @@ test("ten embeds each load when scrolled to, and show their own result", async (
   }
 });
 
+test("an embed follows the release that it is told to, and says which", async ({ page, host }) => {
+  await host(embed(`${SOLVED} llvm="23"`, adding(1)));
+  const playground = playgroundIn(page.locator("irscope-playground"));
+  await expectState(playground, "1001");
+  await expect(playground.getByRole("combobox", { name: "LLVM" }).locator("option:checked")).toHaveText("23");
+});
+
 test("an embed leaves the host's focus, keys and scrolling alone", async ({ page, host }) => {
   await host(`<input autofocus><div style="height: 600px"></div>${embed('example="tour" step="end"')}${SCREENFUL}`);
   const playground = playgroundIn(page.locator("irscope-playground"));

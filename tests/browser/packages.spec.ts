@@ -53,6 +53,7 @@ test("the API works in Node, as its types say", async ({ page, project, site }) 
       ids: (await ids(ir, { function: undefined })).value.map(({ scope, table, id, text }) => [scope, table, id, text]),
       lattice: (await lattice(ir, "sccp")).value.map(({ owner, kind, index, state }) => [owner, kind, index, state]),
       anchors: (await trace(ir, "sccp")).value.map((step) => step.anchor),
+      newer: (await fmt("@x = global float 0x7FF0000000000000", { llvm: 23 })).value,
       folded: (await opt(ir, ["sccp"])).value,
       link: (await link(ir, ${JSON.stringify(site)}, { view: "sccp", step: "end" })).value,
       error: await fmt("\\ndefine i32 @f( {", { strict: true }).catch((e) => e instanceof IrscopeError && e.diagnostics[0].line),
@@ -72,6 +73,7 @@ test("the API works in Node, as its types say", async ({ page, project, site }) 
     ids: expect.arrayContaining([["module", "value", 0, "ptr @f"]]),
     lattice: expect.arrayContaining([["@f", "inst", "0", "range i32 [1001, 1002)"]]),
     anchors: expect.arrayContaining(["change @f:%x 1"]),
+    newer: expect.stringContaining("float +inf"),
     folded: expect.stringContaining("ret i32 1001"),
     error: 2,
   });

@@ -5,7 +5,7 @@ use super::bitcode::FileOrder;
 use super::inputs::{LeftToNotes, Settings};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, drafts, engine, page};
-use crate::protocol::{Bookmark, Overview, Profile, View};
+use crate::protocol::{Bookmark, Overview, Profile, Release, View};
 use leptos::{ev, prelude::*, task::spawn_local};
 
 fn fragment() -> Option<String> {
@@ -153,9 +153,13 @@ impl Session {
             }
             options.view = view;
         }
+        let releases: Vec<_> = Release::ALL.iter().map(|release| release.name()).collect();
+        if let Some(release) = self.parameter("llvm", Release::from_name, &releases) {
+            options.set_release(Some(release));
+        }
         let profiles: Vec<_> = Profile::ALL.iter().map(|profile| profile.name()).collect();
         if let Some(profile) = self.parameter("profile", Profile::from_name, &profiles) {
-            options.profile = profile;
+            options.set_profile(profile);
         }
         let anchors = ["a number", "start", "end", "an anchor from “irscope trace”"];
         let step = self.parameter("step", Bookmark::from_anchor, &anchors);

@@ -7,7 +7,7 @@ use super::bitcode::FileOrder;
 use super::{Reveal, Session, Toast};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
-use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Overview, View};
+use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Overview, Release, View};
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
@@ -36,11 +36,35 @@ impl Example {
 }
 
 /// How an input is looked at. Drafts and the history hold this as JSON.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub(super) struct Settings {
     pub options: Options,
     pub bookmark: Bookmark,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stored {
+    options: Options,
+    bookmark: Bookmark,
+    /// Whether options that name no release leave it to the input. A draft without this field means LLVM 22.
+    infers_release: bool,
+}
+
+impl From<Stored> for Settings {
+    fn from(Stored { mut options, bookmark, infers_release }: Stored) -> Settings {
+        if !infers_release {
+            options.llvm = Some(Release::Llvm22);
+        }
+        Settings { options, bookmark }
+    }
+}
+
+impl From<Settings> for Stored {
+    fn from(Settings { options, bookmark }: Settings) -> Stored {
+        Stored { options, bookmark, infers_release: true }
+    }
 }
 
 #[derive(Default)]
