@@ -7,7 +7,7 @@ use super::solved::{Solved, integer};
 use crate::document::{Document, Entity};
 use crate::ir::{Block, Global, Inst, Op, Value};
 use crate::num::Sign;
-use crate::passes::sccp::Cell;
+use crate::passes::sccp::{Cell, State};
 use crate::protocol::{Graph, GraphEdge, GraphNode, GraphNote, Tone};
 use crate::trace::Step;
 
@@ -145,9 +145,10 @@ fn wrapped(document: &Document, inst: Inst) -> Vec<String> {
 pub(super) fn node_of(run: &Recording, value: Value, title: String, lines: Vec<Line>) -> GraphNode {
     let columns = |line: &Line| {
         let note = line.cell.map(|cell| {
-            let steps = run.changes.all(cell).iter().rev().take(3).copied().chain([0, Step::MAX]);
+            // The end stands for the last change, which a trace that was cut may not have.
+            let steps = run.changes.all(cell).iter().rev().skip(1).take(2).copied().chain([Step::MAX]);
             let longest = steps.map(|step| run.note(cell, step, Sign::Signed).0.chars().count()).max();
-            2 + longest.unwrap_or(0).min(NOTE_CHARS)
+            2 + longest.unwrap_or(0).clamp("unknown".len(), NOTE_CHARS)
         });
         (line.text.chars().count() + note.unwrap_or(0)) as u32
     };
@@ -166,7 +167,13 @@ impl Recording<'_> {
             let integer = self.solved.module.as_int(cell.value).map(|int| integer(int, sign));
             return (integer.unwrap_or_else(|| self.solved.constant(cell.value)), Tone::Good);
         }
-        match self.solved.summary(cell, sign, |cell| self.state(cell, step)) {
+        // Most values are plain ones that were given up on, and a frame has hundreds.
+        let is_plain = !self.solved.module.types.is_struct(cell.whole_type(&self.solved.module));
+        let summary = match self.state(cell, step) {
+            State::Overdefined if is_plain => ("overdefined".to_owned(), Tone::Bad),
+            _ => self.solved.summary(cell, sign, |cell| self.state(cell, step)),
+        };
+        match summary {
             (state, Tone::Pending) => (state, Tone::Pending),
             (state, _) if cell.value.as_inst().is_some_and(|inst| self.solved.known.doubts.contains_key(&inst)) => {
                 (format!("{state}?"), Tone::Warning)
