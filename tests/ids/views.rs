@@ -12,7 +12,7 @@ struct Page {
 }
 
 impl Page {
-    fn open(ir: &str, view: View, change: impl FnOnce(&mut Options)) -> Page {
+    fn open(ir: impl Into<Vec<u8>>, view: View, change: impl FnOnce(&mut Options)) -> Page {
         let (mut session, mut options) = (Session::default(), Options::default());
         options.view = view;
         change(&mut options);
@@ -176,7 +176,7 @@ fn a_constant_lights_the_line_that_uses_it() {
     assert_eq!(page.frame(step).extent.unwrap().start.line, 5);
 }
 
-fn compared(ir: &str, view: View, profile: Profile, use_list_order: bool) -> Vec<Vec<String>> {
+fn compared(ir: impl Into<Vec<u8>>, view: View, profile: Profile, use_list_order: bool) -> Vec<Vec<String>> {
     let mut page = Page::open(ir, view, |options| options.compare = Some(Comparison { profile, use_list_order }));
     let rows: Vec<_> = page.ends().into_iter().flat_map(|(_, end)| page.table(end, "Comparison")).collect();
     for row in &rows {
@@ -242,7 +242,14 @@ fn two_releases_are_compared_by_meaning_and_not_by_spelling() {
     assert!(one_sided.is_empty(), "{rows:?}");
 
     let global = "@g = global <2 x float> splat (float 2.0)\n@h = global <2 x bfloat> <bfloat 1.0, bfloat 3.0>\n";
-    assert!(compared(&format!("{global}{ir}"), View::Ids, Profile::Llvm23, true).iter().all(|row| row[3].is_empty()));
+    assert!(compared(format!("{global}{ir}"), View::Ids, Profile::Llvm23, true).iter().all(|row| row[3].is_empty()));
+}
+
+#[test]
+fn bitcode_is_compared_although_its_two_disassemblies_differ() {
+    let ir = format!("@tenth = global float 0x3FB99999A0000000\n{BODIES}");
+    let rows = compared(irscope(&["as", "-", "-o", "-"], &ir).bytes(), View::Ids, Profile::Llvm23, true);
+    assert!(rows.len() > 10 && rows.iter().all(|row| row[3].is_empty()), "{rows:?}");
 }
 
 #[test]
@@ -266,7 +273,7 @@ fn strings_are_matched_across_dialects_by_all_their_bytes() {
     let long = "x".repeat(300);
     let ir =
         format!("!names = !{{!0}}\n!0 = !{{!\"{long}a\", !\"{long}b\", !\"\\5C\"}}\ndefine void @f() {{ ret void }}\n");
-    let rows = compared(&ir, View::Metadata, Profile::Llvm39, true);
+    let rows = compared(ir, View::Metadata, Profile::Llvm39, true);
     assert_eq!(rows.iter().filter(|row| !row[1].is_empty() && row[1] == row[2]).count(), 4, "{rows:?}");
 }
 
