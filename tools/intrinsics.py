@@ -120,7 +120,7 @@ class ConstantRange(Structure):
 
 def word(descriptor: Descriptor, encoding: Encoding) -> str:
     """One descriptor as src/ir/intrinsics/signature.rs reads it. Both are in prefix notation."""
-    kind, field = encoding.kinds.split()[descriptor.kind], descriptor.field
+    kind, field = encoding.kinds.split()[int(descriptor.kind)], descriptor.field
     number = field >> encoding.number_shift & 0x1F
     match kind:
         case "mmx":
