@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::attributes::{AttrKind, AttrSlot, Places};
+use crate::ir::debug_info::DiKind;
 use crate::ir::*;
 
 /// No set has both of a pair.
@@ -54,6 +55,7 @@ pub fn check(module: &Module) -> Vec<Diagnostic> {
         rules.function(function);
     }
     rules.module_flags();
+    rules.global_expressions();
     for name in ["llvm.ident", "llvm.commandline"] {
         let Some(named) = module.find_named_metadata(name.as_bytes()) else { continue };
         let is_string = |&node: &Md| matches!(*module.metadata.operands(node), [only] if rules.text(only).is_some());
@@ -248,6 +250,16 @@ impl<'m> Rules<'m> {
             span,
             "an atomic access needs a scalar of 1, 2, 4 or more bytes, a power of two",
         );
+    }
+
+    /// The verifier takes these for expressions unseen, and may crash.
+    fn global_expressions(&mut self) {
+        let metadata = &self.module.metadata;
+        let is = |md, kind| metadata.node_kind(md) == Some(NodeKind::Di(kind));
+        for md in metadata.iter().filter(|&md| is(md, DiKind::GlobalVariableExpression)) {
+            let holds = !matches!(*metadata.operands(md), [_, Some(expression)] if !is(expression, DiKind::Expression));
+            self.require(holds, metadata.span(md), "the `expr` of a DIGlobalVariableExpression must be a DIExpression");
+        }
     }
 
     fn module_flags(&mut self) {

@@ -10,7 +10,8 @@ use crate::support::{Output, irscope, llvm_tool, run};
 use crate::tree::{Block, Entry};
 use crate::{GLOBALS, INSTRUCTIONS, SUM, clang, module_text};
 
-/// Set it to run more cases than CI does, and `--nocapture` to see the tally and each disagreement.
+/// Set it to run more cases than CI does, and `--nocapture` to see the tally and each disagreement. The file
+/// of each is left in `target/tmp`.
 const CASES: &str = "IRSCOPE_AGREEMENT_CASES";
 
 fn flip_bits(rng: &mut Rng, file: &[u8]) -> Vec<u8> {
@@ -124,7 +125,8 @@ fn check_agrees_with_llvm_dis() {
     let trees = files.each_ref().map(|file| Block::read(crate::without_wrapper(file)));
     let cases: u64 = std::env::var(CASES).map_or(200, |cases| cases.parse().unwrap());
     let mut tally = BTreeMap::<&str, u64>::new();
-    for seed in 0..cases {
+    let first: u64 = std::env::var("IRSCOPE_SEED").map_or(0, |seed| seed.parse().unwrap());
+    for seed in first..first + cases {
         let (mut rng, index) = (Rng::with_seed(seed), seed as usize % files.len());
         let file =
             if seed % 2 == 0 { flip_bits(&mut rng, &files[index]) } else { change_a_record(&mut rng, &trees[index]) };
@@ -132,6 +134,7 @@ fn check_agrees_with_llvm_dis() {
         *tally.entry(outcome).or_default() += 1;
         if let Some(said) = said {
             println!("seed {seed}: {outcome}: {said}");
+            std::fs::write(format!("{}/mutant-{seed}.bc", env!("CARGO_TARGET_TMPDIR")), &file).unwrap();
         }
     }
     println!("{tally:#?}");

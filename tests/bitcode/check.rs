@@ -101,6 +101,17 @@ fn a_wrong_offset_is_a_fault() {
 }
 
 #[test]
+fn constants_cannot_follow_a_forward_reference() {
+    let mut file = Block::read(&llvm_as(
+        "define void @f() {\n  br label %l\nl:\n  %a = phi i8 [ 1, %0 ], [ %b, %l ]\n  %b = add i8 %a, %a\n  br label %l\n}",
+    ));
+    let entries = &mut file.blocks(FUNCTION).remove(0).entries;
+    entries.insert(4, entries[1].clone());
+    // `llvm-dis` misnumbers the rest, which it may or may not notice.
+    assert!(irscope(&["fmt", "-"], file.write()).error().contains("the constants before any record"));
+}
+
+#[test]
 fn padding_is_allowed_as_far_as_llvm_allows_it() {
     let padded = |bytes: usize| [llvm_as(SUM), vec![0; bytes]].concat();
     assert_eq!(check(&padded(8))["ok"], true);

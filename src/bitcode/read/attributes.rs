@@ -216,10 +216,12 @@ impl Reader<'_> {
             }
             (form::RANGE_LIST, Payload::RangeList) => {
                 let count = self.next("the number of ranges")?;
-                self.up_to(64, "a width in bits")?;
+                let width = self.up_to(64, "a width in bits")? as u32;
                 let ranges = (0..count).map(|_| Ok((self.signed("a lower bound")?, self.signed("an upper bound")?)));
                 let ranges: Box<[(i64, i64)]> = ranges.collect::<Result<_>>()?;
                 let bounds = ranges.iter().flat_map(|&(lower, upper)| [lower, upper]);
+                let fits = |bound: i64| width > 0 && matches!(bound >> (width - 1), 0 | -1);
+                self.require(bounds.clone().all(fits), "bounds that fit their width")?;
                 self.require(bounds.is_sorted_by(|a, b| a < b), "ranges in order, none empty and none touching")?;
                 Attr::Initializes(ranges)
             }

@@ -34,14 +34,19 @@ impl Reader<'_> {
 
     fn upgrade(&mut self, warnings: &mut Vec<Diagnostic>) {
         self.module.layout_text = self.globals.upgraded_layout.take().unwrap_or_default();
+        // LLVM's upgrades look up flags by name before the verifier has seen them.
+        if let Some(flags) = self.module.find_named_metadata(b"llvm.module.flags")
+            && flags.nodes.iter().any(|&flag| self.module.metadata.operands(flag).get(1) == Some(&None))
+        {
+            self.findings.add(Error::new(flags.span.start.into(), "expected a name, not null, in each module flag"));
+        }
         super::upgrade::module(&mut self.module);
         self.module.unique_metadata();
         upgrade::bitcode_module(&mut self.module, warnings);
         self.drop_extra_derefs();
         match tbaa::drop_if_malformed(&mut self.module) {
-            Some(Malformed { span, has_null_name: true }) => {
-                self.findings
-                    .add(Error::new(span.start.into(), "expected a name, not null, in each type of its `!tbaa` tag"));
+            Some(Malformed { span, has_null: true }) => {
+                self.findings.add(Error::new(span.start.into(), "expected no null in any type of its `!tbaa` tag"));
             }
             Some(Malformed { span, .. }) => {
                 warnings

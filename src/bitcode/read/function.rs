@@ -113,6 +113,10 @@ impl Reader<'_> {
 
     fn function_part(&mut self, function: Global, id: u32) -> Result<()> {
         match id {
+            // LLVM would number the constants from after the highest ID that has been used.
+            schema::constants::ID if !self.values.forward.is_empty() => {
+                self.expected("the constants before any record that refers ahead to a value")
+            }
             schema::constants::ID => self.constant_block(),
             schema::metadata::ID => self.metadata_block(),
             schema::attachments::ID => self.records(|reader| reader.attachment_record(function)),

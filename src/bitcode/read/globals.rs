@@ -53,7 +53,10 @@ impl Reader<'_> {
             }
             DATALAYOUT => {
                 self.require(self.globals.upgraded_layout.is_none(), "the data layout before all functions")?;
-                (self.module.layout_text, self.globals.layout_bit) = (self.text()?, self.record.bit);
+                // LLVM joins a second record to the first.
+                let text = self.text()?;
+                self.module.layout_text.extend(text);
+                self.globals.layout_bit = self.record.bit;
             }
             ASM => {
                 let asm = ModuleAsm { text: self.text()?, ..std::mem::take(&mut self.globals.next_asm) };

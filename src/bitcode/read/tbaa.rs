@@ -13,8 +13,8 @@ use crate::num::Int;
 /// The tag for which all were dropped.
 pub struct Malformed {
     pub span: Span,
-    /// LLVM does not look for null there, and crashes.
-    pub has_null_name: bool,
+    /// LLVM does not look for null in the place of a name or an offset, and crashes.
+    pub has_null: bool,
 }
 
 /// Dropping the tags of instructions leaves those of `errno` for the verifier.
@@ -35,7 +35,7 @@ pub fn drop_if_malformed(module: &mut Module) -> Option<Malformed> {
             || matches!(data.op, Op::AtomicRmw { .. } | Op::CmpXchg { .. });
         !is_access || tags.sound.insert(tag) && tags.check(tag).is_none()
     });
-    let malformed = Malformed { span: malformed?.1.span, has_null_name: tags.has_null_name.get() };
+    let malformed = Malformed { span: malformed?.1.span, has_null: tags.has_null.get() };
     for inst in module.insts.keys() {
         if module.attachment(inst, MdKind::TBAA).is_some() {
             module.set_attachment(inst, MdKind::TBAA, None);
@@ -47,7 +47,7 @@ pub fn drop_if_malformed(module: &mut Module) -> Option<Malformed> {
 struct Tags<'m> {
     module: &'m Module,
     sound: FxHashSet<Md>,
-    has_null_name: Cell<bool>,
+    has_null: Cell<bool>,
     /// The offset and type of each field of a struct, in the old format or the new.
     layouts: FxHashMap<(Md, bool), Vec<(&'m Int, Md)>>,
 }
@@ -58,7 +58,7 @@ fn holds(condition: bool) -> Option<()> {
 
 impl<'m> Tags<'m> {
     fn new(module: &'m Module) -> Self {
-        Tags { module, sound: FxHashSet::default(), has_null_name: Cell::new(false), layouts: FxHashMap::default() }
+        Tags { module, sound: FxHashSet::default(), has_null: Cell::new(false), layouts: FxHashMap::default() }
     }
 
     fn int(&self, md: Option<Md>) -> Option<&'m Int> {
@@ -74,7 +74,7 @@ impl<'m> Tags<'m> {
     }
 
     fn is_name(&self, md: Option<Md>) -> bool {
-        self.has_null_name.set(self.has_null_name.get() || md.is_none());
+        self.has_null.set(self.has_null.get() || md.is_none());
         md.is_some_and(|md| self.module.metadata.as_string(md).is_some())
     }
 
@@ -82,6 +82,10 @@ impl<'m> Tags<'m> {
     fn is_scalar(&self, mut ty: Md) -> bool {
         for _ in 0..limits::NESTING {
             let (name, parent) = match *self.operands(ty) {
+                [name, _, None] if self.is_name(name) => {
+                    self.has_null.set(true);
+                    return false;
+                }
                 [name, parent] => (name, parent),
                 [name, parent, offset] if self.int(offset).is_some_and(Int::is_zero) => (name, parent),
                 _ => return false,
