@@ -4,6 +4,7 @@ set -euo pipefail
 CALLER=$PWD
 cd "$(dirname "${BASH_SOURCE[0]}")"
 CONFORMANCE=../shared/conformance
+EXPLANATIONS=../shared/explanations
 # People read these to learn the algorithms, so their lines are shorter. `cargo fmt` knows one width and skips them.
 NARROW=(src/passes/sccp src/enumerate src/uselist)
 # shellcheck source=tools/setup.sh
@@ -130,6 +131,15 @@ task_test() {
   playwright test
 }
 
+# LLVM checks the states, reproducers and remedies of `why`: on the corpus's cases, and on generated programs.
+check_explanations() {
+  local generated=target/explained
+  rm -rf "$generated" && mkdir -p "$generated/why"
+  IRSCOPE_KEEP=$generated/why cargo test --locked --quiet --test generated explanations
+  "$EXPLANATIONS" --binary target/debug/irscope --corpus "$generated" --count 1
+  "$EXPLANATIONS" --binary target/debug/irscope --only '^why/' --count 3
+}
+
 task_conformance() {
   [[ -x $CONFORMANCE ]] || die "there is no $CONFORMANCE"
   need_cargo
@@ -153,6 +163,7 @@ task_conformance() {
   score 90 . reject
   score 100 '^llvm23/' detect-23 fmt-23 read-23 write-23 write-23-unordered opt-sccp-23 opt-ipsccp-23
   score 97 '^(syntax|debuginfo|sccp)/' fmt-23 read-23 write-23 opt-sccp-23 opt-ipsccp-23
+  check_explanations
   python3 tools/intrinsics.py --check "$LLVM23_LIB"
   IRSCOPE_LLVM23=$LLVM23_LIB cargo test --locked --test releases --test generated
 }

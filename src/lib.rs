@@ -29,6 +29,8 @@ pub mod view {
     pub use crate::api::ids::IdTable;
     pub use crate::api::lattice::{LatticeRow, LatticeTable};
     pub use crate::api::opt::Pass;
+    pub use crate::api::report::{Blocker, ModuleReport, ReportChange, Site};
+    pub use crate::api::source::{Answer, Answers};
     pub use crate::api::trace::{Step, Trace};
     pub use crate::api::why::{Explanation, Fact, Reason, Remedy};
     pub use crate::document::{Diagnostic, Document, Error, Place, Report};

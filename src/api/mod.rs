@@ -10,5 +10,7 @@ mod link;
 pub mod opt;
 mod question;
 mod reduce;
+pub mod report;
+pub mod source;
 pub mod trace;
 pub mod why;

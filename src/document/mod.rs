@@ -7,20 +7,26 @@ use crate::text::{self, Affects, Dump, Gap, Load, LoadOptions};
 pub mod clip;
 mod clones;
 mod diagnostic;
+mod dumps;
 mod entity;
+mod fields;
 mod file_ids;
+pub mod later;
 mod lines;
 mod load;
 pub mod members;
 pub mod names;
-mod origin;
+pub mod origin;
 mod outline;
 
 pub use self::diagnostic::{Diagnostic, Error, Place, Report};
 pub(crate) use self::entity::Entity;
 use self::lines::Lines;
 use rustc_hash::FxHashMap;
-use std::{cell::OnceCell, io};
+use std::{
+    cell::{OnceCell, RefCell},
+    io,
+};
 
 /// What LLVM calls an input that has no file.
 const UNNAMED: &str = "<stdin>";
@@ -53,6 +59,7 @@ pub struct Document {
     pub(crate) outline: OnceCell<Vec<Entity>>,
     pub(crate) numbers: OnceCell<ValueMap<u32>>,
     pub(crate) variables: OnceCell<FxHashMap<Value, Md>>,
+    layouts: OnceCell<RefCell<Module>>,
     /// What LLVM writes for the module of a bitcode input, read again.
     pub(crate) reencoded: OnceCell<Option<Box<Document>>>,
 }
@@ -113,6 +120,7 @@ impl Document {
             outline: OnceCell::new(),
             numbers: OnceCell::new(),
             variables: OnceCell::new(),
+            layouts: OnceCell::new(),
             reencoded: OnceCell::new(),
         }
     }
@@ -124,6 +132,7 @@ impl Document {
         self.outline.take();
         self.numbers.take();
         self.variables.take();
+        self.layouts.take();
     }
 
     /// The same input, read with other options. Its spans point into the same text.
@@ -195,11 +204,7 @@ impl Document {
 
     /// The errors, with the choices for which the page has a picker or a button.
     fn errors(&self) -> Error {
-        let dumps = self.dumps.iter().zip(1..).filter(|_| self.dumps.len() > 1);
-        let choices = dumps.map(|(dump, number)| {
-            let line = self.lines().line_of(dump.span.start);
-            Diagnostic::general(Severity::Note, format!("--dump {number}: {} (line {line})", dump.title))
-        });
+        let choices = (self.dumps.len() > 1).then(|| Diagnostic::general(Severity::Note, self.dump_choices()));
         let profile = self.other_dialect.map(|dialect| {
             let advice = match dialect {
                 _ if !dialect.is_current() => {

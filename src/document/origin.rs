@@ -5,6 +5,35 @@ use super::{Document, Entity};
 use crate::ir::debug_info::{DiField, Fields};
 use crate::ir::{Global, Inst, Md, MdKind, Module, NodeKind, Value, ValueKind};
 use rustc_hash::FxHashMap;
+use std::fmt;
+
+/// Where the sources of standard libraries and of other people's packages lie.
+const LIBRARY_PATHS: &[&str] =
+    &["/rustc/", "/rustlib/src/", "/.cargo/", "/usr/include/", "/usr/lib/", "/include/c++/", "/lib/clang/"];
+
+/// Inlining is followed this deep. Only a broken module has a cycle there.
+const MAX_INLINING: usize = 256;
+
+/// A line of the program that was compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct SourceLocation<'m> {
+    /// As the compiler was given it.
+    pub file: &'m [u8],
+    pub line: u32,
+    pub is_library: bool,
+}
+
+impl SourceLocation<'_> {
+    pub fn file_name(&self) -> String {
+        String::from_utf8_lossy(self.file).into_owned()
+    }
+}
+
+impl fmt::Display for SourceLocation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file_name(), self.line)
+    }
+}
 
 impl Document {
     /// Like `count, main.c:12`.
@@ -23,13 +52,32 @@ impl Document {
         let variable = self.variables().get(&value).copied();
         let name = value.as_global().and_then(|global| self.demangled(global));
         let name = name.or_else(|| string(module, variable.or(own)?, DiField::Name));
-        let place = [own, variable].into_iter().flatten().find_map(|node| place(module, node));
-        [name, place].into_iter().flatten().reduce(|name, place| format!("{name}, {place}"))
+        let place = [own, variable].into_iter().flatten().find_map(|node| own_frame(module, node));
+        [name, place.map(|place| place.to_string())]
+            .into_iter()
+            .flatten()
+            .reduce(|name, place| format!("{name}, {place}"))
     }
 
-    /// The `file:line` that an instruction was compiled from.
-    pub(crate) fn source_place(&self, inst: Inst) -> Option<String> {
-        place(&self.module, self.module[inst].debug_loc?)
+    /// The line of the user's own code that an instruction was compiled from, through any inlining.
+    pub(crate) fn source_place(&self, inst: Inst) -> Option<SourceLocation<'_>> {
+        own_frame(&self.module, self.module[inst].debug_loc?)
+    }
+
+    /// The name in the source of the variable that a value is, or is the address of.
+    pub(crate) fn variable_name(&self, value: Value) -> Option<String> {
+        string(&self.module, self.variable(value)?, DiField::Name)
+    }
+
+    /// The node that describes that variable.
+    pub(super) fn variable(&self, value: Value) -> Option<Md> {
+        let Some(global) = value.as_global() else { return self.variables().get(&value).copied() };
+        let node = self.module[global].attachments.iter().find(|attachment| attachment.kind == MdKind::DBG)?;
+        operand(&self.module, node.node, DiField::Var)
+    }
+
+    pub(crate) fn has_debug_info(&self) -> bool {
+        self.module.find_named_metadata(b"llvm.dbg.cu").is_some()
     }
 
     /// The Rust or C++ name of a global.
@@ -58,7 +106,9 @@ impl Document {
         self.variables.get_or_init(|| {
             let mut variables = FxHashMap::default();
             for record in self.module.records.values() {
-                if let [location, variable, ..] = *record.args()
+                // With an expression, the variable is only computed from the value.
+                if let [location, variable, expression, ..] = *record.args()
+                    && self.module.metadata.as_expression(expression).is_some_and(<[u64]>::is_empty)
                     && let Some(value) = self.module.metadata.as_value(location).filter(|value| !value.is_constant())
                 {
                     variables.entry(value).or_insert(variable);
@@ -69,25 +119,41 @@ impl Document {
     }
 }
 
-fn fields(module: &Module, md: Md) -> Option<Fields<'_>> {
+pub(super) fn fields(module: &Module, md: Md) -> Option<Fields<'_>> {
     let node = module.metadata.as_node(md)?;
     let NodeKind::Di(kind) = node.kind else { return None };
     Some(Fields { schema: kind.schema(module.dialect), operands: node.operands, ints: node.ints })
 }
 
-fn operand(module: &Module, md: Md, key: DiField) -> Option<Md> {
+pub(super) fn operand(module: &Module, md: Md, key: DiField) -> Option<Md> {
     fields(module, md)?.operand(key)
 }
 
-fn string(module: &Module, md: Md, key: DiField) -> Option<String> {
+pub(super) fn string(module: &Module, md: Md, key: DiField) -> Option<String> {
     let string = module.metadata.as_string(operand(module, md, key)?)?;
     Some(String::from_utf8_lossy(&module[string]).into_owned())
 }
 
-/// The `file:line` of a location, a variable or a subprogram. Line 0 means that there is none.
-fn place(module: &Module, md: Md) -> Option<String> {
-    let line = Some(fields(module, md)?.int(DiField::Line)).filter(|&line| line != 0)?;
+/// The line of a location, a variable or a subprogram. Line 0 means that there is none.
+fn place(module: &Module, md: Md) -> Option<SourceLocation<'_>> {
+    let line = u32::try_from(fields(module, md)?.int(DiField::Line)).ok().filter(|&line| line != 0)?;
     let in_scope = || operand(module, operand(module, md, DiField::Scope)?, DiField::File);
-    let file = operand(module, md, DiField::File).or_else(in_scope)?;
-    Some(format!("{}:{line}", string(module, file, DiField::Filename)?))
+    let node = operand(module, md, DiField::File).or_else(in_scope)?;
+    let part = |key| Some(&module[module.metadata.as_string(operand(module, node, key)?)?]);
+    let file = part(DiField::Filename)?;
+    // A relative name may lie in a library's folder.
+    let path = if file.starts_with(b"/") { file } else { part(DiField::Directory).unwrap_or(file) };
+    let is_library = str::from_utf8(path).is_ok_and(|path| LIBRARY_PATHS.iter().any(|it| path.contains(it)));
+    Some(SourceLocation { file, line, is_library })
+}
+
+/// The lines of a location and of the calls that it was inlined at, the innermost first.
+pub(crate) fn frames(module: &Module, location: Md) -> impl Iterator<Item = SourceLocation<'_>> {
+    let chain = std::iter::successors(Some(location), |&location| operand(module, location, DiField::InlinedAt));
+    chain.take(MAX_INLINING).filter_map(|location| place(module, location))
+}
+
+/// The innermost of them that is not a library's, or else the outermost.
+fn own_frame(module: &Module, location: Md) -> Option<SourceLocation<'_>> {
+    frames(module, location).find(|frame| !frame.is_library).or_else(|| frames(module, location).last())
 }

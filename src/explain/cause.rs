@@ -3,15 +3,14 @@
 //! Blame depends on the question. Who asks why a value is not constant wants the inputs that are not; who asks why it
 //! is known wants those that say something.
 
+use std::rc::Rc;
+
 use super::Root;
 use super::facts::{Facts, Node};
 use super::inputs::{Input, Role, Site};
 use crate::ir::{Flags, Inst, Op};
 use crate::num::Range;
 use crate::passes::sccp::{Cell, Rule, State};
-
-/// How many of the inputs of one cause are tested for a cycle.
-const MAX_CYCLE_TESTS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Question {
@@ -94,7 +93,12 @@ impl Facts<'_> {
         if helps { Question::WhyKnown } else { self.question(input.node) }
     }
 
-    pub fn cause(&self, node: Node, question: Question) -> Cause {
+    pub fn cause(&self, node: Node, question: Question) -> Rc<Cause> {
+        let mut known = self.causes.borrow_mut();
+        known.entry((node, question)).or_insert_with(|| Rc::new(self.find_cause(node, question))).clone()
+    }
+
+    fn find_cause(&self, node: Node, question: Question) -> Cause {
         let inputs = self.inputs(node);
         let kind = match node {
             Node::Cell(cell) => self.kind(cell, &inputs),
@@ -176,8 +180,8 @@ impl Facts<'_> {
         let values = || inputs.iter().filter(|input| input.role != Role::Bound).filter_map(Input::value);
         // An overdefined input outweighs a range, unless it is overdefined only on account of this very cell.
         let has_range = values().any(|value| self.varies(value) && !self.is_overdefined(value));
-        let mut overdefined = values().filter(|&value| self.is_overdefined(value)).take(MAX_CYCLE_TESTS);
-        let any_overdefined = has_range && overdefined.any(|value| !self.depends_on(value, cell));
+        let mut overdefined = values().filter(|&value| self.is_overdefined(value));
+        let any_overdefined = has_range && overdefined.any(|value| !self.feeds_back(value, cell));
         let any_varies = values().any(|value| self.varies(value));
         let is_widened = matches!(kind, Kind::Widened(_));
         each(inputs, |input| match (input.role, input.node.cell().filter(|&other| self.varies(other))) {
@@ -185,7 +189,7 @@ impl Facts<'_> {
             (Role::Condition(at), _) if !any_varies && self.module[at].op == Op::Select => Blame::Main,
             (Role::Condition(_) | Role::Bound, _) => Blame::Side,
             // Widening is not to blame if the cell would have become overdefined anyway.
-            (_, Some(other)) if is_widened && (!self.is_overdefined(other) || self.depends_on(other, cell)) => {
+            (_, Some(other)) if is_widened && (!self.is_overdefined(other) || self.feeds_back(other, cell)) => {
                 Blame::Side
             }
             (_, Some(other)) if any_overdefined && !self.is_overdefined(other) => Blame::Side,

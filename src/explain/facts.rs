@@ -5,6 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::cause::{Cause, Question};
+use super::cycles::Cycles;
+use super::loss::Loss;
 use super::provenance::Provenance;
 use crate::ir::dominators::Dominators;
 use crate::ir::{Block, Constant, Global, Inst, IntPredicate, Module, Op, Type, Value};
@@ -42,7 +45,11 @@ pub struct Facts<'a> {
     pub solution: &'a Solution,
     pub provenance: &'a Provenance,
     pub scope: Scope,
+    // A report asks about the same nodes again and again.
     dominators: RefCell<FxHashMap<Global, Rc<Dominators>>>,
+    pub(super) causes: RefCell<FxHashMap<(Node, Question), Rc<Cause>>>,
+    pub(super) losses: RefCell<FxHashMap<Node, Option<Loss>>>,
+    pub(super) cycles: RefCell<Cycles>,
 }
 
 impl<'a> Facts<'a> {
@@ -53,7 +60,17 @@ impl<'a> Facts<'a> {
         provenance: &'a Provenance,
         scope: Scope,
     ) -> Self {
-        Facts { input, module, solution, provenance, scope, dominators: RefCell::default() }
+        Facts {
+            input,
+            module,
+            solution,
+            provenance,
+            scope,
+            dominators: RefCell::default(),
+            causes: RefCell::default(),
+            losses: RefCell::default(),
+            cycles: RefCell::default(),
+        }
     }
 
     /// What a question about a value is about. For a struct that is its first field that is not constant, for a

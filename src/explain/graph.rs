@@ -4,6 +4,7 @@
 //! subject would be constant. Then it ends at that loss, since nothing behind it needs to change.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
@@ -23,7 +24,7 @@ const MAX_BRANCH_LINKS: usize = 120;
 const MAX_NESTING: usize = 8;
 
 pub struct Link {
-    pub cause: Cause,
+    pub cause: Rc<Cause>,
     pub loss: Option<Loss>,
     /// The constant that the tree's [`goal`](Tree::goal) would be without that loss.
     pub decides: Option<Int>,
@@ -72,18 +73,9 @@ impl Tree {
 
     /// The tree without its branches.
     pub fn main_chain(facts: &Facts, subject: Node) -> Tree {
-        let mut search = Search::new(facts, subject, facts.question(subject));
-        search.widen_to(HORIZON, Blame::Main);
-        let deciding = (0..search.len().min(HORIZON)).find_map(|index| search.deciding_loss(index));
-        let end = deciding.as_ref().map(|&(index, ..)| index).or_else(|| search.longest_derivation());
-        let end = end.unwrap_or_else(|| search.nearest_end(&FxHashSet::default(), usize::MAX));
-        let mut chain: Vec<Link> = search.chain(end).into_iter().map(|cause| link(facts, cause)).collect();
-        let last = chain.last_mut().expect("a chain has its subject");
-        let mut root = facts.root(&last.cause);
-        if let Some((_, loss, constant)) = deciding {
-            if !matches!(last.cause.kind, Kind::Widened(_)) {
-                root = loss.root();
-            }
+        let (search, End { index, root, deciding }) = Search::main(facts, subject);
+        let mut chain: Vec<Link> = search.chain(index).into_iter().map(|cause| link(facts, cause)).collect();
+        if let (Some(last), Some((loss, constant))) = (chain.last_mut(), deciding) {
             (last.loss, last.decides) = (Some(loss), Some(constant));
         }
         Tree { chains: vec![chain], root, is_cut: false }
@@ -98,14 +90,22 @@ impl Tree {
 fn link(facts: &Facts, cause: &Cause) -> Link {
     let range = cause.node.cell().and_then(|cell| facts.range(cell));
     let loss = facts.loss(cause).filter(|loss| range.is_some_and(|range| loss.is_large(&range)));
-    Link { cause: cause.clone(), loss, decides: None, branches: Vec::new() }
+    Link { cause: facts.cause(cause.node, cause.question), loss, decides: None, branches: Vec::new() }
+}
+
+/// Where a main chain ends.
+pub struct End {
+    pub index: usize,
+    pub root: Root,
+    /// The loss there, if it decides the subject, and the constant that it decides for.
+    deciding: Option<(Loss, Int)>,
 }
 
 /// A breadth-first search from an effect to its causes.
 pub struct Search<'a> {
     facts: &'a Facts<'a>,
     /// Each cause, with the index of the effect from which it was reached.
-    found: Vec<(Cause, Option<usize>)>,
+    found: Vec<(Rc<Cause>, Option<usize>)>,
     seen: FxHashSet<Node>,
     /// Those before this index have had their inputs added.
     expanded: usize,
@@ -115,6 +115,21 @@ impl<'a> Search<'a> {
     pub fn new(facts: &'a Facts<'a>, start: Node, question: Question) -> Self {
         let found = vec![(facts.cause(start, question), None)];
         Search { facts, found, seen: FxHashSet::from_iter([start]), expanded: 0 }
+    }
+
+    /// The search for a subject's main chain.
+    pub fn main(facts: &'a Facts<'a>, subject: Node) -> (Self, End) {
+        let mut search = Search::new(facts, subject, facts.question(subject));
+        search.widen_to(HORIZON, Blame::Main);
+        let deciding = (0..search.len().min(HORIZON)).find_map(|index| search.deciding_loss(index));
+        let index = deciding.as_ref().map(|&(index, ..)| index).or_else(|| search.longest_derivation());
+        let index = index.unwrap_or_else(|| search.nearest_end(&FxHashSet::default(), usize::MAX));
+        let last = search.cause(index);
+        let root = match &deciding {
+            Some((_, loss, _)) if !matches!(last.kind, Kind::Widened(_)) => loss.root(),
+            _ => facts.root(last),
+        };
+        (search, End { index, root, deciding: deciding.map(|(_, loss, constant)| (loss, constant)) })
     }
 
     pub fn len(&self) -> usize {

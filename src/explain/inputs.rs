@@ -1,16 +1,11 @@
 //! What each state depends on at the fixed point: operands, feasible edges, calls, returns and stores.
 
-use rustc_hash::FxHashSet;
-
 use super::facts::{Facts, Node};
 use crate::ir::{Block, Global, Inst, Module, Op, Type, Value};
 use crate::passes::sccp::{Cell, Intrinsic, Rule};
 
 /// How many dominators of a phi's edges are searched for the branches that choose among them.
 const MAX_DOMINATORS: usize = 64;
-
-/// How many cells are searched for a cycle.
-const MAX_CYCLE_SEARCH: usize = 400;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Input {
@@ -86,22 +81,6 @@ impl Facts<'_> {
             },
             Node::Untracked(_) => Vec::new(),
         }
-    }
-
-    /// Whether the value of `cell` is computed from that of `origin`, as far as a short search tells.
-    pub fn depends_on(&self, cell: Cell, origin: Cell) -> bool {
-        let (mut seen, mut queue) = (FxHashSet::from_iter([cell]), vec![cell]);
-        for position in 0..MAX_CYCLE_SEARCH {
-            let Some(&next) = queue.get(position) else { break };
-            if next == origin {
-                return true;
-            }
-            if !next.is_literal() {
-                let inputs = self.inputs(Node::Cell(next));
-                queue.extend(inputs.iter().filter_map(Input::value).filter(|&input| seen.insert(input)));
-            }
-        }
-        false
     }
 
     fn input(&self, cell: Cell, role: Role) -> Input {

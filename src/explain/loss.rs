@@ -78,7 +78,14 @@ impl Loss {
 impl Facts<'_> {
     /// The tightest result that can be shown of a cause's cell. Of equally tight ones, the simplest evidence counts.
     pub fn loss(&self, cause: &Cause) -> Option<Loss> {
-        let cell = cause.node.cell().filter(|_| cause.question == Question::WhyVaries)?;
+        if cause.question != Question::WhyVaries {
+            return None;
+        }
+        self.losses.borrow_mut().entry(cause.node).or_insert_with(|| self.find_loss(cause)).clone()
+    }
+
+    fn find_loss(&self, cause: &Cause) -> Option<Loss> {
+        let cell = cause.node.cell()?;
         let range = self.range(cell).filter(|range| range.width() <= MAX_WIDTH)?;
         if !matches!(cause.kind, Kind::Rule(_) | Kind::Widened(_)) || self.may_be_undef(cell) {
             return None;
@@ -130,8 +137,19 @@ impl Facts<'_> {
     }
 
     fn by_pieces(&self, inst: Inst) -> Option<Loss> {
+        // For these LLVM's rules lose nothing that pieces would find.
+        use {BinaryOp::*, CastOp::*};
+        if matches!(self.module[inst].op, Op::ICmp(_) | Op::Select | Op::Binary(Add | Sub) | Op::Cast(ZExt | SExt)) {
+            return None;
+        }
         let whole = self.operate(inst, &|value| self.range(Cell::of(value)))?;
         let mut varying = self.operands_read(inst);
+        // Where nothing is known of any variable operand, pieces seldom tell more, and most operations are like that.
+        if varying.iter().all(|(_, range)| range.is_full() || range.single_element().is_some())
+            && varying.iter().any(|(_, range)| range.is_full())
+        {
+            return None;
+        }
         varying.retain(|(_, range)| range.single_element().is_none() && range.width() <= MAX_WIDTH);
         varying.truncate(2);
         let most = if varying.len() == 2 { MAX_PIECES.isqrt() } else { MAX_PIECES };

@@ -5,6 +5,7 @@
 //! bears out.
 
 pub mod cause;
+mod cycles;
 pub mod edit;
 mod evaluate;
 pub mod extract;
@@ -17,6 +18,7 @@ mod proposals;
 pub mod provenance;
 pub mod reduce;
 pub mod remedy;
+pub mod report;
 mod root;
 mod slice;
 mod trial;

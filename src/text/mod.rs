@@ -9,6 +9,7 @@ mod stream;
 mod token;
 
 use self::repair::Paste;
+pub use self::repair::dumps;
 pub use self::token::unescape;
 use crate::ir::{Diagnostic, Dialect, Module, ReleaseChoice, Span, limits, verify};
 use crate::upgrade;
@@ -63,6 +64,16 @@ pub struct Dump {
     pub title: String,
     /// The IR itself.
     pub span: Span,
+    /// It is the one that was read.
+    pub is_chosen: bool,
+}
+
+impl Dump {
+    /// Such as `SROAPass`.
+    pub fn pass(&self) -> &str {
+        let words = self.title.strip_prefix("After ").or(self.title.strip_prefix("Before ")).unwrap_or(&self.title);
+        words.split(" on ").next().unwrap_or(words)
+    }
 }
 
 /// What came of loading a text.
@@ -149,11 +160,28 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
         warning => paste.warnings.extend(warning),
     }
     let mut keep_one_of = |paste: &mut Paste, sections: Vec<Dump>, message: &str| {
-        let chosen = repair::choose(&sections, options.dump.filter(|_| sections.len() > 1)).map(|chosen| chosen.span);
+        let wanted = options.dump.filter(|_| sections.len() > 1);
+        let usual = repair::before_ipsccp(&paste.text, &sections).filter(|_| wanted.is_none() && sections.len() > 1);
+        let chosen = repair::choose(&sections, wanted.or(usual));
+        if let Ok(index) = chosen {
+            let Dump { title, span, .. } = &sections[index];
+            paste.keep_only(span.range(), message);
+            // That is no repair, but what the file is for.
+            if let (Some(_), Some(last)) = (usual, paste.warnings.last_mut()) {
+                let count = sections.len();
+                *last = Diagnostic::note(
+                    Span::NONE,
+                    format!("the input holds {count} dumps; this is the one that IPSCCP meets ({title})"),
+                );
+            }
+        }
         if sections.len() > 1 {
             *dumps = sections;
+            if let Ok(index) = chosen {
+                dumps[index].is_chosen = true;
+            }
         }
-        chosen.map(|span| paste.keep_only(span.range(), message))
+        chosen.map(drop)
     };
     let log = repair::dumps(&paste.text);
     if log.len() > 1 {

@@ -5,6 +5,7 @@ mod support;
 
 #[cfg(unix)]
 mod output;
+mod source;
 
 use irscope::view::{Link, View};
 use std::{

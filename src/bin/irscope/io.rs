@@ -23,15 +23,31 @@ pub struct Io {
     /// Do not repair pasted text
     #[arg(long)]
     strict: bool,
-    /// Read the Nth of several pass dumps
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    dump: Option<u32>,
+    /// Read the Nth of several pass dumps, or the first of a pass [default: the one that IPSCCP meets]
+    #[arg(long, value_name = "N|PASS", value_parser = Dump::parse)]
+    dump: Option<Dump>,
     /// Read the Nth of several modules in an archive, an object file or a bitcode file
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     member: Option<u32>,
     /// The release of LLVM to follow [default: the one that the input names or needs, or else 22]
     #[arg(long, value_name = "RELEASE", value_parser = crate::commands::one_of(Release::ALL, Release::name))]
     llvm: Option<Release>,
+}
+
+#[derive(Clone)]
+enum Dump {
+    Number(u32),
+    Pass(String),
+}
+
+impl Dump {
+    fn parse(word: &str) -> Result<Dump, &'static str> {
+        match word.parse() {
+            Ok(number @ 1..) => Ok(Dump::Number(number)),
+            _ if word.starts_with(char::is_alphabetic) => Ok(Dump::Pass(word.to_owned())),
+            _ => Err("expected a number from 1, or the name of a pass"),
+        }
+    }
 }
 
 /// The flags of the commands that print a table.
@@ -50,7 +66,7 @@ impl Io {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.strict = self.strict;
-        options.dump = self.dump;
+        options.dump = if let Some(Dump::Number(number)) = self.dump { Some(number) } else { None };
         options.member = self.member;
         options.llvm = self.llvm;
         options
@@ -85,10 +101,20 @@ impl Io {
 
     /// The second half of [`load`](Self::load).
     pub fn parse(&self, input: Vec<u8>, options: &Options) -> Outcome<ManuallyDrop<Document>> {
-        let mut document = self.check(Document::load(input, options))?;
+        let mut options = options.clone();
+        self.find_dump(&input, &mut options)?;
+        let mut document = self.check(Document::load(input, &options))?;
         document.set_file_name(&self.file_name());
         self.show(&document.warnings());
         Ok(ManuallyDrop::new(document))
+    }
+
+    /// Sets the number of a dump that was asked for by the name of its pass.
+    pub fn find_dump(&self, input: &[u8], options: &mut Options) -> Outcome {
+        if let Some(Dump::Pass(pass)) = &self.dump {
+            options.dump = Some(self.check(Document::dump_of_pass(input, pass))?);
+        }
+        Ok(())
     }
 
     /// The same flags for a second input.
@@ -127,6 +153,15 @@ impl Io {
                 terminal::write_harmless(out, value)
             }
         })
+    }
+
+    /// The same, for a value whose text leaves things out unless `all` of it is asked for.
+    pub fn print_all(&self, value: &(impl Display + Serialize), json: bool, all: bool) -> Outcome {
+        if all && !json {
+            self.write(|out| terminal::write_harmless(out, &format_args!("{value:#}")))
+        } else {
+            self.print(value, json)
+        }
     }
 
     /// Writes the result, byte for byte, anywhere but over the input.

@@ -22,7 +22,13 @@ pub struct Failed;
 pub type Outcome<T = ()> = Result<T, Failed>;
 
 fn main() -> ExitCode {
-    match Cli::parse_from(std::env::args_os().map(commands::opt::with_two_dashes)).command.run() {
+    // What follows `--` is another program's.
+    let mut is_ours = true;
+    let words = std::env::args_os().map(|word| {
+        is_ours &= word != "--";
+        if is_ours { commands::opt::with_two_dashes(word) } else { word }
+    });
+    match commands::capture::wrap_rustc().unwrap_or_else(|| Cli::parse_from(words).command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failed) => ExitCode::FAILURE,
     }

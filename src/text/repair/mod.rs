@@ -9,7 +9,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 pub(super) use self::causes::{explain, not_text, only_comments};
-pub(super) use self::sections::{choose, dumps, fenced_blocks};
+pub use self::sections::dumps;
+pub(super) use self::sections::{before_ipsccp, choose, fenced_blocks};
 use super::lex::Lexer;
 use super::token::Token;
 use crate::ir::{Diagnostic, Span};

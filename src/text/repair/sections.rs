@@ -8,7 +8,7 @@ use crate::text::Dump;
 use crate::text::parse::{Line, classify};
 
 /// The sections of a pass log that have anything in them. There are none if there is no banner.
-pub(in crate::text) fn dumps(text: &[u8]) -> Vec<Dump> {
+pub fn dumps(text: &[u8]) -> Vec<Dump> {
     let mut banners = Vec::new();
     let mut from = 0;
     while let Some(found) = memmem::find(&text[from..], b"*** IR ").map(|at| from + at) {
@@ -21,10 +21,11 @@ pub(in crate::text) fn dumps(text: &[u8]) -> Vec<Dump> {
         }
     }
     let ends = banners.iter().skip(1).map(|(_, line)| line.start).chain([text.len()]);
-    let sections = banners
-        .iter()
-        .zip(ends)
-        .map(|((title, line), end)| Dump { title: title.clone(), span: Span::new(line.end, end) });
+    let sections = banners.iter().zip(ends).map(|((title, line), end)| Dump {
+        title: title.clone(),
+        span: Span::new(line.end, end),
+        is_chosen: false,
+    });
     sections.filter(|dump| lines(&text[dump.span.range()]).any(|(_, line)| classify(line) != Line::Blank)).collect()
 }
 
@@ -43,6 +44,7 @@ pub(in crate::text) fn fenced_blocks(text: &[u8]) -> Vec<Dump> {
                 open = Some(Dump {
                     title: format!("Code block on line {number}"),
                     span: Span::new(start + line.len(), text.len()),
+                    is_chosen: false,
                 })
             }
         }
@@ -57,11 +59,19 @@ pub(in crate::text) fn fenced_blocks(text: &[u8]) -> Vec<Dump> {
     blocks
 }
 
-/// The section to read: the only one, or the `wanted` one, counted from 1.
-pub(in crate::text) fn choose(sections: &[Dump], wanted: Option<usize>) -> Result<&Dump, Diagnostic> {
+/// The number of the dump that holds the module as IPSCCP first meets it: the one before that pass, or the whole module
+/// after the pass before.
+pub(in crate::text) fn before_ipsccp(text: &[u8], sections: &[Dump]) -> Option<usize> {
+    let index = sections.iter().position(|dump| dump.pass() == "IPSCCPPass")?;
+    let index = if sections[index].title.starts_with("Before") { index } else { index.checked_sub(1)? };
+    text[sections[index].span.range()].trim_ascii_start().starts_with(b"; ModuleID").then_some(index + 1)
+}
+
+/// The index of the section to read: the only one, or the `wanted` one, counted from 1.
+pub(in crate::text) fn choose(sections: &[Dump], wanted: Option<usize>) -> Result<usize, Diagnostic> {
     let count = sections.len();
     let message = match wanted.or((count == 1).then_some(1)) {
-        Some(number @ 1..) if number <= count => return Ok(&sections[number - 1]),
+        Some(number @ 1..) if number <= count => return Ok(number - 1),
         Some(number) => format!("there is no dump {number}: the input has {count}"),
         None => format!("the input holds {count} dumps; choose one"),
     };

@@ -3,6 +3,7 @@
 mod call_graph;
 mod clones;
 mod diagram;
+pub mod findings;
 mod graph;
 mod history;
 mod listing;
@@ -11,6 +12,7 @@ mod panels;
 mod pins;
 pub mod recording;
 mod rewrite;
+pub mod search;
 mod sentences;
 pub mod solved;
 mod specialized;

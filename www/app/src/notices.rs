@@ -129,18 +129,14 @@ pub fn Toasts() -> impl IntoView {
         }
     });
     let toast = move |toast: Option<Toast>| {
-        let undo =
-            (toast == Some(Toast::Edited)).then(|| button("Undo", "button small").on(move || session.undo_edit()));
         let (icon, message) = match toast {
             None => return ().into_any(),
             Some(Toast::Done(message)) => ("info", message),
-            Some(Toast::Edited) => ("info", "The text is now the module with that edit.".to_owned()),
             Some(Toast::Failed(message)) => ("warning", message),
         };
         view! {
             <div class="toast" data-icon=icon>
                 <p>{message}</p>
-                {undo}
                 {icon_button("Dismiss", "close").on(move || session.toast.set(None))}
             </div>
         }
@@ -167,4 +163,20 @@ pub fn WayBack() -> impl IntoView {
         }
     };
     keyed(move || session.way_back.get(), move |id| id.map(offer).into_any())
+}
+
+/// Stands there too, from a button's edit of the text until the next edit.
+#[component]
+pub fn OfferToUndo() -> impl IntoView {
+    let session = session();
+    let offer = move || {
+        view! {
+            <div class="notice way-back" role="status" data-tone="partial" data-icon="history">
+                <p>"The edit is applied."</p>
+                {button("Undo", "button small").on(move || session.undo_edit())}
+                {icon_button("Dismiss", "close").on(move || session.can_undo.set(false))}
+            </div>
+        }
+    };
+    keyed(move || session.can_undo.get(), move |can_undo| can_undo.then(offer).into_any())
 }

@@ -2,7 +2,7 @@
 
 use crate::host::editor::{self, Event, Lines};
 use crate::host::page;
-use crate::notices::{Notices, WayBack};
+use crate::notices::{Notices, OfferToUndo, WayBack};
 use crate::protocol::Request;
 use crate::session::session;
 use crate::widgets::{choice, keyed, switch};
@@ -67,6 +67,7 @@ pub fn Source() -> impl IntoView {
             <div class="editor-holder" node_ref=holder />
             <Notices placed=true />
             <WayBack />
+            <OfferToUndo />
         </section>
     }
 }

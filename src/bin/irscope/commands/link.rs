@@ -41,7 +41,9 @@ pub fn run(Args { io, base, view, step, function, enumerator, pins, specialize }
     options.function = function;
     options.pins = pins.pins;
     specialize.apply(&mut options);
-    let link = io.accept(Link::to_step(io.read()?, options, &step))?;
+    let input = io.read()?;
+    io.find_dump(&input, &mut options)?;
+    let link = io.accept(Link::to_step(input, options, &step))?;
     let base = base.split('#').next().unwrap_or_default();
     let address = format!("{base}#{}", link.to_fragment());
     if address.len() > LONGEST_ADDRESS {

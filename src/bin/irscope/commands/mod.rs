@@ -1,6 +1,7 @@
 //! The subcommands, and the flags that several of them take.
 
 mod assemble;
+pub mod capture;
 mod check;
 mod completions;
 mod diff;
@@ -10,6 +11,7 @@ mod lattice;
 mod link;
 pub mod opt;
 mod reduce;
+mod report;
 mod specialize;
 mod trace;
 mod why;
@@ -26,7 +28,11 @@ pub enum Command {
     Ids(ids::Args),
     /// Print the state in which SCCP or IPSCCP leaves each value, block and edge
     Lattice(lattice::Args),
-    /// Explain why a value, block or edge ends in its state
+    /// Run your compiler, and save the module as IPSCCP meets it and as the pipeline leaves it
+    Capture(capture::Args),
+    /// List the checks, branches and divisions that are folded and that remain, by root cause
+    Report(report::Args),
+    /// Explain why a source line, a value, a block or an edge ends in its state
     Why(why::Args),
     /// Print a small module, as a test for LLVM, in which a value ends in the same state for the same reason
     Reduce(reduce::Args),
@@ -52,6 +58,8 @@ impl Command {
             Command::Fmt(args) => fmt::run(args),
             Command::Ids(args) => ids::run(args),
             Command::Lattice(args) => lattice::run(args),
+            Command::Capture(args) => capture::run(args),
+            Command::Report(args) => report::run(args),
             Command::Why(args) => why::run(args),
             Command::Reduce(args) => reduce::run(args),
             Command::Trace(args) => trace::run(args),
@@ -87,6 +95,14 @@ impl Enumerator {
         }
         options.use_list_order = !self.no_use_list_order;
     }
+}
+
+/// The flag of the commands that explain.
+#[derive(clap::Args)]
+pub struct Solver {
+    /// Solve each function alone, or the whole module
+    #[arg(long, default_value = "ipsccp", value_parser = one_of(lattice::SOLVERS, View::name))]
+    pub solver: View,
 }
 
 /// The flag of the commands that solve.

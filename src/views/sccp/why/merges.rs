@@ -116,11 +116,7 @@ impl Teller<'_> {
 
     /// The first merged value that is computed from the merge itself.
     fn feedback(&self, cause: &Cause, cell: Cell) -> Option<Cell> {
-        cause
-            .values()
-            .filter(|value| !value.is_literal())
-            .take(MAX_NAMED)
-            .find(|&value| self.facts.depends_on(value, cell))
+        cause.values().find(|&value| self.facts.feeds_back(value, cell))
     }
 
     /// A cycle proves nothing by itself. It holds because the solver assumed it and found no contradiction.

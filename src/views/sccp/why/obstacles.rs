@@ -106,6 +106,9 @@ impl Teller<'_> {
         }
         let pointer = facts.plain(Cell::of(facts.module.operands(load)[0]));
         let object = facts.underlying_object(pointer.value);
+        // The global's own name says no more.
+        let field = document.loaded_field(load).filter(|field| Some(field) != document.variable_name(object).as_ref());
+        let field = field.map(|field| text![code(field), " "]);
         let what = match (object.as_global(), object.as_inst().map(|inst| (inst, facts.module[inst].op))) {
             _ if facts.module.types.is_struct(facts.module[load].ty) => {
                 text!["the solver has no rule for a load of a struct"]
@@ -117,10 +120,14 @@ impl Teller<'_> {
             (Some(table), _) if facts.constant_table(load).is_some() => {
                 text!["LLVM does not fold this load from the constant ", document.name(table)]
             }
-            (Some(global), _) => text!["it loads from ", document.name(global), ", which ", self.variable(global)],
+            (Some(global), _) => {
+                text!["it loads ", field, "from ", document.name(global), ", which ", self.variable(global)]
+            }
             (_, Some((slot, Op::Alloca { .. }))) => {
                 text![
-                    "it loads from the stack slot ",
+                    "it loads ",
+                    field,
+                    "from the stack slot ",
                     document.name(slot),
                     ", and the solver follows no slots",
                     self.slot(slot)
@@ -128,7 +135,13 @@ impl Teller<'_> {
             }
             _ => {
                 let through = document.name(facts.original(pointer.value));
-                text!["it loads through ", through, ", and the solver follows memory only at a known place in a global"]
+                text![
+                    "it loads ",
+                    field,
+                    "through ",
+                    through,
+                    ", and the solver follows memory only at a known place in a global"
+                ]
             }
         };
         text![self.promise(Cell::of(load)), what]

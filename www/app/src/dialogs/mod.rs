@@ -31,7 +31,7 @@ pub fn Dialogs() -> impl IntoView {
         let before = session.toast.get();
         let message = move || match session.toast.get().filter(|toast| Some(toast) != before.as_ref()) {
             Some(Toast::Done(message) | Toast::Failed(message)) => message,
-            Some(Toast::Edited) | None => String::new(),
+            None => String::new(),
         };
         // Once the content is there, its `autofocus` counts.
         Effect::new(move || _ = element.get().map(|element| element.show_modal()));

@@ -33,12 +33,12 @@ impl Session {
 
     async fn apply(self, text: Blob) {
         if editor::replace(&text).await.is_truthy() {
-            self.toast.set(Some(Toast::Edited));
+            self.can_undo.set(true);
         }
     }
 
     pub fn undo_edit(self) {
-        self.toast.set(None);
+        self.can_undo.set(false);
         if !editor::take_back() {
             self.fail("The text has changed since. The editor’s own undo goes back step by step.");
         }

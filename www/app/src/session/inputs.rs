@@ -193,7 +193,7 @@ impl Session {
 
     pub(super) fn open(self, name: &str, file: &Blob, Settings { options, bookmark }: Settings) {
         self.inputs.write_value().changes += 1;
-        self.drop_offer_to_undo();
+        self.can_undo.set(false);
         self.file_order.set_value(FileOrder::Ignored);
         self.leave_to_notes(LeftToNotes::default());
         editor::open(file);
@@ -225,14 +225,8 @@ impl Session {
         self.run_and_save(way);
     }
 
-    fn drop_offer_to_undo(self) {
-        if self.toast.get_untracked() == Some(Toast::Edited) {
-            self.toast.set(None);
-        }
-    }
-
     pub fn edited(self) {
-        self.drop_offer_to_undo();
+        self.can_undo.set(false);
         // Edited bitcode is text.
         if let Some(stem) = self.name.get_untracked().strip_suffix(".bc") {
             self.name.set(format!("{stem}.ll"));

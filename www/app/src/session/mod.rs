@@ -36,8 +36,6 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Toast {
     Done(String),
-    /// A button has changed the text. It stays until the next edit, and offers to undo this one.
-    Edited,
     Failed(String),
 }
 
@@ -69,6 +67,8 @@ pub struct Session {
     pub toast: RwSignal<Option<Toast>>,
     /// The ID of a draft whose place something else has taken.
     pub way_back: RwSignal<Option<String>>,
+    /// Whether the last change of the text was a button's.
+    pub can_undo: RwSignal<bool>,
     pub hide_debug: RwSignal<bool>,
     pub examples: RwSignal<Vec<Example>>,
     /// Where the next run should open.
@@ -102,6 +102,7 @@ impl Session {
             dialog: RwSignal::default(),
             toast: RwSignal::default(),
             way_back: RwSignal::default(),
+            can_undo: RwSignal::default(),
             hide_debug: RwSignal::new(page::preference(HIDE_DEBUG).is_some_and(|value| value == "true")),
             examples: RwSignal::default(),
             bookmark: StoredValue::default(),
@@ -305,7 +306,7 @@ impl Session {
         match self.toast.get_untracked() {
             Some(Toast::Failed(earlier)) if !earlier.contains(&message) => self.fail(format!("{earlier} {message}")),
             Some(Toast::Failed(_)) => {}
-            Some(Toast::Done(_) | Toast::Edited) | None => self.fail(message),
+            Some(Toast::Done(_)) | None => self.fail(message),
         }
     }
 
