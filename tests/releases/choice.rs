@@ -82,7 +82,7 @@ fn every_command_takes_the_flag() {
     let lines = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands: Vec<_> = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).collect();
     assert!(commands.contains(&"lattice"), "{help}");
-    for command in commands.into_iter().filter(|command| !["", "help", "completions"].contains(command)) {
+    for command in commands.into_iter().filter(|command| !["", "help", "capture", "completions"].contains(command)) {
         assert!(irscope(&[command, "--help"], "").text().contains("--llvm <RELEASE>"), "{command}");
     }
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use crate::support::{irscope, libllvm, llvm, without_file_name};
 
-const INPUTS: [&str; 5] = ["constants", "functions", "debug-info", "solver", "older"];
+const INPUTS: [&str; 6] = ["constants", "functions", "debug-info", "solver", "older", "vector-layout"];
 
 fn path(folder: &str, name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/releases", folder, name].iter().collect()

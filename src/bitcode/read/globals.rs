@@ -403,12 +403,12 @@ impl Reader<'_> {
         }
         let m = &mut self.module;
         let text = layout::upgrade(&String::from_utf8_lossy(&m.layout_text), &String::from_utf8_lossy(&m.triple));
-        let mut parsed = DataLayout::parse(text.as_bytes());
+        let mut parsed = DataLayout::parse(text.as_bytes(), m.dialect);
         // `check` says what LLVM does. For any other command, a shader of DXC's is worth opening.
         if let (Err(message), false) = (&parsed, self.findings.goes_on) {
             let warning = format!("may differ from LLVM, which refuses this file: {message}");
             self.globals.layout_warning = Some(Diagnostic::warning(Span::NONE, warning));
-            parsed = DataLayout::parse_old(text.as_bytes());
+            parsed = DataLayout::parse_old(text.as_bytes(), m.dialect);
         }
         match parsed {
             Ok(layout) => (m.layout, self.globals.upgraded_layout) = (layout, Some(text.into())),

@@ -19,6 +19,8 @@ pub struct DataLayout {
     ints: Vec<(u64, Aligns)>,
     floats: Vec<(u64, Aligns)>,
     vectors: Vec<(u64, Aligns)>,
+    /// `ve`: for the sizes that are not listed.
+    aligns_vectors_by_element: bool,
     aggregates: Aligns,
     /// Address space 0 is always there, and stands for those that are not.
     pointers: FxHashMap<u32, Pointer>,
@@ -115,6 +117,7 @@ impl Default for DataLayout {
             ints,
             floats: Vec::new(),
             vectors: Vec::new(),
+            aligns_vectors_by_element: false,
             aggregates: Aligns { abi: Align(0), preferred: Align(3) },
             pointers: FxHashMap::from_iter([(0, pointer)]),
             addr_space_names: FxHashMap::default(),
@@ -151,8 +154,12 @@ impl DataLayout {
     }
 }
 
+fn listed(table: &[(u64, Aligns)], bits: u64) -> Option<Aligns> {
+    table.binary_search_by_key(&bits, |entry| entry.0).ok().map(|at| table[at].1)
+}
+
 fn listed_or_natural(table: &[(u64, Aligns)], bits: u64) -> Aligns {
-    table.binary_search_by_key(&bits, |entry| entry.0).map_or(Aligns::natural(bits), |at| table[at].1)
+    listed(table, bits).unwrap_or(Aligns::natural(bits))
 }
 
 impl Module {
@@ -219,8 +226,10 @@ impl Module {
                 Some(TypeLayout { bits: element.alloc_size().wrapping_mul(len).wrapping_mul(8), ..element })
             }
             TypeData::Vector { element, len, scalable } => {
-                let bits = layout.types[element]?.bits.wrapping_mul(len.into());
-                Some(TypeLayout { bits, scalable, align: listed_or_natural(&layout.vectors, bits) })
+                let element = layout.types[element]?;
+                let bits = element.bits.wrapping_mul(len.into());
+                let unlisted = if layout.aligns_vectors_by_element { element.align } else { Aligns::natural(bits) };
+                Some(TypeLayout { bits, scalable, align: listed(&layout.vectors, bits).unwrap_or(unlisted) })
             }
             TypeData::Struct { .. } | TypeData::Named { fields: Some(_), .. } => self.lay_out_struct(ty),
             TypeData::Target { .. } => self.stand_in(ty).and_then(|stand_in| self.layout.types[stand_in]),

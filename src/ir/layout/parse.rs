@@ -1,12 +1,13 @@
 //! Reads the string of `target datalayout`: entries between dashes, each a letter and fields between colons.
 
 use super::{Align, Aligns, DataLayout, FunctionAlign, Pointer};
+use crate::ir::Dialect;
 
 type Parsed<T> = Result<T, String>;
 
 impl DataLayout {
-    pub fn parse(text: &[u8]) -> Parsed<DataLayout> {
-        let layout = DataLayout::parse_old(text)?;
+    pub fn parse(text: &[u8], dialect: Dialect) -> Parsed<DataLayout> {
+        let layout = DataLayout::parse_old(text, dialect)?;
         match layout.ints.iter().find(|(bits, aligns)| *bits == 8 && aligns.abi != Align(0)) {
             Some((_, Aligns { abi, .. })) => {
                 Err(format!("in the data layout entry `i8:{}`: i8 must be aligned to 8 bits", abi.bytes() * 8))
@@ -16,23 +17,26 @@ impl DataLayout {
     }
 
     /// Old releases let `i8` have any alignment, and DXC, which is built on one, gives it 32 bits.
-    pub fn parse_old(text: &[u8]) -> Parsed<DataLayout> {
+    pub fn parse_old(text: &[u8], dialect: Dialect) -> Parsed<DataLayout> {
         let mut layout = DataLayout::default();
         let text = String::from_utf8_lossy(text);
         // `ni` marks an address space however its pointers are described, earlier or later.
         let (marks, entries): (Vec<_>, Vec<_>) = text.split('-').partition(|entry| entry.starts_with("ni"));
         for entry in entries.into_iter().chain(marks).filter(|_| !text.is_empty()) {
-            layout.read_entry(entry).map_err(|fault| format!("in the data layout entry `{entry}`: {fault}"))?;
+            layout
+                .read_entry(entry, dialect)
+                .map_err(|fault| format!("in the data layout entry `{entry}`: {fault}"))?;
         }
         Ok(layout)
     }
 
-    fn read_entry(&mut self, entry: &str) -> Parsed<()> {
+    fn read_entry(&mut self, entry: &str, dialect: Dialect) -> Parsed<()> {
         let mut chars = entry.chars();
         let letter = chars.next().ok_or("an entry cannot be empty")?;
         let fields: Vec<&str> = chars.as_str().split(':').collect();
         match (letter, &fields[..]) {
             ('e' | 'E', [""]) => self.big_endian = letter == 'E',
+            ('v', ["e"]) if dialect >= Dialect::Llvm23 => self.aligns_vectors_by_element = true,
             ('i' | 'f' | 'v', [size, aligns @ ..]) if matches!(aligns.len(), 1 | 2) => {
                 self.set_primitive(letter, bit_size(size)?.into(), read_aligns(aligns)?);
             }

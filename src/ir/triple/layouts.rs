@@ -36,3 +36,19 @@ pub(super) fn find(triple: Triple<'_>, dialect: Dialect) -> Option<&'static str>
         conditions.split('\t').zip(words).all(holds).then_some(layout)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::DataLayout;
+
+    #[test]
+    fn each_release_reads_its_own_layouts() {
+        for section in TABLE.split("\nsince ").skip(1) {
+            let dialect = Dialect::nearest(section[..2].parse().unwrap());
+            for (_, layout) in section.lines().skip(1).map(|rule| rule.rsplit_once('\t').unwrap()) {
+                assert_eq!(DataLayout::parse(layout.as_bytes(), dialect).err(), None, "{layout}");
+            }
+        }
+    }
+}

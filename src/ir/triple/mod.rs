@@ -85,7 +85,7 @@ impl Module {
         let Some(text) = layouts::find(triple, self.dialect) else {
             return warning("irscope does not know the one that `opt` infers from its triple");
         };
-        self.layout = DataLayout::parse(text.as_bytes()).expect("LLVM's own layouts are valid");
+        self.layout = DataLayout::parse(text.as_bytes(), self.dialect).expect("LLVM's own layouts are valid");
         self.layout_text = text.into();
         let LayoutDefaults { alignments, names_an_address_space } = std::mem::take(&mut self.layout_defaults);
         for inst in alignments {

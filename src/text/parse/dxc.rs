@@ -22,7 +22,8 @@ impl Dxc {
 
 impl Parser<'_> {
     pub(super) fn data_layout(&self, text: &[u8]) -> Result<DataLayout, String> {
-        if self.dxc.is_allowed || self.is_3_9() { DataLayout::parse_old(text) } else { DataLayout::parse(text) }
+        let parse = if self.dxc.is_allowed || self.is_3_9() { DataLayout::parse_old } else { DataLayout::parse };
+        parse(text, self.module.dialect)
     }
 
     fn is_dxc(&self) -> bool {
