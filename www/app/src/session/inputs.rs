@@ -219,6 +219,7 @@ impl Session {
         let way = if drafts::current().is_some() || self.changes() == 0 { Move::Push } else { Move::Replace };
         self.leave_draft();
         self.name.set("untitled.ll".to_owned());
+        engine::set_second(None);
         self.options.set(self.options_for_new_input());
         self.bookmark.update_value(Bookmark::leave_input);
         self.leave_to_notes(LeftToNotes::ALL);

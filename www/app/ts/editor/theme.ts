@@ -21,7 +21,7 @@ export const theme = EditorView.theme({
   ".cm-line": { padding: "0 10px 0 8px" },
   // It has a note for each argument, so all of it must be in sight.
   ".line-define": {
-    maxWidth: "calc(100cqw - 6em)",
+    maxWidth: "calc(100cqw - 7em)",
     paddingLeft: "calc(8px + 4ch)",
     textIndent: "-4ch",
     whiteSpace: "break-spaces",
