@@ -221,12 +221,14 @@ impl Proposer<'_> {
         let reaching = copies.last().and_then(|copy| facts.range(copy)).unwrap_or(whole.clone());
         let is_sliver =
             |range: &Range| range.single_element().is_none() && range.intersect(&reaching).single_element().is_some();
+        // Nobody can promise that a length or a count always has its top bit set.
+        let is_top_half = |range: &Range| range.width() > 1 && range.unsigned_min().is_signed_min();
         let widest = |outcome: Int| {
             let gives = |range: &Range| facts.carry(chain, range.clone()) == Some(Range::single(outcome.clone()));
             let good: Vec<Range> = all.iter().filter(|piece| gives(piece)).cloned().collect();
             let candidates = coalesce(good.iter().cloned()).into_iter().filter(gives).chain(good);
             let range = candidates
-                .filter(|range| *range != whole && !is_sliver(range))
+                .filter(|range| *range != whole && !is_sliver(range) && !is_top_half(range))
                 .min_by(|a, b| size(b).ucmp(&size(a)))?;
             Some((outcome, range))
         };

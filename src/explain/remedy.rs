@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::edit::{Edit, SUPPOSED_OBJECT};
+use super::edit::{Edit, Guess, SUPPOSED_OBJECT};
 use super::facts::{Facts, Node};
 use super::outcome::Outcome;
 use super::proposals::{Alternatives, propose};
@@ -81,7 +81,11 @@ impl RemedySearch {
                     Task::Shrink(edits, index + 1)
                 })
             }
-            Some(Task::Shrink(edits, _)) => Some(Task::Confirm(edits)),
+            Some(Task::Shrink(edits, _)) => Some(match edits[..] {
+                // A made-up address says something only by being equal to another.
+                [Edit::Suppose(pointer, Guess::Address)] => Task::Try(vec![vec![Edit::Suppose(pointer, Guess::Null)]]),
+                _ => Task::Confirm(edits),
+            }),
             Some(Task::Confirm(edits)) => {
                 if let Some(outcome) = self.outcome_as_text(input, &edits).filter(|it| self.is_good(&edits, it)) {
                     self.found.push(Remedy { edits, outcome });

@@ -143,3 +143,15 @@ fn loads_calls_and_globals_can_be_pinned() {
     let error = document.lattice(&options(View::Ipsccp, &["@main:%both=1"])).unwrap_err().to_string();
     assert!(error.contains("only arguments, loads, calls and global variables can be pinned"), "{error}");
 }
+
+#[test]
+fn remedies_suppose_nothing_absurd() {
+    let document = load(
+        "define i1 @f(ptr %p) {\n  %size = load i64, ptr %p\n  %huge = icmp slt i64 %size, 0\n  \
+         %set = icmp ne ptr %p, null\n  %both = and i1 %huge, %set\n  ret i1 %both\n}\n\
+         declare ptr @find()\ndefine i1 @g() {\n  %p = call ptr @find()\n  %set = icmp ne ptr %p, null\n  ret i1 %set\n}",
+    );
+    let why = |function, subject| document.why(&Options::default(), function, subject).unwrap().value.remedies;
+    assert!(why("f", "%huge")[0].sentence.contains("always in [0, 9223372036854775808)"));
+    assert_eq!(why("g", "%set").last().unwrap().sentence, "If %p were null, %set would be false.");
+}

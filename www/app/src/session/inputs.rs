@@ -4,7 +4,7 @@
 //! nothing. What names a part of the input (pins, the traced function, the dump, the step) goes with it.
 
 use super::bitcode::FileOrder;
-use super::{Reveal, Session, Toast};
+use super::{Reveal, Session};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
 use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Overview, Release, View};
