@@ -48,6 +48,8 @@ pub struct Overview {
 pub struct DumpEntry {
     pub title: String,
     pub line: u32,
+    /// It is the one that was read, by choice or as the one that IPSCCP meets.
+    pub is_chosen: bool,
 }
 
 /// How bad a diagnostic is.

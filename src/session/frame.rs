@@ -33,7 +33,11 @@ pub(super) fn load_notices(document: &Document, options: &Options) -> Vec<Notice
 
 pub(super) fn dumps(document: &Document) -> Vec<DumpEntry> {
     let line = |offset| document.lines().line_of(offset);
-    document.dumps.iter().map(|dump| DumpEntry { title: dump.title.clone(), line: line(dump.span.start) }).collect()
+    document
+        .dumps
+        .iter()
+        .map(|dump| DumpEntry { title: dump.title.clone(), line: line(dump.span.start), is_chosen: dump.is_chosen })
+        .collect()
 }
 
 pub(super) fn describe(timeline: &Timeline, bookmark: &Bookmark, overview: &mut Overview) {

@@ -114,7 +114,11 @@ question: number | null, };
 
 export type Download = { label: string, file_name: string, export: Export, };
 
-export type DumpEntry = { title: string, line: number, };
+export type DumpEntry = { title: string, line: number,
+/**
+ * It is the one that was read, by choice or as the one that IPSCCP meets.
+ */
+is_chosen: boolean, };
 
 export type Export = "Input" | "Source" | { "Tsv": TableQuery } | { "Json": TableQuery } | "Rewritten" | "Bitcode" | "Promoted" | "Function" | "Reproducer" | { "Remedy": number };
 

@@ -8,6 +8,7 @@ mod graph;
 mod history;
 mod listing;
 mod notices;
+mod overview;
 mod panels;
 mod pins;
 pub mod recording;
@@ -46,6 +47,7 @@ struct SccpView<'d> {
     whole_call_graph: OnceCell<Option<Rc<call_graph::CallGraph>>>,
     last_call_graph: RefCell<Option<Rc<call_graph::CallGraph>>>,
     rewrite: OnceCell<Rewrite<'d>>,
+    overview: OnceCell<Option<overview::Overview<'d>>>,
     /// A solve that specializes as LLVM does by default, made when a call is selected.
     by_default: OnceCell<Option<solved::Solved<'d>>>,
     // Stepping mostly stays in one function, with one selection.
@@ -62,6 +64,7 @@ pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         whole_call_graph: OnceCell::new(),
         last_call_graph: RefCell::default(),
         rewrite: OnceCell::new(),
+        overview: OnceCell::new(),
         by_default: OnceCell::new(),
         last_listing: RefCell::default(),
         inquiry: why::Inquiry::default(),

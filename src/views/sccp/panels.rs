@@ -42,6 +42,7 @@ impl SccpView<'_> {
         panels.extend(self.globals_panel(at));
         panels.extend(self.clones_panel(at));
         panels.push(self.rewrite_panel(at));
+        panels.insert(if self.overview_comes_first(at) { 0 } else { panels.len() }, self.overview_panel(at));
         panels.splice(..0, self.pins_panel());
         // At the end they are empty, and the rewrite needs the room.
         if !self.run.is_end(at.step) {
@@ -84,6 +85,7 @@ impl SccpView<'_> {
                 Row::new([text![document.name(block), elsewhere(block.into())]]).about(Entity::from(block))
             }
             super::clones::CLONES => self.clone_row(at, index, sign(at))?,
+            super::overview::OVERVIEW => self.overview_row(index)?,
             PINS => self.what_if.as_ref()?.row(solved, index as usize, sign(at)),
             REWRITE => self.rewrite().diff.row(at, index, |entity| self.rewrite().explain(&self.run, entity, sign(at))),
             _ => return None,

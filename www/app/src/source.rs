@@ -84,7 +84,8 @@ fn Dumps() -> impl IntoView {
             }
             let titles = dumps.iter().zip(1..).map(|(dump, number): (_, u32)| format!("{number}. {}", dump.title));
             let titles = std::iter::once(format!("Choose one of {}", dumps.len())).chain(titles).collect();
-            let chosen = Signal::derive(move || session.options.with(|options| options.dump.unwrap_or(0) as usize));
+            let read = dumps.iter().position(|dump| dump.is_chosen).map_or(0, |index| index + 1);
+            let chosen = Signal::derive(move || session.options.with(|it| it.dump.map_or(read, |dump| dump as usize)));
             let choose = move |index| session.choose_dump((index > 0).then_some(index as u32));
             view! { <div class="bar">{choice("Pass dump", titles, chosen, Callback::new(choose))}</div> }.into_any()
         },

@@ -41,13 +41,17 @@ struct Asked {
 }
 
 impl SccpView<'_> {
-    fn inquire(&self, entity: Entity) -> Option<(Facts<'_>, RefMut<'_, Asked>)> {
+    pub(in crate::views::sccp) fn facts(&self) -> Option<Facts<'_>> {
         let solved = &self.run.solved;
         let solve = || {
             let mut provenance = Provenance::new(self.run.only);
             Solved::new(solved.document, &self.options, &mut provenance).is_ok().then_some(provenance)
         };
-        let facts = solved.facts(self.inquiry.provenance.get_or_init(solve).as_ref()?);
+        Some(solved.facts(self.inquiry.provenance.get_or_init(solve).as_ref()?))
+    }
+
+    fn inquire(&self, entity: Entity) -> Option<(Facts<'_>, RefMut<'_, Asked>)> {
+        let facts = self.facts()?;
         let subject = node_of(&facts, entity, self.run.only)?;
         let mut last = self.inquiry.last.borrow_mut();
         last.take_if(|asked| asked.subject != subject);
