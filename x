@@ -136,7 +136,10 @@ check_explanations() {
   local generated=target/explained
   rm -rf "$generated" && mkdir -p "$generated/why"
   IRSCOPE_KEEP=$generated/why cargo test --locked --quiet --test generated explanations
-  "$EXPLANATIONS" --binary target/debug/irscope --corpus "$generated" --count 1
+  # Its status also asks that most comparisons have a remedy. Random ones often rest on poison, and rightly have none.
+  "$EXPLANATIONS" --binary target/debug/irscope --corpus "$generated" --count 3 >"$generated.txt" || true
+  cat "$generated.txt"
+  grep -Eq '^states ([1-9][0-9]*)/\1; reduce \1/\1; remedies \1/\1;' "$generated.txt" || die "an explanation is false"
   "$EXPLANATIONS" --binary target/debug/irscope --only '^why/' --count 3
 }
 
