@@ -101,6 +101,18 @@ fn a_wrong_offset_is_a_fault() {
 }
 
 #[test]
+fn function_offsets_need_the_offset_of_their_table() {
+    let mut file = llvm_as(TWO);
+    // LLVM takes an offset of 1 for none.
+    let start = bit_of(&file, "VSTOFFSET") as usize + 3;
+    for bit in start..start + 32 {
+        file[bit / 8] = file[bit / 8] & !(1 << (bit % 8)) | u8::from(bit == start) << (bit % 8);
+    }
+    assert!(crate::support::llvm("llvm-dis", &["-"], &file).error().contains("Malformed block"));
+    assert!(only_fault(&file)["message"].as_str().unwrap().starts_with("expected a VSTOFFSET record"));
+}
+
+#[test]
 fn constants_cannot_follow_a_forward_reference() {
     let mut file = Block::read(&llvm_as(
         "define void @f() {\n  br label %l\nl:\n  %a = phi i8 [ 1, %0 ], [ %b, %l ]\n  %b = add i8 %a, %a\n  br label %l\n}",

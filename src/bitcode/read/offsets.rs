@@ -92,7 +92,15 @@ impl Reader<'_> {
 
     pub(super) fn check_offsets(&mut self) {
         let offsets = std::mem::take(&mut self.offsets);
-        let Some(declared) = offsets.declared.filter(|_| !offsets.bodies.is_empty()) else { return };
+        let Some(&(_, first_body)) = offsets.bodies.first() else { return };
+        let Some(declared) = offsets.declared else {
+            // LLVM then reads to the module's end, and afterwards jumps back to the last offset, into the closed block.
+            if let Some(bit) = offsets.entries.values().map(|entry| entry.bit).filter(|&bit| bit > first_body).min() {
+                let message = "expected a VSTOFFSET record that leads to this table, since it has function offsets";
+                self.findings.add(Error::new(bit, message.to_owned()).in_record(symbols::ID, symbols::FNENTRY));
+            }
+            return;
+        };
         let mismatch = |declared: Declared, what: &str, word| match word {
             Ok(word) if word == declared.word => None,
             Ok(word) => Some(format!("expected the word offset of {what}, which is {word}, found {}", declared.word)),
