@@ -1,6 +1,6 @@
 //! The writer gives `llvm-as`'s records, and the reader gives `llvm-dis`'s text.
 
-use crate::support::{irscope, llvm};
+use crate::support::{irscope, llvm, records};
 use crate::{GLOBALS, INSTRUCTIONS, assert_same_lines, clang, llvm_as, llvm_dis, module_text};
 
 fn texts() -> Vec<(&'static str, Vec<u8>)> {
@@ -12,18 +12,6 @@ fn texts() -> Vec<(&'static str, Vec<u8>)> {
         ("optimized", clang(&["-S", "-g", "-O2"])),
         ("without debug info", clang(&["-S", "-O2"])),
     ]
-}
-
-/// The module block's records with their abbreviations and block sizes, less file offsets and the order of names.
-fn records(file: &[u8]) -> String {
-    let dump = llvm("llvm-bcanalyzer", &["-dump", "-"], file).text();
-    let module = dump.lines().skip_while(|line| !line.starts_with("<MODULE_BLOCK")).skip(1);
-    let mut lines: Vec<_> = module.take_while(|line| !line.starts_with("  <VALUE_SYMTAB")).collect();
-    lines.retain(|line| !line.contains("<VSTOFFSET"));
-    let is_name = |line: &str| line.starts_with("      <ENTRY") || line.starts_with("      <BBENTRY");
-    lines.chunk_by_mut(|a, b| is_name(a) && is_name(b)).for_each(<[_]>::sort_unstable);
-    assert!(lines.iter().any(|line| line.contains("<TYPE_BLOCK")), "{dump}");
-    lines.join("\n")
 }
 
 #[test]

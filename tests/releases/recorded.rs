@@ -5,7 +5,7 @@
 
 use std::path::PathBuf;
 
-use crate::support::{irscope, libllvm, llvm, without_file_name};
+use crate::support::{irscope, libllvm, llvm, records, without_file_name};
 
 const INPUTS: [&str; 6] = ["constants", "functions", "debug-info", "solver", "older", "vector-layout"];
 
@@ -43,18 +43,6 @@ fn bitcode_answer(name: &str) -> Vec<u8> {
 
 fn printed(text: &[u8]) -> String {
     without_file_name(str::from_utf8(text).unwrap())
-}
-
-/// The module's records with their abbreviations and block sizes, less file offsets and the order of names.
-fn records(file: &[u8]) -> String {
-    let dump = llvm("llvm-bcanalyzer", &["-dump", "-"], file).text();
-    let module = dump.lines().skip_while(|line| !line.starts_with("<MODULE_BLOCK")).skip(1);
-    let mut lines: Vec<_> = module.take_while(|line| !line.starts_with("  <VALUE_SYMTAB")).collect();
-    lines.retain(|line| !line.contains("<VSTOFFSET"));
-    let is_name = |line: &str| line.starts_with("      <ENTRY") || line.starts_with("      <BBENTRY");
-    lines.chunk_by_mut(|a, b| is_name(a) && is_name(b)).for_each(<[_]>::sort_unstable);
-    assert!(lines.iter().any(|line| line.contains("<TYPE_BLOCK")), "{dump}");
-    lines.join("\n")
 }
 
 /// The output of a run that says nothing of differing from LLVM.

@@ -75,6 +75,18 @@ pub fn run(command: &mut Command, input: &[u8]) -> Output {
     }
 }
 
+/// The module block's records with their abbreviations and block sizes, less file offsets and the order of names.
+pub fn records(file: &[u8]) -> String {
+    let dump = llvm("llvm-bcanalyzer", &["-dump", "-"], file).text();
+    let module = dump.lines().skip_while(|line| !line.starts_with("<MODULE_BLOCK")).skip(1);
+    let mut lines: Vec<_> = module.take_while(|line| !line.starts_with("  <VALUE_SYMTAB")).collect();
+    lines.retain(|line| !line.contains("<VSTOFFSET"));
+    let is_name = |line: &str| line.starts_with("      <ENTRY") || line.starts_with("      <BBENTRY");
+    lines.chunk_by_mut(|a, b| is_name(a) && is_name(b)).for_each(<[_]>::sort_unstable);
+    assert!(lines.iter().any(|line| line.contains("<TYPE_BLOCK")), "{dump}");
+    lines.join("\n")
+}
+
 /// IR without the lines that only name its file.
 pub fn without_file_name(ir: &str) -> String {
     let names_file = |line: &&str| line.starts_with("; ModuleID") || line.starts_with("source_filename");
