@@ -10,9 +10,9 @@ use rustc_hash::{FxHashSet, FxHasher};
 
 use super::Document;
 use super::origin::{fields, frames};
-use crate::explain::report::{Site, Sort, failure};
+use crate::explain::report::{Site, Sort, divides_by_variable, failure};
 use crate::ir::debug_info::DiField;
-use crate::ir::{BinaryOp, Inst, Module, Op};
+use crate::ir::{Inst, Module, Op};
 use crate::text::{self, Dump, LoadOptions};
 
 #[derive(Clone, Copy)]
@@ -117,10 +117,7 @@ impl Places {
         let mut places = Places { marks: FxHashSet::default(), unplaced: FxHashSet::default() };
         for &block in module.definitions().flat_map(|function| &module.function(function).blocks) {
             for inst in module.block_insts(block) {
-                use BinaryOp::{SDiv, SRem, UDiv, URem};
-                if matches!(module[inst].op, Op::Binary(UDiv | SDiv | URem | SRem))
-                    && !module.operands(inst)[1].is_constant()
-                {
+                if divides_by_variable(module, inst) {
                     places.marks.extend(keys(module, inst, Mark::Division));
                 }
             }

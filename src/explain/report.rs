@@ -53,12 +53,15 @@ pub fn sites(module: &Module, function: Global) -> impl Iterator<Item = Site> {
     module.function_insts(function).filter_map(move |inst| site(module, inst))
 }
 
-pub fn site(module: &Module, inst: Inst) -> Option<Site> {
+/// Whether an instruction is a site of [`Sort::Division`].
+pub fn divides_by_variable(module: &Module, inst: Inst) -> bool {
     use BinaryOp::{SDiv, SRem, UDiv, URem};
+    matches!(module[inst].op, Op::Binary(UDiv | SDiv | URem | SRem)) && !module.operands(inst)[1].is_constant()
+}
+
+fn site(module: &Module, inst: Inst) -> Option<Site> {
     match module[inst].op {
-        Op::Binary(UDiv | SDiv | URem | SRem) if !module.operands(inst)[1].is_constant() => {
-            Some(Site { sort: Sort::Division, inst, failure: None })
-        }
+        Op::Binary(_) if divides_by_variable(module, inst) => Some(Site { sort: Sort::Division, inst, failure: None }),
         Op::Br | Op::Switch if !module.branch_condition(module[inst].block?)?.is_constant() => {
             let failure = module.successors(inst).find_map(|to| failure(module, to));
             let callee = failure.and_then(|call| module.called_function(call));
