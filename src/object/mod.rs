@@ -9,6 +9,7 @@ use std::ops::Range;
 use object::read::archive::ArchiveFile;
 use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
 use object::{FileKind, Object, ObjectSection};
+use wasmparser::BinaryReader;
 
 const MOST_DEPTH: usize = 4;
 const MOST_NAME_BYTES: usize = 200;
@@ -115,6 +116,7 @@ impl<'a> Search<'a> {
         }
         match FileKind::parse(part) {
             _ if part.starts_with(b"!<") => self.archive(part, name, depth),
+            _ if part.starts_with(b"\0asm") => self.wasm(part, name),
             Ok(FileKind::MachOFat32) => self.slices(part, MachOFatFile32::parse(part)?.arches(), name, depth),
             Ok(FileKind::MachOFat64) => self.slices(part, MachOFatFile64::parse(part)?.arches(), name, depth),
             _ => self.object(part, name),
@@ -153,16 +155,38 @@ impl<'a> Search<'a> {
             if title == BUNDLE && section.segment_name_bytes()? == Some(b"__LLVM") {
                 return Err("unsupported: its bitcode is in a xar bundle; `xar -x` unpacks the section __bundle".into());
             }
-            if !SECTIONS.contains(&title) {
+            if SECTIONS.contains(&title) {
+                self.section(section.data()?, name, title)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Bitcode is in a custom section. `object` would read the others too, and so link a decoder of all instructions.
+    fn wasm(&mut self, part: &'a [u8], name: &str) -> Searched {
+        const HEADER_BYTES: usize = 8;
+        const CUSTOM: u8 = 0;
+        let mut reader = BinaryReader::new(part, 0);
+        reader.read_bytes(HEADER_BYTES)?;
+        while !reader.eof() {
+            let (id, mut section) = (reader.read_u8()?, reader.read_reader()?);
+            if id != CUSTOM {
                 continue;
             }
-            let (title, data) = (format!("section {}", String::from_utf8_lossy(title)), section.data()?);
-            self.spend(data)?;
-            if data.iter().all(|&byte| byte == 0) {
-                self.found.has_marker = true;
-            } else {
-                self.add(data, joined(name, &title), true);
+            let title = section.read_unlimited_string()?.as_bytes();
+            if SECTIONS.contains(&title) {
+                self.section(section.read_bytes(section.bytes_remaining())?, name, title)?;
             }
+        }
+        Ok(())
+    }
+
+    fn section(&mut self, data: &[u8], name: &str, title: &[u8]) -> Searched {
+        self.spend(data)?;
+        if data.iter().all(|&byte| byte == 0) {
+            self.found.has_marker = true;
+        } else {
+            self.add(data, joined(name, &format!("section {}", String::from_utf8_lossy(title))), true);
         }
         Ok(())
     }
