@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// A folder imports only from earlier groups.
 const GROUPS: &[&[&str]] = &[
-    &["num", "trace", "protocol", "object", "parallel"],
+    &["sort"],
+    &["num", "trace", "protocol", "object", "parallel", "progress"],
     &["ir"],
     &["fold", "upgrade", "uselist"],
     &["enumerate", "text"],

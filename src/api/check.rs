@@ -10,6 +10,7 @@ use crate::document::{Diagnostic, Document, Error};
 use crate::ir::{Dialect, ReleaseChoice, limits};
 use crate::protocol::{Options, Severity};
 use crate::render::compose::counted;
+use crate::sort::SharedSort;
 
 /// Once this many findings are listed, later modules are not checked.
 const MOST_FINDINGS: usize = 2000;
@@ -223,7 +224,7 @@ impl Check {
             }
         }
         let mut warnings: Vec<&Finding> = self.warnings.iter().filter(of_member).collect();
-        warnings.sort_by_key(|warning| (&warning.block, &warning.record));
+        warnings.shared_sort_by_key(|warning| (&warning.block, &warning.record));
         for alike in warnings.chunk_by(|one, other| (&one.block, &one.record) == (&other.block, &other.record)) {
             for warning in alike.iter().take(MOST_ALIKE) {
                 writeln!(f, "warning: {warning}")?;

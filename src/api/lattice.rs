@@ -10,6 +10,7 @@ use crate::explain::outcome::node_text;
 use crate::ir::{Global, Type, Value, ValueMap};
 use crate::passes::sccp::{Cell, State};
 use crate::protocol::Options;
+use crate::sort::SharedSort;
 use crate::text::print::Printer;
 use crate::trace::Silent;
 use crate::views::sccp::document_for;
@@ -108,7 +109,7 @@ impl Writer<'_> {
                 .filter(|_| executable)
                 .map(|to| (self.positions[to.into()], to))
                 .collect();
-            targets.sort_unstable();
+            targets.shared_sort();
             targets.dedup();
             for (target, to) in targets {
                 let name = format!("{}->{}", document.label(block), document.label(to));

@@ -12,6 +12,7 @@ use crate::explain::Root;
 use crate::explain::report::Verdict;
 use crate::protocol::{Options, Severity};
 use crate::render::compose::counted;
+use crate::sort::SharedSort;
 use crate::views::sccp::findings::{Findings, Item, global_name};
 use crate::views::sccp::solved::Solved;
 
@@ -251,8 +252,8 @@ impl ModuleReport {
         }
         let mut change = ReportChange { gained: Vec::new(), lost: Vec::new(), unchanged: 0 };
         for [mut old, mut new] in sides.into_values() {
-            old.sort_by_key(|finding| finding.line);
-            new.sort_by_key(|finding| finding.line);
+            old.shared_sort_by_key(|finding| finding.line);
+            new.shared_sort_by_key(|finding| finding.line);
             let (gained, lost) = unmatched(&old, &new);
             change.unchanged += old.len() - gained.len();
             change.gained.extend(gained.into_iter().cloned());
@@ -271,7 +272,7 @@ fn unmatched<'a>(old: &[&'a Site], new: &[&'a Site]) -> (Vec<&'a Site>, Vec<&'a 
         old.iter().filter(|old| new.binary_search_by_key(&(line(old) + shift), |new| line(new)).is_ok()).count()
     };
     let mut shifts = [0, moved(old.first(), new.first()), moved(old.last(), new.last())];
-    shifts.sort_by_key(|&shift| std::cmp::Reverse(matches(shift, old, new)));
+    shifts.shared_sort_by_key(|&shift| std::cmp::Reverse(matches(shift, old, new)));
     let (mut old, mut new) = (old.to_vec(), new.to_vec());
     for shift in shifts {
         old.retain(|old| {

@@ -9,6 +9,7 @@ use super::why::Explanation;
 use crate::document::later::Later;
 use crate::document::{Document, Error, Report};
 use crate::protocol::Options;
+use crate::sort::SharedSort;
 use crate::views::sccp::findings::{Item, global_name};
 use crate::views::sccp::search::{self, Found};
 
@@ -49,7 +50,7 @@ impl Document {
             };
             let mut found = search::find(document, query).map_err(Error::new)?;
             found.retain(|found| inquest.only.is_none() || function(found) == inquest.only);
-            found.sort_by_key(|found| matches!(found, Found::Site(site) if site.failure.is_none()));
+            found.shared_sort_by_key(|found| matches!(found, Found::Site(site) if site.failure.is_none()));
             let first = found.first().ok_or_else(|| Error::new(format!("that function has nothing of `{query}`")))?;
             let (later, mut answers) = (Later::of(document), Vec::new());
             for found in found.iter().take(MAX_ANSWERS) {

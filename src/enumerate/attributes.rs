@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::{Action, Cause, Enumerator, Event};
 use crate::ir::attributes::{Attr, AttrSlot};
 use crate::ir::{AttrList, AttrSet, Comdat, Module};
+use crate::sort::SharedSort;
 use crate::trace::Observer;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,7 +78,7 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
             let mut groups: SmallVec<[_; 8]> =
                 slots.map(|(slot, set)| AttributeGroup { slot, set }).collect();
             if self.profile.function_attributes_last {
-                groups.sort_by_key(|group| group.slot == AttrSlot::Function);
+                groups.shared_sort_by_key(|group| group.slot == AttrSlot::Function);
             }
             self.attributes.ids_by_handle[list.index()] = self.add_list(&groups);
         }

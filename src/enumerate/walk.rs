@@ -11,6 +11,7 @@ use super::dxil::TypedPointers;
 use super::metadata::{MODULE, Owner};
 use super::{Action, Cause, Enumerator, Event, Stage};
 use crate::ir::{Global, GlobalKind, Inst, Md, MdData, NodeKind, Op, Record, Type, Value};
+use crate::sort::SharedSort;
 use crate::trace::Observer;
 use crate::uselist::{located_values, separate_mask};
 
@@ -228,7 +229,7 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         }
         // A list cannot refer forward, so the lists come after all wrapped values.
         let owner = self.owner(function);
-        locals.sort_by_key(|local| module.metadata.as_node(local.md).is_some());
+        locals.shared_sort_by_key(|local| module.metadata.as_node(local.md).is_some());
         for LocalMetadata { md, cause, inst } in locals {
             self.visit(inst);
             self.add_local_metadata(owner, md, cause);

@@ -11,6 +11,7 @@ use super::inputs::Role;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, Value};
 use crate::num::{Int, Range, Sign};
 use crate::passes::sccp::{Cell, Intrinsic};
+use crate::sort::SharedSort;
 
 /// Wider integers are not cut into pieces.
 pub const MAX_WIDTH: u32 = 128;
@@ -142,7 +143,7 @@ pub fn pieces(range: &Range, most: usize, is_settled: impl Fn(&Range) -> bool) -
 /// The union of ranges, as ranges that neither touch nor overlap.
 pub fn coalesce(ranges: impl IntoIterator<Item = Range>) -> Vec<Range> {
     let mut all: Vec<Range> = ranges.into_iter().flat_map(|range| unwrapped(&range)).collect();
-    all.sort_by(|a, b| a.unsigned_min().ucmp(&b.unsigned_min()));
+    all.shared_sort_by(|a, b| a.unsigned_min().ucmp(&b.unsigned_min()));
     let mut joined: Vec<Range> = Vec::new();
     for range in all {
         match joined.last().and_then(|last| last.exact_union(&range)) {

@@ -3,6 +3,7 @@
 use super::facts::{Facts, Node};
 use crate::ir::{Block, Global, Inst, Module, Op, Type, Value};
 use crate::passes::sccp::{Cell, Intrinsic, Rule};
+use crate::sort::SharedSort;
 
 /// How many dominators of a phi's edges are searched for the branches that choose among them.
 const MAX_DOMINATORS: usize = 64;
@@ -109,7 +110,7 @@ impl Facts<'_> {
     fn users_in_order(&self, global: Global) -> Vec<Inst> {
         let users = self.module.users(global).chain(self.input.users(global));
         let mut users: Vec<Inst> = users.filter_map(Value::as_inst).collect();
-        users.sort_unstable();
+        users.shared_sort();
         users.dedup();
         users
     }
@@ -274,7 +275,7 @@ impl Facts<'_> {
             (false, true) => self.calls_of(function).into_iter().filter_map(block_of).map(Node::Block).collect(),
             (false, false) => {
                 let mut sources: Vec<Block> = self.module.predecessors(block).collect();
-                sources.sort_unstable();
+                sources.shared_sort();
                 let way = |from| match self.solution.is_executable(from) {
                     true => Node::Edge(from, block),
                     false => Node::Block(from),

@@ -14,6 +14,7 @@ use crate::num::{Int, Range};
 use crate::passes::mem2reg;
 use crate::passes::sccp::tracking::{self, Obstacle};
 use crate::passes::sccp::{Cell, Rule, Scope};
+use crate::sort::SharedSort;
 
 /// How many causes nearest to the subject are looked at.
 const HORIZON: usize = 48;
@@ -233,7 +234,7 @@ impl Proposer<'_> {
             Some((outcome, range))
         };
         let mut found: Vec<_> = [true, false].into_iter().map(Int::from_bool).filter_map(widest).collect();
-        found.sort_by(|a, b| size(&b.1).ucmp(&size(&a.1)));
+        found.shared_sort_by(|a, b| size(&b.1).ucmp(&size(&a.1)));
         found
     }
 

@@ -1,5 +1,7 @@
 //! The container of DirectX shaders: a header, the offsets of its parts, and the parts, each with a name and a size.
 
+use crate::sort::SharedSort;
+
 /// The parts that hold a module: the shader, the same with debug info, and the one kept for reflection.
 const PROGRAMS: [&str; 3] = ["DXIL", "ILDB", "STAT"];
 
@@ -29,7 +31,7 @@ pub fn programs(file: &[u8]) -> Result<Vec<(&'static str, &[u8])>, String> {
             _ => return Err(format!("the header of its {name} part does not lead to bitcode inside the part")),
         }
     }
-    programs.sort_by_key(|(name, _)| PROGRAMS.iter().position(|known| known == name));
+    programs.shared_sort_by_key(|(name, _)| PROGRAMS.iter().position(|known| known == name));
     Ok(programs)
 }
 

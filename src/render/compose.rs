@@ -14,12 +14,13 @@ macro_rules! text {
 }
 pub(crate) use text;
 
-/// Anything that can stand in a sentence.
+/// Anything that can stand in a sentence. There are thousands of calls, so the page's download wants none inlined.
 pub(crate) trait Part {
     fn append_to(self, text: &mut Text);
 }
 
 impl Part for Piece {
+    #[inline(never)]
     fn append_to(self, text: &mut Text) {
         match text.0.last_mut() {
             Some(last) if (last.role, self.role) == (Role::Plain, Role::Plain) => last.text.push_str(&self.text),
@@ -30,12 +31,14 @@ impl Part for Piece {
 }
 
 impl Part for Text {
+    #[inline(never)]
     fn append_to(self, text: &mut Text) {
         self.0.into_iter().for_each(|piece| piece.append_to(text));
     }
 }
 
 impl<P: Part> Part for Option<P> {
+    #[inline(never)]
     fn append_to(self, text: &mut Text) {
         if let Some(part) = self {
             part.append_to(text);
@@ -46,6 +49,7 @@ impl<P: Part> Part for Option<P> {
 macro_rules! plain_parts {
     ($($type:ty),*) => {$(
         impl Part for $type {
+            #[inline(never)]
             fn append_to(self, text: &mut Text) {
                 Piece { text: self.to_string(), role: Role::Plain }.append_to(text);
             }

@@ -7,6 +7,7 @@ use crate::protocol::*;
 use crate::render::analysis::At;
 use crate::render::compose::text;
 use crate::render::notices::{notice, offers};
+use crate::sort::SharedSort;
 
 /// The most notices that a view, or an input, may put on the page.
 const MAX_NOTICES: usize = 100;
@@ -128,7 +129,7 @@ pub(super) fn annotations(timeline: &Timeline, at: At, first: u32, last: u32) ->
     };
     let mut all: Vec<_> =
         document.defined_on(first, last).iter().take(MAX_ANNOTATIONS).filter_map(annotation).collect();
-    all.sort_by_key(|annotation| annotation.position);
+    all.shared_sort_by_key(|annotation| annotation.position);
     all
 }
 

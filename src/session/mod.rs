@@ -14,6 +14,7 @@ pub mod timeline;
 use self::timeline::Timeline;
 use crate::document::Document;
 use crate::ir::Dialect;
+use crate::progress;
 use crate::protocol::*;
 use crate::render::compose::text;
 use crate::render::notices::refusal;
@@ -61,6 +62,11 @@ impl Default for Input {
 type Reading = ([bool; 2], [Option<u32>; 2], Option<Dialect>);
 
 impl Session {
+    /// Has the runs on this thread tell the title of their stage, and how many percent of their work are done.
+    pub fn on_progress(listener: impl FnMut(&'static str, u32) + 'static) {
+        progress::listen(Box::new(listener));
+    }
+
     /// Sets the input of the next [`Request::Run`].
     pub fn load(&mut self, input: Vec<u8>) {
         (self.input, self.original) = match latin1::as_utf8(&input) {
@@ -117,6 +123,7 @@ impl Session {
     }
 
     fn start(&mut self, options: &Options, bookmark: &Bookmark) -> Overview {
+        progress::restart();
         self.asked = (options.clone(), bookmark.clone());
         self.search = tables::Search::default();
         if self.input().len() > MAX_INPUT_MEGABYTES << 20 {

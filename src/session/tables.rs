@@ -7,6 +7,7 @@ use crate::ir::Global;
 use crate::protocol::*;
 use crate::render::analysis::At;
 use crate::render::compose::text;
+use crate::sort::SharedSort;
 use std::ops::Range;
 
 /// The most rows in one answer.
@@ -170,7 +171,7 @@ pub(super) fn functions(timeline: &Timeline, search: &str, start: u32, count: u3
     };
     let mut matches: Vec<_> =
         document.functions().iter().filter_map(|&function| Some((best_fit(function)?, function))).collect();
-    matches.sort_by(|first, second| first.0.cmp(&second.0));
+    matches.shared_sort_by(|first, second| first.0.cmp(&second.0));
     let window = matches.iter().skip(start as usize).take(count.min(MAX_WINDOW) as usize);
     let entries = window.map(|&(_, function)| function_entry(timeline, function)).collect();
     Response::Functions { total: matches.len() as u32, entries }

@@ -3,6 +3,7 @@
 use super::notes::{self, Note};
 use crate::document::{Document, Entity};
 use crate::ir::{Block, Const, Diagnostic, Global, Span};
+use crate::progress::{Meter, Stage};
 use crate::protocol::*;
 use crate::render::analysis::{Analysis, At};
 use crate::render::compose::text;
@@ -38,6 +39,8 @@ impl<'d> Timeline<'d> {
             document.require_current_release()?;
         }
         let view = views::entry(options.view);
+        // A view that can count its work starts the stage again, with its own total.
+        Meter::start(Stage::Run, 1);
         let analysis = (view.run)(document, options)?;
         let gaps = document.gaps(view.result);
         let mut timeline = Timeline {
@@ -103,7 +106,9 @@ impl<'d> Timeline<'d> {
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
             let (mut first_in_function, mut last) = (FxHashMap::default(), None);
+            let mut meter = Meter::start(Stage::Index, self.analysis.steps() as usize);
             let touches = (1..=self.analysis.steps()).filter_map(|step| {
+                meter.reach(step as usize);
                 let mark = self.analysis.mark(step);
                 if let Some(function) = mark.function.filter(|&function| last.replace(function) != Some(function)) {
                     first_in_function.entry(function).or_insert(step);

@@ -3,6 +3,7 @@
 use super::rules::{self, Change};
 use crate::ir::intrinsics::Intrinsic;
 use crate::ir::*;
+use crate::sort::SharedSort;
 
 /// What replaces an old declaration.
 #[derive(Clone, Copy)]
@@ -28,7 +29,7 @@ pub(super) struct Upgrader<'m> {
 pub fn undeclared_intrinsics(module: &mut Module, undefined: &[Global]) -> Vec<(Global, &'static str)> {
     let mut placeholders = undefined.to_vec();
     placeholders.retain(|&global| module.dialect.is_current() && module.global_name(global).starts_with(b"llvm."));
-    placeholders.sort_by(|&a, &b| module.global_name(a).cmp(module.global_name(b)));
+    placeholders.shared_sort_by(|&a, &b| module.global_name(a).cmp(module.global_name(b)));
     let names: Vec<Vec<u8>> = placeholders.iter().map(|&global| module.global_name(global).to_vec()).collect();
     placeholders.iter().for_each(|&global| module.rename_global(global, None));
 

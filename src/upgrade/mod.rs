@@ -15,6 +15,7 @@ pub use self::attributes::string_attributes;
 use self::intrinsics::Upgrader;
 pub use self::intrinsics::undeclared_intrinsics;
 use crate::ir::{Diagnostic, Feature, Global, Inst, MdKind, Module, Node, Type};
+use crate::sort::SharedSort;
 
 /// Upgrades a module that was parsed from text.
 pub fn module(module: &mut Module, warnings: &mut Vec<Diagnostic>) {
@@ -62,7 +63,7 @@ fn kinds_named_by_verifier(module: &mut Module) {
         (functions().position(has_other_kinds), OF_FUNCTIONS),
         (functions().position(|function| module.function_insts(function).any(has_metadata)), OF_INSTRUCTIONS),
     ];
-    asked.sort_by_key(|&(first_function, _)| first_function);
+    asked.shared_sort_by_key(|&(first_function, _)| first_function);
     for (_, name) in asked.into_iter().filter(|(first_function, _)| first_function.is_some()) {
         module.md_kinds.intern(module.strings.intern(name.as_bytes()));
     }

@@ -3,6 +3,7 @@
 mod bool_to_int;
 mod diff;
 mod links;
+mod progress;
 mod seeking;
 mod session;
 mod tables;

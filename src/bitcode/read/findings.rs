@@ -15,6 +15,7 @@ use crate::bitcode::schema::{self, constants, function, metadata, module};
 use crate::bitcode::stream::Misfit;
 use crate::bitcode::{Contents, Error, ErrorKind};
 use crate::ir::{ComdatData, ComdatKind, Dialect, Global, Op, Span, Type};
+use crate::sort::SharedSort;
 
 /// After this many errors a file is noise. As many again are kept of what LLVM tolerates.
 const MOST: usize = 500;
@@ -56,7 +57,7 @@ pub fn check(file: &[u8], contents: &Result<Contents>, index: usize, dialect: Di
     }
     let is_verified_on_reading = reader.findings.is_verified_on_reading;
     let mut errors = std::mem::take(&mut reader.findings.list);
-    errors.sort_by_key(|error| error.bit);
+    errors.shared_sort_by_key(|error| error.bit);
     place(&mut errors, file, index);
     let findings = errors.into_iter().map(|error| Finding { function: reader.function_at(error.bit), error }).collect();
     let producer = String::from_utf8_lossy(&reader.producer).into_owned();

@@ -9,6 +9,7 @@ use crate::bitcode::schema::module::{self, *};
 use crate::bitcode::{Error, ErrorKind};
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
 use crate::ir::*;
+use crate::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Globals {
@@ -348,7 +349,7 @@ impl Reader<'_> {
     pub(super) fn set_global_operands(&mut self) -> Result<()> {
         let mut unset = std::mem::take(&mut self.globals.unset);
         unset.reverse();
-        unset.sort_by_key(|operand| match self.module[operand.global].kind {
+        unset.shared_sort_by_key(|operand| match self.module[operand.global].kind {
             GlobalKind::Variable(_) => 0,
             GlobalKind::Function(_) => 2,
             _ => 1,

@@ -7,6 +7,7 @@ use crate::bitcode::ErrorKind;
 use crate::bitcode::schema::{attachments, metadata::*};
 use crate::bitcode::stream::{Bits, Entry};
 use crate::ir::*;
+use crate::sort::SharedSort;
 
 #[derive(Default)]
 pub struct Nodes {
@@ -279,7 +280,7 @@ impl Reader<'_> {
     fn attach_to_global(&mut self, global: Global) -> Result<()> {
         let attachments = self.rest(Self::attachment)?;
         self.module[global].attachments.extend(attachments);
-        self.module[global].attachments.sort_by_key(|attachment| attachment.kind);
+        self.module[global].attachments.shared_sort_by_key(|attachment| attachment.kind);
         Ok(())
     }
 

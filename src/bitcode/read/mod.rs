@@ -37,6 +37,7 @@ use super::schema::{self, block_info, identification, module};
 use super::stream::{Entry, Record, Stream};
 use super::{Contents, Error, Tables};
 use crate::ir::{AttrList, BundleTag, Comdat, Dialect, MdKind, Module, Span, Str, SyncScope, Type};
+use crate::progress::{Meter, Stage};
 pub use debug_info::{has_current_columns, size_is_metadata_bit};
 pub use findings::{Checked, Finding, check};
 pub use finish::Loaded;
@@ -184,7 +185,10 @@ impl<'a> Reader<'a> {
     fn module_block(&mut self) -> Result<()> {
         self.stream.jump(self.place.start);
         self.entry()?;
+        let total = self.stream.remaining();
+        let mut meter = Meter::start(Stage::ReadBitcode, (total / 8) as usize);
         loop {
+            meter.reach((total.saturating_sub(self.stream.remaining()) / 8) as usize);
             match self.entry()? {
                 Entry::Enter { id, .. } => self.module_part(id)?,
                 Entry::Record => {

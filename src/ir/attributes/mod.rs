@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 pub use self::kind::{AttrKind, Payload, Places};
 use super::{Str, Strings, Type};
 use crate::num::Int;
+use crate::sort::SharedSort;
 
 /// One attribute. Integer payloads are packed as in bitcode; [`packed`] has the layouts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -157,7 +158,7 @@ impl Attributes {
     pub fn intern_set(&mut self, attrs: &mut Vec<Attr>, strings: &Strings) -> AttrSet {
         if !attrs.is_sorted_by(|a, b| a.rank(strings) < b.rank(strings)) {
             attrs.reverse();
-            attrs.sort_by(|a, b| a.rank(strings).cmp(&b.rank(strings)));
+            attrs.shared_sort_by(|a, b| a.rank(strings).cmp(&b.rank(strings)));
             attrs.dedup_by(|a, b| a.rank(strings) == b.rank(strings));
         }
         let set = AttrSet(self.sets.intern(attrs));

@@ -12,6 +12,8 @@ use cranelift_entity::SecondaryMap;
 pub use self::debug_info::debug_info;
 use super::*;
 use crate::parallel;
+use crate::progress::{Meter, Stage};
+use crate::sort::SharedSort;
 
 /// More errors than this help nobody.
 const MAX_ERRORS: usize = 20;
@@ -26,7 +28,7 @@ pub fn module(module: &Module) -> Vec<Diagnostic> {
         parallel::join(shared, || verifier.functions(first), || Verifier::new(module).functions(second));
     errors.extend(more);
     errors.truncate(MAX_ERRORS);
-    errors.sort_by_key(|error| error.span);
+    errors.shared_sort_by_key(|error| error.span);
     errors
 }
 
@@ -49,7 +51,9 @@ impl<'m> Verifier<'m> {
 
     fn functions(mut self, functions: &[Global]) -> Vec<Diagnostic> {
         let module = self.module;
-        for &function in functions {
+        let mut meter = Meter::start(Stage::Verify, functions.len());
+        for (index, &function) in functions.iter().enumerate() {
+            meter.reach(index);
             self.intrinsic(function);
             let (data, ret) = (module.function(function), module.return_type(function));
             self.value_attrs(data.attrs, ret, data.args.iter().map(|&arg| module[arg].ty), module[function].span);

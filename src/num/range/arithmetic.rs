@@ -3,6 +3,7 @@
 use super::Sign::{Signed, Unsigned};
 use super::{Range, Sign};
 use crate::num::Int;
+use crate::sort::SharedSort;
 
 impl Range {
     /// Applies `operation` unless an operand is empty.
@@ -290,7 +291,7 @@ impl Range {
 pub(super) fn hull(left: &(Int, Int), right: &(Int, Int), sign: Sign, operation: impl Fn(&Int, &Int) -> Int) -> Range {
     let corners = [(&left.0, &right.0), (&left.0, &right.1), (&left.1, &right.0), (&left.1, &right.1)];
     let mut results = corners.map(|(left, right)| operation(left, right));
-    results.sort_unstable_by(|a, b| sign.cmp(a, b));
+    results.shared_sort_by(|a, b| sign.cmp(a, b));
     let [least, .., most] = results;
     Range::inclusive(least, &most)
 }

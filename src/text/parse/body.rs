@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Name, Parsed, Parser, Token, ensure, fail};
 use crate::ir::{Block, Constant, Diagnostic, Global, Inst, Record, Span, Type};
+use crate::sort::SharedSort;
 
 impl Parser<'_> {
     /// From `{` to `}`. After an error in one line, it goes on with the next.
@@ -75,7 +76,7 @@ impl Parser<'_> {
         let (span, mut positions) = (self.span, Vec::new());
         self.list(Token::RBrace, |parser| parser.uint().map(|position: u32| positions.push(position)))?;
         let mut sorted = positions.clone();
-        sorted.sort_unstable();
+        sorted.shared_sort();
         ensure(sorted.iter().copied().eq(0..sorted.len() as u32), span, "the indices must count from 0, each once")?;
         ensure(sorted != positions, span, "the indices must change the order")?;
         if self.module.has_use_list(value) && !self.module.shuffle_uses(value, &positions) {
@@ -91,7 +92,7 @@ impl Parser<'_> {
     fn adopt_addressed_blocks(&mut self, function: Global) -> Parsed<()> {
         // LLVM makes the addresses now, in the order of their names, which shows in 3.9's use-list of the function.
         let mut blocks = Vec::from_iter(self.addressed_blocks.remove(&function).unwrap_or_default());
-        blocks.sort_by_key(|&(name, _)| match name {
+        blocks.shared_sort_by_key(|&(name, _)| match name {
             Name::Number(number) => (&[][..], number),
             Name::Text(text) => (&self.module[text], 0),
         });

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::{GroupUses, Name, Parsed, Parser, Token, ensure};
 use crate::ir::attributes::AttrKind;
 use crate::ir::{AttrSet, Feature, Function, FunctionOperand, Global, GlobalKind, Linkage, Span, Symbol, Type, Value};
+use crate::sort::SharedSort;
 
 pub(super) struct Parameter {
     pub(super) ty: Type,
@@ -130,7 +131,7 @@ impl Parser<'_> {
                 operands.push((which, self.typed_constant()?));
             }
         }
-        operands.sort_by_key(|&(which, _)| which as u8);
+        operands.shared_sort_by_key(|&(which, _)| which as u8);
         Ok(operands)
     }
 

@@ -11,6 +11,7 @@ use crate::ir::{
     Attachment, Comdat, Diagnostic, Function, Global, GlobalKind, Inst, Md, MdKind, Node, Op, Span, Type, TypeData,
     Use, Value, Variable,
 };
+use crate::sort::SharedSort;
 use crate::text::{Affects, Gap};
 
 /// A made-up struct gets no more fields than this.
@@ -128,7 +129,7 @@ impl<'s> Parser<'s> {
 
     pub(super) fn make_up_globals(&mut self, mut globals: Vec<Missing<Global>>) {
         self.announce(spans(&globals), "global", "declared as external, with the type that is used", Affects::all());
-        globals.sort_by_key(|missing| missing.span);
+        globals.shared_sort_by_key(|missing| missing.span);
         globals.into_iter().for_each(|missing| self.declare_from_uses(missing));
     }
 
@@ -140,7 +141,7 @@ impl<'s> Parser<'s> {
     }
 
     fn announce(&mut self, mut spans: Vec<Span>, kind: &str, remedy: &str, affects: Affects) {
-        spans.sort();
+        spans.shared_sort();
         let Some(&first) = spans.first() else { return };
         let others = spans.iter().map(|span| &self.source[span.range()]).collect::<FxHashSet<_>>().len() - 1;
         let subject = match others {

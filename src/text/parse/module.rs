@@ -2,14 +2,17 @@
 
 use super::{Parsed, Parser, Token, ensure, fail};
 use crate::ir::{Feature, ModuleAsm};
+use crate::progress::{Meter, Stage};
 use crate::text::{Affects, Gap};
 
 impl Parser<'_> {
     /// Everything up to the end of the input. After an error, it goes on with the next entity.
     pub(super) fn entities(&mut self) {
         let mut in_head = true;
+        let mut meter = Meter::start(Stage::Parse, self.source.len());
         while self.token != Token::End {
             let start = self.span;
+            meter.reach(start.start as usize);
             let is_head = matches!(self.word(), b"target" | b"source_filename");
             in_head &= is_head || self.is_3_9();
             let parsed = if is_head { self.head_line(in_head) } else { self.entity() };

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Name, Parsed, fail};
 use crate::ir::{Span, Str, Strings};
+use crate::sort::SharedSort;
 
 #[derive(Clone, Copy)]
 pub(super) struct Binding<T> {
@@ -87,7 +88,7 @@ impl<T: Copy> Scope<T> {
             self.get(name).filter(|binding| !binding.defined).map(|binding| Missing { name, item: binding.item, span })
         };
         let mut missing: Vec<_> = self.used_early.iter().filter_map(still).collect();
-        missing.sort_by_key(|missing| match missing.name {
+        missing.shared_sort_by_key(|missing| match missing.name {
             Name::Text(text) => (None, &strings[text]),
             Name::Number(number) => (Some(number), &[][..]),
         });

@@ -20,6 +20,7 @@ use self::slots::Slots;
 use self::types::TypeTexts;
 use crate::ir::{Dialect, Module, Span, Value, ValueMap};
 use crate::parallel;
+use crate::progress::{Meter, Stage};
 
 /// How many bytes are written at a time.
 const PIECE: usize = 1 << 16;
@@ -52,7 +53,14 @@ pub fn write(module: &Module, file_name: &str, out: &mut dyn io::Write) -> io::R
 /// a function is its header, and that of a block its label.
 pub fn module_with_spans(module: &Module, file_name: &str) -> (Vec<u8>, ValueMap<Span>) {
     let mut printer = Printer { spans: Some(ValueMap::default()), ..Printer::renumbering(module) };
-    printer.module(file_name, &mut |_| {});
+    // Progress is counted in lines. The functions come first, and then the nodes.
+    let per_block = module.insts.len() / module.blocks.len().max(1) + 1;
+    let mut meter = Meter::start(Stage::Disassemble, module.blocks.len() * per_block + module.metadata.iter().len());
+    let (mut functions, mut lines) = (module.functions.iter(), 0);
+    printer.module(file_name, &mut |_| {
+        lines += functions.next().map_or(1, |&function| module.function(function).blocks.len() * per_block);
+        meter.reach(lines);
+    });
     (printer.out, printer.spans.unwrap_or_default())
 }
 

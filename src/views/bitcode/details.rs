@@ -14,6 +14,7 @@ use crate::document::clip;
 use crate::document::names::code;
 use crate::protocol::*;
 use crate::render::compose::{counted, line_link, text};
+use crate::sort::SharedSort;
 
 /// The most bytes that are drawn, the most numbers in one cell, and the most operands that get a row.
 const MOST_BYTES: u64 = 128;
@@ -142,7 +143,7 @@ impl BitcodeFile<'_> {
             };
             parts.push((decoded.operands.start, part));
         }
-        parts.sort_by_key(|&(position, _)| position);
+        parts.shared_sort_by_key(|&(position, _)| position);
         parts.into_iter().map(|(_, part)| part).collect()
     }
 }

@@ -10,6 +10,7 @@ use super::file::BitcodeFile;
 use crate::bitcode::outline::{ItemId, Kind};
 use crate::bitcode::schema;
 use crate::render::compose::counted;
+use crate::sort::SharedSort;
 
 /// How much of a long line is shown, and how much of that comes before the place where it starts to differ.
 const MOST_CHARS: usize = 400;
@@ -183,7 +184,7 @@ impl Differences {
             all.content.add(DifferenceKind { what: Cause::Content.words(&all.names), count, bits, places });
         }
         for group in [&mut all.order, &mut all.encoding] {
-            group.kinds.sort_by_key(|kind| std::cmp::Reverse((kind.bits.abs(), kind.count)));
+            group.kinds.shared_sort_by_key(|kind| std::cmp::Reverse((kind.bits.abs(), kind.count)));
         }
         all
     }

@@ -11,6 +11,7 @@ use crate::document::Entity;
 use crate::document::names::code;
 use crate::protocol::*;
 use crate::render::compose::{counted, text};
+use crate::sort::SharedSort;
 
 /// A corrupt file can have any number of kinds of block.
 const MOST_BARS: usize = 32;
@@ -30,10 +31,10 @@ impl Sizes {
             *blocks.entry(outline.item(id).block).or_default() += bits.end - bits.start;
         }
         let mut blocks: Vec<_> = blocks.into_iter().collect();
-        blocks.sort_by_key(|&(_, bits)| Reverse(bits));
+        blocks.shared_sort_by_key(|&(_, bits)| Reverse(bits));
         blocks.truncate(MOST_BARS);
         let mut functions: Vec<u32> = (1..outline.scopes.len() as u32).collect();
-        functions.sort_by_key(|&scope| Reverse(outline.size(outline.scopes[scope as usize].item)));
+        functions.shared_sort_by_key(|&scope| Reverse(outline.size(outline.scopes[scope as usize].item)));
         Sizes { blocks, functions }
     }
 

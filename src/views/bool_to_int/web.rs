@@ -1,6 +1,7 @@
 //! The web of a function's boolean phis: what feeds them, and what they feed.
 
 use super::*;
+use crate::sort::SharedSort;
 
 /// The most edges that can be laid out while one waits.
 const MAX_EDGES: usize = 1500;
@@ -28,11 +29,11 @@ impl BoolToInt<'_> {
         if edges.len() > MAX_EDGES {
             return None;
         }
-        edges.sort_unstable();
+        edges.shared_sort();
         edges.dedup();
         let mut nodes: Vec<Value> = edges.iter().flat_map(|&(from, to)| [from, to]).collect();
         let order = |&value: &Value| (self.document.span(value).start, value);
-        nodes.sort_unstable_by_key(order);
+        nodes.shared_sort_by_key(order);
         nodes.dedup();
         let index = |value| nodes.partition_point(|node| order(node) < order(&value)) as u32;
         Some(Web { edges: edges.iter().map(|&(from, to)| (index(from), index(to))).collect(), nodes })

@@ -14,6 +14,7 @@ use crate::passes::sccp::{Cell, Scope};
 use crate::protocol::{Body, Figure, Graph, GraphEdge, GraphNode, GraphState, Panel, PanelId, Tone};
 use crate::render::analysis::At;
 use crate::render::compose::text;
+use crate::sort::SharedSort;
 
 const CALLS: PanelId = 22;
 const TITLE: &str = "Calls";
@@ -94,7 +95,7 @@ impl CallGraph {
         let mut graph = CallGraph { key: FIRST_KEY + function.index() as u32, ..CallGraph::default() };
         let users = solved.module.users(function).filter_map(Value::as_inst);
         let mut incoming: Vec<Inst> = users.filter(|&call| callee(solved, call) == Some(function)).collect();
-        incoming.sort_unstable();
+        incoming.shared_sort();
         incoming.dedup();
         let calls_another = |&inst: &Inst| callee(solved, inst).is_some_and(|callee| callee != function);
         for calls in [incoming, insts(solved, function).filter(calls_another).collect()] {
@@ -105,7 +106,7 @@ impl CallGraph {
         }
         graph.node(Node::Function(function));
         let mut variables: Vec<Global> = insts(solved, function).filter_map(|inst| variable(solved, inst)).collect();
-        variables.sort_unstable();
+        variables.shared_sort();
         variables.dedup();
         graph.omitted += variables.len().saturating_sub(MAX_NEIGHBOURS);
         variables.truncate(MAX_NEIGHBOURS);

@@ -5,6 +5,7 @@ use super::solved::{Solved, integer};
 use crate::num::{Int, Range, Sign};
 use crate::passes::sccp::{Cell, Lattice, State};
 use crate::protocol::{Interval, LatticePath, LatticePoint};
+use crate::sort::SharedSort;
 use crate::trace::Step;
 
 /// The most states that are drawn. Only results and globals, which are not widened, can have more.
@@ -56,7 +57,7 @@ impl<'s> NumberLine<'s> {
         let line = NumberLine { lattice: &solved.known.lattice, width, sign, marks: Vec::new() };
         let stretches = states.into_iter().chain([State::Overdefined]).flat_map(|state| line.stretches(state));
         let mut marks: Vec<Int> = stretches.flat_map(<[Int; 2]>::from).collect();
-        marks.sort_by(|a, b| sign.cmp(a, b));
+        marks.shared_sort_by(|a, b| sign.cmp(a, b));
         marks.dedup();
         Some(NumberLine { marks, ..line })
     }

@@ -10,6 +10,7 @@ use crate::num::{Float, FloatKind, Int, Range};
 use crate::passes::sccp::{Cell, Pin, Pinned};
 use crate::protocol::Options;
 use crate::render::compose::{listed, text};
+use crate::sort::SharedSort;
 
 const FORM: &str = "a pin has the form @f:%x=7, or @g=7 for a global variable of the module";
 
@@ -28,7 +29,7 @@ pub(super) fn read(document: &Document, module: &mut Module, options: &Options) 
         }
     }
     let mut pins: Vec<Pin> = pins.into_values().collect();
-    pins.sort_by_key(|pin| pin.cell.value);
+    pins.shared_sort_by_key(|pin| pin.cell.value);
     Ok(pins)
 }
 

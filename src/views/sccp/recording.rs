@@ -6,6 +6,7 @@ use super::solved::Solved;
 use crate::document::{Document, Entity};
 use crate::ir::{Block, Diagnostic, Global, Inst};
 use crate::passes::sccp::{Cell, Change, Event, State, What, Worklists};
+use crate::progress::{Meter, Stage};
 use crate::protocol::Options;
 use crate::trace::{History, Log, Observer, Step};
 
@@ -32,12 +33,19 @@ struct Recorder {
     log: Log<Event>,
     only: Option<Global>,
     elsewhere: FxHashMap<Cell, Vec<(Step, State)>>,
+    /// Counts the blocks that have been visited, which happens once to each that is executable.
+    meter: Meter,
+    visited: usize,
 }
 
 impl Observer<Event> for Recorder {
     const ACTIVE: bool = true;
 
     fn emit(&mut self, event: Event) -> Step {
+        if let What::Visit(_) = event.what {
+            self.visited += 1;
+            self.meter.reach(self.visited);
+        }
         if event.is_traced(self.only) {
             return self.log.emit(event);
         }
@@ -51,7 +59,8 @@ impl Observer<Event> for Recorder {
 impl<'d> Recording<'d> {
     pub fn new(document: &'d Document, options: &Options) -> Result<Self, Diagnostic> {
         let only = document.chosen_function(options)?;
-        let mut recorder = Recorder { log: Log::default(), only, elsewhere: FxHashMap::default() };
+        let meter = Meter::start(Stage::Run, document.module.blocks.len());
+        let mut recorder = Recorder { log: Log::default(), only, elsewhere: FxHashMap::default(), meter, visited: 0 };
         let (solved, worklists) = Solved::new(document, options, &mut recorder)?;
         let Recorder { log, elsewhere, .. } = recorder;
         let (mut reached, mut taken) = (FxHashMap::default(), FxHashMap::default());

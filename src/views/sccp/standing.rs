@@ -8,6 +8,7 @@ use crate::num::Sign;
 use crate::passes::sccp::{Cell, Event, Scope, State, What};
 use crate::protocol::Tone;
 use crate::render::compose::listed;
+use crate::sort::SharedSort;
 use crate::trace::Step;
 
 /// A terminator with more successors than this is not summed up.
@@ -68,7 +69,7 @@ impl Recording<'_> {
         let from = module[inst].block.filter(|_| module.operands(inst).len() <= 2 * MAX_SUCCESSORS)?;
         let (mut taken, others): (Vec<Block>, Vec<Block>) =
             module.successors(inst).partition(|&to| self.is_feasible(from, to, step));
-        taken.sort_unstable();
+        taken.shared_sort();
         taken.dedup();
         let targets = listed(taken.iter().map(|&to| document.label(to)), 3);
         (!taken.is_empty() && !others.is_empty()).then(|| (format!("only to {targets}"), Tone::Good))

@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Estimate;
 use crate::ir::dominators::Dominators;
 use crate::ir::{Block, Global, Inst, IntPredicate, MdKind, Module, Op};
+use crate::sort::SharedSort;
 
 /// How much likelier it is to stay in a loop than to leave it.
 const ITERATIONS: f64 = 31.0;
@@ -42,7 +43,7 @@ impl Frequencies {
                 }
             }
             let mut body = Vec::from_iter(body);
-            body.sort_by_key(|block| ranks[block]);
+            body.shared_sort_by_key(|block| ranks[block]);
             let returning = flow.propagate(&body).returning;
             flow.rounds.insert(header, 1.0 / (1.0 - returning).max(1.0 / ENDLESS));
         }

@@ -3,6 +3,7 @@
 use super::{Candidate, Doubt, Specializer, Verdict};
 use crate::ir::{Global, Inst};
 use crate::passes::sccp::Event;
+use crate::sort::SharedSort;
 use crate::trace::Observer;
 
 impl<O: Observer<Event>> Specializer<'_, '_, O> {
@@ -57,7 +58,7 @@ impl<O: Observer<Event>> Specializer<'_, '_, O> {
 
     /// Doubts the order of two candidates if LLVM's scores might put them the other way round.
     fn doubt_close_scores(&mut self, mut candidates: Vec<&Candidate>) {
-        candidates.sort_by_key(|candidate| candidate.figures.score.value);
+        candidates.shared_sort_by_key(|candidate| candidate.figures.score.value);
         for pair in candidates.windows(2) {
             let [lower, higher] = [pair[0].figures, pair[1].figures];
             let are_exact = lower.score.is_exact() && higher.score.is_exact();

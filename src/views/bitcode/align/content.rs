@@ -4,6 +4,7 @@
 //! up by being named in the same place of lines that are a pair. Two lines are then the same if their shapes are, and
 //! their links lead to lines that are pairs. So one change is one difference, however many numbers it moves.
 
+use crate::sort::SharedSort;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -49,7 +50,7 @@ impl Content {
         let mut matcher = Matcher { listings, content, node_pairs, waiting, function: [None; 2] };
         let mut pairs = pair_by_name(listings);
         // What the whole module shares is reached first, so that it is not put down to the first function.
-        pairs.sort_by_key(|pair| pair.iter().flatten().any(|definition| definition.lines.len() > 1));
+        pairs.shared_sort_by_key(|pair| pair.iter().flatten().any(|definition| definition.lines.len() > 1));
         for pair in pairs {
             matcher.definition(pair);
         }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::enumerate::{Action, AttributeGroup, Event, Stage};
 use crate::ir::{Global, Module, Type, Value, ValueMap};
+use crate::progress::{self, Meter};
 use crate::trace::{History, Observer, Step};
 use crate::views::numbering::setup::{Setup, Steps};
 
@@ -151,6 +152,8 @@ struct Recorder<'m> {
     scope: Scope,
     counts: Vec<u32>,
     recounts: Vec<(u32, Step)>,
+    /// Counts the blocks that have their IDs.
+    meter: Meter,
 }
 
 impl<'m> Recorder<'m> {
@@ -173,7 +176,9 @@ impl<'m> Recorder<'m> {
             module: Scope::default(),
             functions: FxHashMap::default(),
         };
-        Recorder { module: setup.module(), tables, scope: Scope::default(), counts: Vec::new(), recounts: Vec::new() }
+        let (module, scope) = (setup.module(), Scope::default());
+        let meter = Meter::start(progress::Stage::Run, module.blocks.len());
+        Recorder { module, tables, scope, counts: Vec::new(), recounts: Vec::new(), meter }
     }
 
     #[inline]
@@ -208,6 +213,7 @@ impl<'m> Recorder<'m> {
         self.scope.blocks.end += 1;
         self.tables.blocks.push(made);
         self.tables.rows[block] = self.tables.blocks.len() as u32;
+        self.meter.reach(self.tables.blocks.len());
     }
 }
 

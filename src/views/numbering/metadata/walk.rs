@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::enumerate::{Action, Event, Stage};
 use crate::ir::{Global, Md, Module};
+use crate::progress::{self, Meter};
 use crate::trace::{Observer, Stack, Step, Version};
 use crate::views::numbering::setup::{Setup, Steps};
 
@@ -112,6 +113,8 @@ struct Recorder<'m> {
     walk: Walk,
     stack: Version,
     delayed: Range<u32>,
+    /// Counts the metadata that has its place.
+    meter: Meter,
 }
 
 impl<'m> Recorder<'m> {
@@ -140,7 +143,8 @@ impl<'m> Recorder<'m> {
             owners: Vec::new(),
             groups: FxHashMap::default(),
         };
-        Recorder { module: setup.module(), walk, stack: Version::default(), delayed: 0..0 }
+        let meter = Meter::start(progress::Stage::Run, walk.lives.len());
+        Recorder { module: setup.module(), walk, stack: Version::default(), delayed: 0..0, meter }
     }
 
     fn step(&mut self, event: Event) -> Step {
@@ -167,6 +171,7 @@ impl<'m> Recorder<'m> {
         let (numbered, owner, place) = (self.step(event), event.function(self.module), self.walk.finished.len());
         *self.life(md) = Life { numbered, owner, place: place as u32, ..*self.life(md) };
         self.walk.finished.push((md, event));
+        self.meter.reach(place);
         match owner {
             Some(function) => extend(&mut self.walk.groups.entry(function).or_default().finished, place),
             None => self.join(md, numbered),

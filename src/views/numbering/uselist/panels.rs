@@ -6,6 +6,7 @@ use crate::ir::{Global, Value};
 use crate::protocol::{Body, Figure, Panel, PanelId, Row, Shuffle, Slot, Text, Tone, Width::*};
 use crate::render::analysis::At;
 use crate::render::compose::text;
+use crate::sort::SharedSort;
 use crate::trace::Step;
 use crate::uselist::{Action, Entry};
 use crate::views::numbering::compare::Side;
@@ -68,7 +69,7 @@ impl UseLists<'_> {
         }
         let mut drawn: Vec<&Entry> = list.iter().take(MAX_DRAWN).collect();
         let reader = drawn.iter().map(|entry| entry.index).collect();
-        drawn.sort_by_key(|entry| entry.index);
+        drawn.shared_sort_by_key(|entry| entry.index);
         let memory = drawn.iter().map(|entry| self.use_text(entry)).collect();
         let figure = Shuffle { memory, reader, omitted: (list.len() - drawn.len()) as u32 };
         let verdict = match self.shuffle_number(value, Step::MAX) {

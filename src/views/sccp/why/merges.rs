@@ -8,6 +8,7 @@ use crate::ir::{Inst, Op};
 use crate::passes::sccp::{Cell, MAX_EXTENSIONS, State};
 use crate::protocol::Text;
 use crate::render::compose::{line_link, listed, text};
+use crate::sort::SharedSort;
 
 /// The most values, dead ways and conditions that a sentence names.
 const MAX_NAMED: usize = 4;
@@ -43,7 +44,7 @@ impl Teller<'_> {
             let mut seen = rustc_hash::FxHashSet::default();
             let mut ranked: Vec<_> =
                 merged.iter().map(|&it| (!seen.insert(it.0), std::cmp::Reverse(it.2), it)).collect();
-            ranked.sort_by_key(|&(is_repeat, blame, _)| (is_repeat, blame));
+            ranked.shared_sort_by_key(|&(is_repeat, blame, _)| (is_repeat, blame));
             merged = ranked.into_iter().map(|(.., it)| it).collect();
         }
         let arrivals = listed(merged.into_iter().map(|(value, site, _)| self.arrival(value, site, cell)), MAX_NAMED);
