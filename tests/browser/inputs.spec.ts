@@ -115,6 +115,27 @@ test("a long run shows progress, and ends at Cancel or at an edit", async ({ app
   await expect(app.note("%answer =")).toHaveText("44");
 });
 
+test("opening a large file shows the share of the work that is done", async ({ app, page }) => {
+  await app.engine().evaluate(() => {
+    // Every report is due, and the worker stops for good at the first that is past a fifth.
+    let now = performance.now();
+    performance.now = () => (now += 1000);
+    const post = postMessage.bind(self);
+    self.postMessage = (reply: { progress?: { percent: number } }) => {
+      post(reply);
+      while ((reply.progress?.percent ?? 0) >= 20);
+    };
+  });
+  const file = { name: "large.ll", mimeType: "text/plain", buffer: Buffer.from(many(5000)) };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await expect(page.getByRole("progressbar")).toHaveJSProperty("position", 0.2);
+  await expect(page.locator(".progress")).toContainText(/Parsing\s*20%/);
+  await app.press("Cancel");
+  await app.press("Run again");
+  await expect(page.getByRole("progressbar")).toBeHidden();
+  await expect(app.note("%v1 =")).toHaveText("2");
+});
+
 test("a large module is drawn by window, and the picker finds demangled names", async ({ app, page }) => {
   await app.open("large.ll", many(5000) + folding(42).replace("@f", "@_ZN5shape4areaEv"));
   await page.locator(".picker").click();

@@ -23,6 +23,7 @@ export interface Engine {
 export interface Bindings {
   default(source: { module_or_path: string | URL | Uint8Array }): Promise<unknown>;
   Engine: new () => Engine;
+  onProgress(listener: (stage: string, percent: number) => void): void;
   readLink(fragment: string): Link<Uint8Array<ArrayBuffer>>;
   run(command: unknown, input: Uint8Array): { ok: boolean; output: Uint8Array; diagnostics: unknown[] };
 }

@@ -88,7 +88,7 @@ pub fn RunState() -> impl IntoView {
     }
 }
 
-/// Appears once a run has taken long enough to notice.
+/// Appears once a run has taken long enough to notice. The bar has no value until the engine has told one.
 #[component]
 fn Progress() -> impl IntoView {
     let session = session();
@@ -99,14 +99,23 @@ fn Progress() -> impl IntoView {
             sleep(100).await;
         }
     });
+    let percent = move || session.progress.with(|progress| progress.as_ref().map(|progress| progress.percent));
+    let stage = move || match session.progress.get() {
+        Some(progress) => progress.stage,
+        None => format!("Running {}", session.options.with(|options| options.view.title())),
+    };
+    let amount = move || {
+        let share = percent().map(|percent| format!("{percent}% · ")).unwrap_or_default();
+        format!("{share}{}.{} s", tenths.get() / 10, tenths.get() % 10)
+    };
     when(
         move || tenths.get() >= 3,
         move || {
             view! {
                 <div class="progress">
-                    <progress aria-label="Working" />
-                    <span>{move || format!("Running {}", session.options.with(|options| options.view.title()))}</span>
-                    <span class="elapsed">{move || format!("{}.{} s", tenths.get() / 10, tenths.get() % 10)}</span>
+                    <span class="doing">{stage}</span>
+                    <span class="elapsed">{amount}</span>
+                    <progress aria-label="Progress of the run" max="100" value=move || percent().map(|it| it.to_string()) />
                     {button("Cancel", "button small").on(move || session.cancel())}
                 </div>
             }

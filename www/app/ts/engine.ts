@@ -5,7 +5,7 @@
 import { asset } from "../../assets.ts";
 import type { Cursor, Export, Request } from "../../protocol/types.ts";
 import { textOf } from "./editor/text.ts";
-import type { Call, Calls, Reply } from "./messages.ts";
+import type { Call, Calls, Progress, Reply } from "./messages.ts";
 
 let worker: Worker | undefined;
 let loaded: Blob | undefined;
@@ -14,6 +14,7 @@ let second: File | undefined;
 let loadedSecond: File | undefined;
 let nextId = 0;
 let crashed: (reason: string) => void = () => undefined;
+let progressed: (progress: Progress) => void = () => undefined;
 const waiting = new Map<number, { resolve(value: unknown): void; reject(reason: string | null): void }>();
 
 /** Starts the worker unless it runs. */
@@ -39,6 +40,10 @@ export function start(): Worker {
       crash(data.crash);
       return;
     }
+    if ("progress" in data) {
+      progressed(data.progress);
+      return;
+    }
     if ("refusal" in data) waiting.get(data.id)?.reject(data.refusal);
     else waiting.get(data.id)?.resolve(data.value);
     waiting.delete(data.id);
@@ -56,6 +61,10 @@ export function cancel(): void {
 
 export function onCrash(listener: (reason: string) => void): void {
   crashed = listener;
+}
+
+export function onProgress(listener: (progress: Progress) => void): void {
+  progressed = listener;
 }
 
 function call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): Promise<unknown> {

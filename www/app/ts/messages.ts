@@ -22,9 +22,16 @@ export interface Call {
   args: unknown[];
 }
 
+/** How far a run has come. */
+export interface Progress {
+  stage: string;
+  percent: number;
+}
+
 export type Reply =
   | { id: number; value: unknown }
   | { id: number; refusal: string }
   | { crash: string }
+  | { progress: Progress }
   /** The name of a lock that the worker holds for as long as it lives. */
   | { lock: string };

@@ -4,14 +4,26 @@ import { asset } from "../../assets.ts";
 import type { Bindings } from "../../protocol/engine.ts";
 import type { Call, Calls, Reply } from "./messages.ts";
 
+/** The least time between two reports of progress. A run that is over sooner makes none. */
+const REPORT_MS = 50;
+
 const encoder = new TextEncoder();
+let lastReport = 0;
+
+function report(stage: string, percent: number): void {
+  if (performance.now() - lastReport < REPORT_MS) return;
+  lastReport = performance.now();
+  postMessage({ progress: { stage, percent } } satisfies Reply);
+}
 
 async function start(): Promise<Calls> {
   const bindings = (await import(asset("irscope-engine.js"))) as Bindings;
   await bindings.default({ module_or_path: asset("irscope-engine_bg.wasm") });
+  bindings.onProgress(report);
   let engine = new bindings.Engine();
   return {
     async request(request, input) {
+      if ("Run" in request) lastReport = performance.now();
       if (input !== undefined) {
         engine.load(input instanceof Blob ? new Uint8Array(await input.arrayBuffer()) : encoder.encode(input));
       }

@@ -54,6 +54,14 @@ impl Engine {
     }
 }
 
+/// Has each run call `listener` with the title of its stage, and how many percent of its work are done.
+#[wasm_bindgen(js_name = onProgress)]
+pub fn on_progress(listener: js_sys::Function) {
+    Session::on_progress(move |stage, percent| {
+        listener.call2(&JsValue::NULL, &stage.into(), &percent.into()).unwrap_throw();
+    });
+}
+
 /// Gives the `options`, `bookmark` and `input` of a permalink, or throws an error that says what is wrong with it.
 #[wasm_bindgen(js_name = readLink)]
 pub fn read_link(fragment: &str) -> Result<JsValue, JsValue> {

@@ -17,6 +17,8 @@ extern "C" {
     pub fn set_second(file: Option<&web_sys::File>);
     #[wasm_bindgen(js_name = onCrash)]
     fn on_crash_js(listener: JsValue);
+    #[wasm_bindgen(js_name = onProgress)]
+    fn on_progress_js(listener: JsValue);
     #[wasm_bindgen(catch, js_name = run)]
     async fn run_js(request: JsValue, input: &Blob) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = request)]
@@ -31,6 +33,17 @@ extern "C" {
 
 pub fn on_crash(callback: impl Fn(String) + 'static) {
     on_crash_js(listener(move |thrown| callback(reason(&thrown))));
+}
+
+/// How far a run has come.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+pub struct Progress {
+    pub stage: String,
+    pub percent: u32,
+}
+
+pub fn on_progress(callback: impl Fn(Result<Progress, HostError>) + 'static) {
+    on_progress_js(listener(move |progress| callback(from_js(progress))));
 }
 
 pub async fn run(options: Options, bookmark: Bookmark, input: &Blob) -> Result<Response, HostError> {

@@ -55,6 +55,8 @@ pub struct Session {
     pub options: RwSignal<Options>,
     pub cursor: RwSignal<Cursor>,
     pub status: RwSignal<Status>,
+    /// Of the run under way, once the engine has said.
+    pub progress: RwSignal<Option<engine::Progress>>,
     /// Set once per run.
     pub overview: RwSignal<Overview>,
     /// The view that `overview` and `frame` belong to.
@@ -94,6 +96,7 @@ impl Session {
             options: RwSignal::default(),
             cursor: RwSignal::default(),
             status: RwSignal::new(Status::Running),
+            progress: RwSignal::default(),
             overview: RwSignal::default(),
             view: RwSignal::default(),
             frame: RwSignal::default(),
@@ -116,6 +119,7 @@ impl Session {
         };
         provide_context(session);
         engine::on_crash(move |reason| session.recover(&reason));
+        engine::on_progress(move |progress| session.progress.set(session.check(progress)));
         session.follow_cursor();
         session
     }

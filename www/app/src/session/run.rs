@@ -41,6 +41,7 @@ impl Session {
     fn change(self, event: Event, status: Status) {
         self.playing.set(false);
         self.status.set(status);
+        self.progress.set(None);
         self.send(event);
     }
 
@@ -78,6 +79,7 @@ impl Session {
 
     async fn run(self, revision: Revision) {
         let started = js_sys::Date::now();
+        self.progress.set(None);
         if let Err(error) = self.run_and_show(revision).await
             && revision == self.revision()
         {
