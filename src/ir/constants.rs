@@ -127,6 +127,11 @@ impl Module {
         self.constants.data.len()
     }
 
+    /// Whether the address of any block was ever taken.
+    pub fn has_block_addresses(&self) -> bool {
+        self.constants.data.values().any(|data| matches!(data.kind, Constant::BlockAddress))
+    }
+
     #[inline]
     pub fn constant(&self, value: Value) -> Option<&Constant> {
         value.as_const().map(|constant| &self[constant].kind)

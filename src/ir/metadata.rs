@@ -76,7 +76,14 @@ pub struct NamedMetadata {
 pub(super) enum Stored {
     String(Str),
     Value(Value),
-    Node { kind: NodeKind, distinct: bool, operands: Run, ints: Run },
+    /// It `is_entered` while the table of uniqued nodes has it under its present contents.
+    Node {
+        kind: NodeKind,
+        distinct: bool,
+        is_entered: bool,
+        operands: Run,
+        ints: Run,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -111,7 +118,7 @@ impl Metadata {
         match self.stored[md] {
             Stored::String(string) => MdData::String(string),
             Stored::Value(value) => MdData::Value(value),
-            Stored::Node { kind, distinct, operands, ints } => MdData::Node(Node {
+            Stored::Node { kind, distinct, operands, ints, .. } => MdData::Node(Node {
                 kind,
                 distinct,
                 operands: &self.operands[operands.range()],
@@ -205,28 +212,55 @@ impl Metadata {
         let md = self.reserve();
         self.define(md, node);
         if let Some(hash) = hash {
-            self.uniqued.insert_unique(hash.wide(), (md, hash), |entry| entry.1.wide());
+            self.enter(md, hash);
         }
         md
+    }
+
+    /// Lets [`Self::node`] find a node that was defined in place. Gives false if the table has another that is equal.
+    pub fn try_enter(&mut self, md: Md) -> bool {
+        let Some(node) = self.as_node(md).filter(|node| !node.distinct) else { return true };
+        let hash = ShortHash::of(node);
+        // A node that is its own operand cannot stay uniqued.
+        let is_unique = !node.operands.contains(&Some(md)) && self.find_node(node, hash).is_none();
+        if is_unique {
+            self.enter(md, hash);
+        }
+        is_unique
+    }
+
+    #[inline]
+    pub(super) fn enter(&mut self, md: Md, hash: ShortHash) {
+        self.uniqued.insert_unique(hash.wide(), (md, hash), |entry| entry.1.wide());
+        if let Stored::Node { is_entered, .. } = &mut self.stored[md] {
+            *is_entered = true;
+        }
     }
 
     /// A handle for a node that is used before its definition. Until then it is an empty distinct tuple.
     #[inline]
     pub fn reserve(&mut self) -> Md {
         let none = Run::default();
-        self.stored.push(Stored::Node { kind: NodeKind::Tuple, distinct: true, operands: none, ints: none })
+        self.stored.push(Stored::Node {
+            kind: NodeKind::Tuple,
+            distinct: true,
+            is_entered: false,
+            operands: none,
+            ints: none,
+        })
     }
 
     /// Sets a node's contents without looking for an equal one; [`Module::unique_metadata`] does that later.
     #[inline]
     pub fn define(&mut self, md: Md, node: Node<'_>) {
         let (operands, ints) = (Run::append(&mut self.operands, node.operands), Run::append(&mut self.ints, node.ints));
-        self.stored[md] = Stored::Node { kind: node.kind, distinct: node.distinct, operands, ints };
+        self.stored[md] = Stored::Node { kind: node.kind, distinct: node.distinct, is_entered: false, operands, ints };
     }
 
     /// Changes a node in place. If it is uniqued, [`Module::unique_metadata`] must follow.
     pub fn set_operand(&mut self, md: Md, number: usize, operand: Option<Md>) {
-        if let Stored::Node { operands, .. } = self.stored[md] {
+        if let Stored::Node { operands, is_entered, .. } = &mut self.stored[md] {
+            *is_entered = false;
             self.operands[operands.range()][number] = operand;
         }
     }
@@ -246,6 +280,10 @@ impl Metadata {
                 Some(_) => self.twin_wrappers.entry(new).or_default().push(md),
             }
         }
+    }
+
+    pub(super) fn has_twin_wrappers(&self) -> bool {
+        !self.twin_wrappers.is_empty()
     }
 
     /// Forgets the further wrappers of each value, and says which wrapper stands for each.
@@ -269,16 +307,26 @@ impl Module {
         &self.attachments[self[inst].attachments.range()]
     }
 
+    #[inline]
+    pub fn has_attachments(&self, inst: Inst) -> bool {
+        self[inst].attachments.len != 0
+    }
+
     pub fn attachment(&self, inst: Inst, kind: MdKind) -> Option<Md> {
         self.attachments(inst).iter().find(|attachment| attachment.kind == kind).map(|attachment| attachment.node)
     }
 
     /// Adds, replaces or removes an attachment, `!dbg` too.
+    #[inline]
     pub fn set_attachment(&mut self, inst: Inst, kind: MdKind, node: Option<Md>) {
         if kind == MdKind::DBG {
             self[inst].debug_loc = node;
-            return;
+        } else {
+            self.set_listed_attachment(inst, kind, node);
         }
+    }
+
+    fn set_listed_attachment(&mut self, inst: Inst, kind: MdKind, node: Option<Md>) {
         let mut run = self[inst].attachments;
         if let (0, Some(node)) = (run.len, node) {
             self.insts[inst].attachments = Run::append(&mut self.attachments, &[Attachment { kind, node }]);

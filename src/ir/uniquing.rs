@@ -40,6 +40,9 @@ impl Merges {
 impl Module {
     /// Restores the rule that equal uniqued nodes are one, after nodes were defined or changed in place.
     pub fn unique_metadata(&mut self) {
+        if !self.metadata.has_twin_wrappers() && self.metadata.enter_all() {
+            return;
+        }
         let mut merges = Merges { into: vec![None; self.metadata.stored.len()], any: false };
         for (twin, wrapper) in self.metadata.take_twin_wrappers() {
             merges.add(twin, wrapper);
@@ -54,6 +57,7 @@ impl Module {
     pub fn map_metadata(&mut self, map: impl Fn(Md) -> Md) {
         let update = |md: &mut Md| *md = map(*md);
         self.metadata.operands.iter_mut().flatten().for_each(update);
+        self.metadata.doubt_entries();
         self.insts.values_mut().filter_map(|inst| inst.debug_loc.as_mut()).for_each(update);
         self.named_metadata.iter_mut().flat_map(|named| &mut named.nodes).for_each(update);
         let on_globals = self.globals.values_mut().flat_map(|global| &mut global.attachments);
@@ -67,9 +71,28 @@ impl Module {
 }
 
 impl Metadata {
+    /// Enters the uniqued nodes that are not in the table, and gives whether all were new. Those of a compiler's
+    /// output are, and then there is nothing to merge.
+    fn enter_all(&mut self) -> bool {
+        let is_waiting = |stored: &Stored| matches!(stored, Stored::Node { distinct: false, is_entered: false, .. });
+        let count = self.stored.values().filter(|&stored| is_waiting(stored)).count();
+        self.uniqued.reserve(count, |entry| entry.1.wide());
+        self.iter().all(|md| !is_waiting(&self.stored[md]) || self.try_enter(md))
+    }
+
+    /// For when any node's operands may have changed.
+    fn doubt_entries(&mut self) {
+        for stored in self.stored.values_mut() {
+            if let Stored::Node { is_entered, .. } = stored {
+                *is_entered = false;
+            }
+        }
+    }
+
     /// One walk over the uniqued nodes. Returns whether another is needed.
     fn merge_equal_nodes(&mut self, merges: &mut Merges) -> bool {
         self.uniqued.clear();
+        self.doubt_entries();
         let takes_part = |(md, stored): (Md, &Stored)| {
             matches!(stored, Stored::Node { distinct: false, .. }) && merges.into[md.index()].is_none()
         };
@@ -125,7 +148,7 @@ impl Metadata {
         let Some(node) = self.as_node(md).filter(|node| !node.distinct) else { return false };
         let hash = ShortHash::of(node);
         let Some(known) = self.find_node(node, hash) else {
-            self.uniqued.insert_unique(hash.wide(), (md, hash), |entry| entry.1.wide());
+            self.enter(md, hash);
             return false;
         };
         // The merged node goes by the lowest of its numbers.

@@ -180,6 +180,7 @@ impl Reader<'_> {
         let md = match self.take_reserved() {
             Some(reserved) => {
                 self.module.metadata.define(reserved, node);
+                self.module.metadata.try_enter(reserved);
                 reserved
             }
             None => self.module.metadata.node(node),
@@ -191,16 +192,17 @@ impl Reader<'_> {
 
     #[inline]
     fn take_reserved(&mut self) -> Option<Md> {
+        if self.metadata.forward.is_empty() {
+            return None;
+        }
         self.metadata.forward.remove(&(self.metadata.table.len() as u64))
     }
 
     #[inline]
     fn is_function_local(&self, md: Md) -> bool {
-        match self.module.metadata.get(md) {
-            MdData::Value(value) => !self.is_true_constant(value),
-            MdData::Node(node) => node.kind == NodeKind::ArgList,
-            MdData::String(_) => false,
-        }
+        let metadata = &self.module.metadata;
+        metadata.node_kind(md) == Some(NodeKind::ArgList)
+            || metadata.as_value(md).is_some_and(|value| !self.is_true_constant(value))
     }
 
     /// The operand of a node, whose record may come later.
@@ -230,7 +232,7 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn is_node(&self, md: Md) -> bool {
-        self.module.metadata.as_node(md).is_some_and(|node| node.kind != NodeKind::ArgList)
+        self.module.metadata.node_kind(md).is_some_and(|kind| kind != NodeKind::ArgList)
     }
 
     #[inline]
@@ -241,7 +243,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn known_debug_info(&mut self, kind: DiKind) -> Result<Md> {
         match self.known_metadata()? {
-            md if self.module.metadata.as_node(md).is_some_and(|node| node.kind == NodeKind::Di(kind)) => Ok(md),
+            md if self.module.metadata.node_kind(md) == Some(NodeKind::Di(kind)) => Ok(md),
             md => self.wrong_metadata(md, format_args!("the ID of a {}", kind.name())),
         }
     }

@@ -21,18 +21,30 @@ impl<'a> Bits<'a> {
         self.end().saturating_sub(self.position)
     }
 
+    /// At least 57 of the next bits, unless the end is near.
+    #[inline(always)]
+    fn peek(&self) -> Option<u64> {
+        let at = usize::try_from(self.position / 8).ok()?;
+        let chunk = self.bytes.get(at..at.checked_add(8)?)?.first_chunk()?;
+        Some(u64::from_le_bytes(*chunk) >> (self.position % 8))
+    }
+
+    #[cold]
+    fn peek_at_end(bytes: &[u8], position: u64, width: u8) -> Option<u64> {
+        let rest = bytes.get(usize::try_from(position / 8).ok()?..)?;
+        let word = rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        (Bits::new(bytes, position).remaining() >= u64::from(width)).then_some(word >> (position % 8))
+    }
+
     /// Reads a field of at most 32 bits.
-    #[inline]
+    #[inline(always)]
     pub fn fixed(&mut self, width: u8) -> Option<u64> {
-        let rest = self.bytes.get(usize::try_from(self.position / 8).ok()?..)?;
-        let word = match rest.first_chunk() {
-            Some(chunk) => u64::from_le_bytes(*chunk),
-            None if self.remaining() < u64::from(width) => return None,
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        let word = match self.peek() {
+            Some(word) => word,
+            None => Self::peek_at_end(self.bytes, self.position, width)?,
         };
-        let value = word >> (self.position % 8) & ((1 << width) - 1);
         self.position += u64::from(width);
-        Some(value)
+        Some(word & ((1 << width) - 1))
     }
 
     /// Reads chunks of `width` bits. A number that runs past 64 bits gives `None` too.
@@ -48,6 +60,28 @@ impl<'a> Bits<'a> {
             }
             shift += u32::from(width) - 1;
         }
+    }
+
+    /// The encoding of most operands. Up to five chunks are read at once, with no branch on their number.
+    #[inline(always)]
+    pub fn vbr6(&mut self) -> Option<u64> {
+        const MORE: u64 = 0o40_40_40_40_40;
+        let Some(word) = self.peek().filter(|word| !word & MORE != 0) else {
+            let value;
+            (value, self.position) = self.after_vbr(6);
+            return value;
+        };
+        let ends = !word & MORE;
+        self.position += u64::from(ends.trailing_zeros()) + 1;
+        let bits = word & (ends ^ (ends - 1));
+        Some((0..5).fold(0, |value, chunk| value | (bits >> chunk) & (31 << (5 * chunk))))
+    }
+
+    /// As [`Self::vbr`], with the new position. It takes a copy, so that the caller's cursor can stay in registers.
+    #[inline]
+    pub fn after_vbr(self, width: u8) -> (Option<u64>, u64) {
+        let mut copy = self;
+        (copy.vbr(width), copy.position)
     }
 
     pub fn align(&mut self) {

@@ -5,6 +5,7 @@
 
 mod bits;
 mod read;
+mod sink;
 mod write;
 
 pub use bits::Bits;
@@ -99,6 +100,29 @@ mod tests {
         assert_eq!(widths, [4, 0, 22 * 4, 6, 6, 6]);
         assert!(matches!(stream.next(&mut record), Ok(Some(Entry::End))));
         assert!(matches!(stream.next(&mut record), Ok(None)));
+    }
+
+    #[test]
+    fn numbers_of_every_length_come_back() {
+        let numbers: Vec<u64> = (0..64).flat_map(|bit| [1 << bit, (1 << bit) - 1, u64::MAX >> bit]).collect();
+        let mut out = BitWriter::default();
+        out.enter(9, 5);
+        out.plain(1, &numbers);
+        for width in [2, 6, 8, 32] {
+            let abbrev = out.define(&[Literal(1), Array, Vbr(width)]);
+            out.record(abbrev, 1, &numbers);
+        }
+        out.exit();
+        let bytes = out.finish();
+
+        let (mut stream, mut record, mut count) = (Stream::new(&bytes, 0), Record::default(), 0);
+        while let Some(entry) = stream.next(&mut record).unwrap() {
+            if entry == Entry::Record {
+                assert_eq!(record.operands, numbers);
+                count += 1;
+            }
+        }
+        assert_eq!(count, 5);
     }
 
     #[test]

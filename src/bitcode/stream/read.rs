@@ -2,7 +2,7 @@
 //!
 //! Nothing is allocated on a length's say-so, and the work is bounded by the size of the file.
 
-use super::{BLOCK_INFO, Bits, CHAR6, DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, Encoding};
+use super::{BLOCK_INFO, Bits, CHAR6, DEFINE_ABBREV, ENTER_BLOCK, Encoding};
 use super::{FIRST_ABBREV, SET_BLOCK_ID, UNABBREVIATED};
 use crate::bitcode::{Error, ErrorKind};
 use rustc_hash::FxHashMap;
@@ -79,13 +79,19 @@ struct Scope {
     declared_end: u64,
     /// How many abbreviations the block info held for this ID on entry.
     inherited: usize,
+    /// Which of [`Abbreviations::lists`] has them.
+    list: usize,
     own: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
 struct Abbreviations {
     definitions: Vec<Box<[Encoding]>>,
-    inherited: FxHashMap<u32, Vec<u32>>,
+    /// What blocks inherit, and for each block ID which of these lists.
+    lists: Vec<Vec<u32>>,
+    heirs: FxHashMap<u32, usize>,
+    /// The lists that the next block info must empty.
+    filled: Vec<usize>,
     heir: Option<u32>,
 }
 
@@ -140,15 +146,23 @@ impl<'a> Stream<'a> {
     }
 
     /// Reads the next entry, or gives `None` after the last top-level block.
+    #[inline]
     pub fn next(&mut self, record: &mut Record<'a>) -> Result<Option<Entry>, Error> {
-        record.bit = self.bits.position;
-        record.block = self.scopes.last().map(|scope| scope.id);
-        (record.code, record.definition, record.blob) = (u32::MAX, None, None);
-        record.operands.clear();
-        if self.scopes.is_empty() && self.only_padding_remains() {
-            return Ok(None);
+        match self.record(record) {
+            Ok(true) => Ok(Some(Entry::Record)),
+            other => self.other_entry(record, other.err()),
         }
-        self.entry(record).map(Some).map_err(|expected| {
+    }
+
+    /// The rest of an entry that is no record, or the error of one that `failed`.
+    #[inline(never)]
+    fn other_entry(&mut self, record: &mut Record<'a>, failed: Option<Box<Expected>>) -> Result<Option<Entry>, Error> {
+        let entry = match failed {
+            Some(expected) => Err(*expected),
+            None if self.scopes.is_empty() && self.only_padding_remains() => return Ok(None),
+            None => self.frame(record),
+        };
+        entry.map(Some).map_err(|expected| {
             let ending = if self.bits.remaining() < MAX_WIDTH { ", but the file ends" } else { "" };
             Error::at(record, format!("expected {expected}{ending}"))
         })
@@ -194,27 +208,46 @@ impl<'a> Stream<'a> {
         self.misfits.push(Misfit::Length { depth: self.scopes.len(), is_too_long: declared > actual, error });
     }
 
-    fn entry(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
+    /// Reads the start or the end of a block, or an abbreviation.
+    fn frame(&mut self, record: &mut Record<'a>) -> Result<Entry, Expected> {
         record.abbrev = self.bits.fixed(self.width()).ok_or("a record or the end of the block")? as u32;
         match record.abbrev {
-            ENTER_BLOCK => return self.enter(record),
-            _ if self.scopes.is_empty() => return Err("the start of a block".into()),
-            END_BLOCK => {
+            ENTER_BLOCK => self.enter(record),
+            _ if self.scopes.is_empty() => Err("the start of a block".into()),
+            DEFINE_ABBREV => self.define(record),
+            _ => {
                 self.leave(record);
-                return Ok(Entry::End);
+                Ok(Entry::End)
             }
-            DEFINE_ABBREV => return self.define(record),
-            UNABBREVIATED => {}
-            id => record.definition = Some(self.look_up(id)?),
+        }
+    }
+
+    /// Starts the next entry, and reads it if it is a record.
+    fn record(&mut self, record: &mut Record<'a>) -> Result<bool, Box<Expected>> {
+        record.bit = self.bits.position;
+        record.block = self.scopes.last().map(|scope| scope.id);
+        (record.code, record.definition, record.blob) = (u32::MAX, None, None);
+        record.operands.clear();
+        // A copy can stay in registers.
+        let mut bits = self.bits;
+        let id = self.scopes.last().and_then(|scope| bits.fixed(scope.width));
+        let Some(id @ UNABBREVIATED..) = id.map(|id| id as u32) else { return Ok(false) };
+        (record.abbrev, self.bits.position) = (id, bits.position);
+        if id != UNABBREVIATED {
+            record.definition = Some(self.look_up(id)?);
         }
         let encodings = record.definition.map(|definition| &*self.abbrevs.definitions[definition as usize]);
         let cost = encodings.map_or(0, |encodings| encodings.len() as u64);
-        self.operand_budget = self.operand_budget.checked_sub(cost).ok_or("no more operands than the file has bits")?;
-        Decoder { bits: &mut self.bits, observe: |_| {} }.record(encodings, record)?;
+        self.operand_budget =
+            self.operand_budget.checked_sub(cost).ok_or(Expected::from("no more operands than the file has bits"))?;
+        let mut decoder = Decoder { bits, observe: |_| {} };
+        let read = decoder.record(encodings, record);
+        self.bits.position = decoder.bits.position;
+        read?;
         if record.block == Some(BLOCK_INFO) && record.code == SET_BLOCK_ID {
             self.abbrevs.heir = record.operands.first().and_then(|&id| u32::try_from(id).ok());
         }
-        Ok(Entry::Record)
+        Ok(true)
     }
 
     fn look_up(&self, id: u32) -> Result<u32, Expected> {
@@ -222,10 +255,10 @@ impl<'a> Stream<'a> {
         let index = (id - FIRST_ABBREV) as usize;
         let found = match index.checked_sub(scope.inherited) {
             Some(own) => scope.own.get(own),
-            None => self.abbrevs.inherited.get(&scope.id).and_then(|inherited| inherited.get(index)),
+            None => self.abbrevs.lists[scope.list].get(index),
         };
-        let limit = scope.inherited + scope.own.len() + FIRST_ABBREV as usize;
-        found.copied().ok_or_else(|| format!("an abbreviation ID below {limit}, found {id}").into())
+        let limit = || scope.inherited + scope.own.len() + FIRST_ABBREV as usize;
+        found.copied().ok_or_else(|| format!("an abbreviation ID below {}, found {id}", limit()).into())
     }
 
     fn enter(&mut self, record: &Record) -> Result<Entry, Expected> {
@@ -238,13 +271,16 @@ impl<'a> Stream<'a> {
             return Err(format!("blocks nested at most {MAX_DEPTH} deep").into());
         }
         if id == BLOCK_INFO {
-            self.abbrevs.inherited.clear();
+            for list in self.abbrevs.filled.drain(..) {
+                self.abbrevs.lists[list].clear();
+            }
             self.abbrevs.heir = None;
         }
-        let inherited = self.abbrevs.inherited.get(&id).map_or(0, Vec::len);
+        let (list, inherited) =
+            self.abbrevs.heirs.get(&id).map_or((0, 0), |&list| (list, self.abbrevs.lists[list].len()));
         let (header, start) = (record.bit, self.bits.position);
         let declared_end = start + words * 32;
-        self.scopes.push(Scope { id, width, header, start, declared_end, inherited, own: Vec::new() });
+        self.scopes.push(Scope { id, width, header, start, declared_end, inherited, list, own: Vec::new() });
         Ok(Entry::Enter { id, width, words: words as u32 })
     }
 
@@ -255,14 +291,18 @@ impl<'a> Stream<'a> {
         if encodings.is_empty() {
             return Err("an abbreviation with at least a code".into());
         }
+        let definition = self.abbrevs.definitions.len() as u32;
         let scope = self.scopes.last_mut().expect("definitions stand in blocks");
         let (list, before) = if scope.id == BLOCK_INFO {
             let heir = self.abbrevs.heir.ok_or("a SETBID record before the first abbreviation")?;
-            (self.abbrevs.inherited.entry(heir).or_default(), 0)
+            let Abbreviations { lists, heirs, filled, .. } = &mut self.abbrevs;
+            let list = *heirs.entry(heir).or_insert(lists.len());
+            lists.resize(lists.len().max(list + 1), Vec::new());
+            filled.push(list);
+            (&mut lists[list], 0)
         } else {
             (&mut scope.own, scope.inherited)
         };
-        let definition = self.abbrevs.definitions.len() as u32;
         (record.abbrev, record.definition) = ((before + list.len()) as u32 + FIRST_ABBREV, Some(definition));
         list.push(definition);
         self.abbrevs.definitions.push(encodings);
@@ -291,7 +331,7 @@ impl<'a> Stream<'a> {
 
 /// Reads again the record at which `bits` stands, and shows its fields to `observe` as far as they can be read.
 pub fn reread<'a>(
-    mut bits: Bits<'a>,
+    bits: Bits<'a>,
     width: u8,
     encodings: Option<&[Encoding]>,
     record: &mut Record<'a>,
@@ -299,25 +339,30 @@ pub fn reread<'a>(
 ) {
     (record.bit, record.blob) = (bits.position, None);
     record.operands.clear();
-    let mut decoder = Decoder { bits: &mut bits, observe };
+    let mut decoder = Decoder { bits, observe };
     record.abbrev = decoder.field(FieldRole::Abbrev, Encoding::Fixed(width)).unwrap_or_default() as u32;
     decoder.record(encodings, record).ok();
 }
 
 /// Reads the fields of one record, and shows each to `observe`.
-struct Decoder<'b, 'a, F> {
-    bits: &'b mut Bits<'a>,
+struct Decoder<'a, F> {
+    bits: Bits<'a>,
     observe: F,
 }
 
-impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
+impl<'a, F: FnMut(Field)> Decoder<'a, F> {
     #[inline(always)]
     fn field(&mut self, role: FieldRole, encoding: Encoding) -> Option<u64> {
         let bit = self.bits.position;
         let value = match encoding {
             Encoding::Literal(value) => value,
             Encoding::Fixed(width) => self.bits.fixed(width)?,
-            Encoding::Vbr(width) => self.bits.vbr(width)?,
+            Encoding::Vbr(6) => self.bits.vbr6()?,
+            Encoding::Vbr(width) => {
+                let value;
+                (value, self.bits.position) = self.bits.after_vbr(width);
+                value?
+            }
             Encoding::Char6 => CHAR6[self.bits.fixed(6)? as usize].into(),
             Encoding::Array | Encoding::Blob => return None,
         };
@@ -325,13 +370,16 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
         Some(value)
     }
 
+    #[inline(always)]
     fn record(&mut self, encodings: Option<&[Encoding]>, record: &mut Record<'a>) -> Result<(), Expected> {
-        let encodings = encodings.unwrap_or(&[Encoding::Vbr(6), Encoding::Array, Encoding::Vbr(6)]);
+        let Some(encodings) = encodings else {
+            record.code = self.code(Encoding::Vbr(6))?;
+            return self.array(Encoding::Vbr(6), record);
+        };
         if matches!(encodings[0], Encoding::Array | Encoding::Blob) {
             return Err("an abbreviation that starts with a code, not with an array or a blob".into());
         }
-        let code = self.field(FieldRole::Code, encodings[0]).and_then(|code| u32::try_from(code).ok());
-        record.code = code.ok_or("a record's code")?;
+        record.code = self.code(encodings[0])?;
         for (index, &encoding) in encodings.iter().enumerate().skip(1) {
             match encoding {
                 Encoding::Array => {
@@ -339,12 +387,7 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
                     else {
                         return Err("an abbreviation whose array is followed only by a fixed, vbr or char6".into());
                     };
-                    let length = self.field(FieldRole::Length, Encoding::Vbr(6)).ok_or("the number of operands")?;
-                    let remaining = self.bits.remaining();
-                    if length > remaining {
-                        return Err(format!("{length} operands in the {remaining} bits before the file ends").into());
-                    }
-                    return (0..length).try_for_each(|_| self.operand(element, record));
+                    return self.array(element, record);
                 }
                 Encoding::Blob => record.blob = Some(self.blob()?),
                 _ => self.operand(encoding, record)?,
@@ -354,20 +397,46 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
     }
 
     #[inline(always)]
+    fn code(&mut self, encoding: Encoding) -> Result<u32, Expected> {
+        let code = self.field(FieldRole::Code, encoding).and_then(|code| u32::try_from(code).ok());
+        code.ok_or_else(|| "a record's code".into())
+    }
+
+    #[inline(always)]
+    fn array(&mut self, element: Encoding, record: &mut Record<'a>) -> Result<(), Expected> {
+        let length = self.field(FieldRole::Length, Encoding::Vbr(6)).ok_or("the number of operands")?;
+        if length > self.bits.remaining() {
+            return Err(expected_array(length, self.bits.remaining()));
+        }
+        // The first loop is the second, with no choice of encoding left in it.
+        if element == Encoding::Vbr(6) {
+            for _ in 0..length {
+                self.operand(Encoding::Vbr(6), record)?;
+            }
+        } else {
+            for _ in 0..length {
+                self.operand(element, record)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn operand(&mut self, encoding: Encoding, record: &mut Record<'a>) -> Result<(), Expected> {
         let Some(value) = self.field(FieldRole::Operand, encoding) else {
-            let too_long = if self.bits.remaining() < MAX_WIDTH { "" } else { ", of at most 64 bits" };
-            return Err(format!("operand {} as {encoding}{too_long}", record.operands.len()).into());
+            return Err(expected_operand(record.operands.len(), encoding, self.bits.remaining()));
         };
         record.operands.push(value);
         Ok(())
     }
 
+    #[inline(always)]
     fn blob(&mut self) -> Result<&'a [u8], Expected> {
         let length = self.field(FieldRole::Length, Encoding::Vbr(6)).ok_or("a blob's length")?;
         self.bits.align();
         let bit = self.bits.position;
-        let blob = self.bits.bytes(length).ok_or_else(|| format!("a blob of {length} bytes before the file ends"))?;
+        let blob =
+            self.bits.bytes(length).ok_or_else(move || format!("a blob of {length} bytes before the file ends"))?;
         self.bits.align();
         if self.bits.position > self.bits.end() {
             return Err("zeros after the blob, up to a multiple of 32 bits".into());
@@ -381,4 +450,15 @@ impl<'a, F: FnMut(Field)> Decoder<'_, 'a, F> {
         });
         Ok(blob)
     }
+}
+
+#[cold]
+fn expected_array(length: u64, remaining: u64) -> Expected {
+    format!("{length} operands in the {remaining} bits before the file ends").into()
+}
+
+#[cold]
+fn expected_operand(index: usize, encoding: Encoding, remaining: u64) -> Expected {
+    let too_long = if remaining < MAX_WIDTH { "" } else { ", of at most 64 bits" };
+    format!("operand {index} as {encoding}{too_long}").into()
 }

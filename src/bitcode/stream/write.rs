@@ -1,41 +1,75 @@
 //! Writes a bitstream.
 
+use super::sink::{Buffer, Sink};
 use super::{BLOCK_INFO, CHAR6_PLACE, DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, Encoding};
 use super::{FIRST_ABBREV, SET_BLOCK_ID, UNABBREVIATED};
+use smallvec::SmallVec;
 use std::ops::Range;
+
+/// Room is made for so many operands at a time. No abbreviation has as many before its array.
+const BATCH: usize = 4096;
 
 /// What the end of a block restores.
 struct Outer {
     width: u8,
     first_abbrev: usize,
     /// Where the block's contents start; its length goes in the word before.
-    start: usize,
+    start: u64,
+}
+
+/// An [`Encoding`], in a form that treats literals, fixed fields and VBRs alike.
+#[derive(Clone, Copy)]
+struct Packing {
+    /// The bits of a value that are written.
+    mask: u64,
+    /// The least value that takes another chunk.
+    more: u64,
+    width: u32,
+}
+
+impl Packing {
+    fn of(encoding: Encoding) -> Packing {
+        match encoding {
+            Encoding::Fixed(width) => Packing { mask: (1 << width) - 1, more: u64::MAX, width: width.into() },
+            Encoding::Vbr(width) => Packing { mask: u64::MAX, more: 1 << (width - 1), width: width.into() },
+            Encoding::Literal(_) => Packing { mask: 0, more: u64::MAX, width: 0 },
+            Encoding::Array | Encoding::Blob | Encoding::Char6 => unreachable!("these come only after the scalars"),
+        }
+    }
+
+    #[inline(always)]
+    fn write(self, sink: &mut Sink, value: u64) {
+        sink.chunks(value & self.mask, self.width, self.more);
+    }
+}
+
+#[derive(Clone)]
+struct Abbrev {
+    /// Where the packings are of the code and of the operands before any array or blob.
+    scalars: Range<usize>,
+    /// That of the array's elements.
+    element: Option<Encoding>,
 }
 
 pub struct BitWriter {
-    bytes: Vec<u8>,
-    /// Fewer than 32 bits that are not yet in `bytes`.
-    pending: u64,
-    pending_bits: u8,
+    buffer: Buffer,
     /// The width of abbreviation IDs in the open block.
     width: u8,
     outer: Vec<Outer>,
-    encodings: Vec<Encoding>,
-    /// The abbreviations of all open blocks, as ranges of `encodings`.
-    abbrevs: Vec<Range<usize>>,
+    packings: Vec<Packing>,
+    /// The abbreviations of all open blocks.
+    abbrevs: Vec<Abbrev>,
     first_abbrev: usize,
-    inherited: Vec<(u32, Range<usize>)>,
+    inherited: Vec<(u32, Abbrev)>,
 }
 
 impl Default for BitWriter {
     fn default() -> Self {
         Self {
-            bytes: Vec::new(),
-            pending: 0,
-            pending_bits: 0,
+            buffer: Buffer::default(),
             width: 2,
             outer: Vec::new(),
-            encodings: Vec::new(),
+            packings: Vec::new(),
             abbrevs: Vec::new(),
             first_abbrev: 0,
             inherited: Vec::new(),
@@ -45,91 +79,67 @@ impl Default for BitWriter {
 
 impl BitWriter {
     pub fn position(&self) -> u64 {
-        self.bytes.len() as u64 * 8 + u64::from(self.pending_bits)
+        self.buffer.position()
     }
 
     /// A writer for blocks that [`Self::append`] will put into the open block.
     pub fn branch(&self) -> BitWriter {
-        let (encodings, inherited) = (self.encodings.clone(), self.inherited.clone());
-        BitWriter { width: self.width, encodings, inherited, ..BitWriter::default() }
+        let (packings, inherited) = (self.packings.clone(), self.inherited.clone());
+        BitWriter { width: self.width, packings, inherited, ..BitWriter::default() }
     }
 
     /// Adds what a branch wrote. A block must just have ended, which leaves the position at a word's start.
     pub fn append(&mut self, branch: BitWriter) {
-        assert_eq!(self.pending_bits, 0, "a branch starts at a word");
-        self.bytes.append(&mut branch.finish());
+        assert!(self.position().is_multiple_of(32), "a branch starts at a word");
+        self.buffer.extend(&branch.finish());
     }
 
-    pub fn finish(mut self) -> Vec<u8> {
-        self.align();
-        self.bytes
+    pub fn finish(self) -> Vec<u8> {
+        self.buffer.finish()
     }
 
     /// Writes `value`, which must fit in `width` bits.
-    #[inline(always)]
+    #[inline(never)]
     pub fn fixed(&mut self, value: u32, width: u8) {
-        self.pending |= u64::from(value) << self.pending_bits;
-        self.pending_bits += width;
-        if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
-        }
+        self.buffer.write(1, |sink| sink.fixed(value.into(), width.into()));
     }
 
-    #[inline(always)]
-    pub fn vbr(&mut self, mut value: u64, width: u8) {
-        let more = 1 << (width - 1);
-        while value >= more {
-            self.fixed((value & (more - 1) | more) as u32, width);
-            value >>= width - 1;
-        }
-        self.fixed(value as u32, width);
-    }
-
-    fn align(&mut self) {
-        if self.pending_bits > 0 {
-            self.fixed(0, 32 - self.pending_bits);
-        }
+    #[inline(never)]
+    pub fn vbr(&mut self, value: u64, width: u8) {
+        self.buffer.write(1, |sink| Packing::of(Encoding::Vbr(width)).write(sink, value));
     }
 
     /// Fills in 32 bits that were written as zeros at `position`.
     pub fn patch(&mut self, position: u64, value: u32) {
-        let shifted = u64::from(value) << (position % 8);
-        for (place, byte) in ((position / 8) as usize..).zip(&shifted.to_le_bytes()[..5]) {
-            match place.checked_sub(self.bytes.len()) {
-                None => self.bytes[place] |= byte,
-                Some(beyond) => self.pending |= u64::from(*byte) << (beyond * 8),
-            }
-        }
+        self.buffer.patch(position, value);
     }
 
     pub fn enter(&mut self, block: u32, width: u8) {
         self.fixed(ENTER_BLOCK, self.width);
         self.vbr(block.into(), 8);
         self.vbr(width.into(), 4);
-        self.align();
+        self.buffer.align();
         self.fixed(0, 32);
-        self.outer.push(Outer { width: self.width, first_abbrev: self.first_abbrev, start: self.bytes.len() });
+        self.outer.push(Outer { width: self.width, first_abbrev: self.first_abbrev, start: self.position() });
         self.width = width;
         self.first_abbrev = self.abbrevs.len();
-        self.abbrevs.extend(self.inherited.iter().filter(|(heir, _)| *heir == block).map(|(_, range)| range.clone()));
+        self.abbrevs.extend(self.inherited.iter().filter(|(heir, _)| *heir == block).map(|(_, abbrev)| abbrev.clone()));
     }
 
     pub fn exit(&mut self) {
         self.fixed(END_BLOCK, self.width);
-        self.align();
+        self.buffer.align();
         let outer = self.outer.pop().expect("a block is open");
-        let words = (self.bytes.len() - outer.start) / 4;
-        self.patch(outer.start as u64 * 8 - 32, words as u32);
+        let words = (self.position() - outer.start) / 32;
+        self.patch(outer.start - 32, words as u32);
         self.abbrevs.truncate(self.first_abbrev);
         (self.width, self.first_abbrev) = (outer.width, outer.first_abbrev);
     }
 
     /// Defines an abbreviation for the open block, and gives its ID. Its first encoding is that of the record's code.
     pub fn define(&mut self, encodings: &[Encoding]) -> u32 {
-        let range = self.definition(encodings);
-        self.abbrevs.push(range);
+        let abbrev = self.definition(encodings);
+        self.abbrevs.push(abbrev);
         (self.abbrevs.len() - 1 - self.first_abbrev) as u32 + FIRST_ABBREV
     }
 
@@ -139,14 +149,14 @@ impl BitWriter {
         for &(heir, abbrevs) in blocks {
             self.plain(SET_BLOCK_ID, &[heir]);
             for encodings in abbrevs {
-                let range = self.definition(encodings);
-                self.inherited.push((heir, range));
+                let abbrev = self.definition(encodings);
+                self.inherited.push((heir, abbrev));
             }
         }
         self.exit();
     }
 
-    fn definition(&mut self, encodings: &[Encoding]) -> Range<usize> {
+    fn definition(&mut self, encodings: &[Encoding]) -> Abbrev {
         self.fixed(DEFINE_ABBREV, self.width);
         self.vbr(encodings.len() as u64, 5);
         for &encoding in encodings {
@@ -167,57 +177,96 @@ impl BitWriter {
                 self.vbr(width.into(), 5);
             }
         }
-        self.encodings.extend_from_slice(encodings);
-        self.encodings.len() - encodings.len()..self.encodings.len()
+        let start = self.packings.len();
+        let scalars = encodings.iter().take_while(|encoding| !matches!(encoding, Encoding::Array | Encoding::Blob));
+        self.packings.extend(scalars.map(|&encoding| Packing::of(encoding)));
+        let element = if let [.., Encoding::Array, element] = *encodings { Some(element) } else { None };
+        Abbrev { scalars: start..self.packings.len(), element }
     }
 
     /// Writes a record without an abbreviation.
     pub fn plain<T: Copy + Into<u64>>(&mut self, code: u32, operands: &[T]) {
-        self.fixed(UNABBREVIATED, self.width);
-        self.vbr(code.into(), 6);
-        self.vbr(operands.len() as u64, 6);
-        for &operand in operands {
-            self.vbr(operand.into(), 6);
-        }
+        self.record(UNABBREVIATED, code, operands);
     }
 
     /// Writes a record that fits `abbrev`, which may be [`UNABBREVIATED`].
     pub fn record<T: Copy + Into<u64>>(&mut self, abbrev: u32, code: u32, operands: &[T]) {
-        if abbrev == UNABBREVIATED {
-            return self.plain(code, operands);
-        }
-        self.fixed(abbrev, self.width);
-        let first = self.abbrevs[self.first_abbrev + (abbrev - FIRST_ABBREV) as usize].clone();
-        self.scalar(self.encodings[first.start], code.into());
-        for (index, place) in (first.start + 1..first.end).enumerate() {
-            match self.encodings[place] {
-                Encoding::Array => {
-                    let element = self.encodings[place + 1];
-                    self.vbr((operands.len() - index) as u64, 6);
-                    return operands[index..].iter().for_each(|&operand| self.scalar(element, operand.into()));
-                }
-                Encoding::Blob => return,
-                encoding => self.scalar(encoding, operands[index].into()),
+        let widen = |batch: &[T]| batch.iter().map(|&operand| operand.into()).collect::<SmallVec<[u64; 32]>>();
+        let (first, rest) = operands.split_at(operands.len().min(BATCH));
+        if let Some(element) = self.start_record(abbrev, code, &widen(first), operands.len()) {
+            for batch in rest.chunks(BATCH) {
+                self.more_elements(element, &widen(batch));
             }
         }
     }
 
-    /// Writes a record whose abbreviation ends in a blob.
-    pub fn blob(&mut self, abbrev: u32, code: u32, operands: &[u64], blob: &[u8]) {
-        self.record(abbrev, code, operands);
-        self.vbr(blob.len() as u64, 6);
-        self.align();
-        self.bytes.extend_from_slice(blob);
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+    /// As [`Self::record`], without a copy of the operands.
+    #[inline]
+    pub fn wide_record(&mut self, abbrev: u32, code: u32, operands: &[u64]) {
+        if operands.len() > BATCH {
+            return self.record(abbrev, code, operands);
+        }
+        self.start_record(abbrev, code, operands, operands.len());
     }
 
-    #[inline(always)]
-    fn scalar(&mut self, encoding: Encoding, value: u64) {
-        match encoding {
-            Encoding::Fixed(width) => self.fixed((value & ((1 << width) - 1)) as u32, width),
-            Encoding::Vbr(width) => self.vbr(value, width),
-            Encoding::Char6 => self.fixed(CHAR6_PLACE[usize::from(value as u8)].into(), 6),
-            Encoding::Literal(_) | Encoding::Array | Encoding::Blob => {}
+    /// Writes a record of `len` operands as far as the `first` of them go. Gives the encoding of any others.
+    #[inline(never)]
+    fn start_record(&mut self, abbrev: u32, code: u32, first: &[u64], len: usize) -> Option<Encoding> {
+        let mut element = Some(Encoding::Vbr(6));
+        self.buffer.write(3 + first.len(), |sink| {
+            let mut scalars = 0;
+            sink.fixed(abbrev.into(), self.width.into());
+            if abbrev == UNABBREVIATED {
+                sink.vbr6(code.into());
+            } else {
+                let abbrev = &self.abbrevs[self.first_abbrev + (abbrev - FIRST_ABBREV) as usize];
+                let packings = &self.packings[abbrev.scalars.clone()];
+                (scalars, element) = (packings.len() - 1, abbrev.element);
+                packings[0].write(sink, code.into());
+                for (packing, &operand) in packings[1..].iter().zip(&first[..scalars]) {
+                    packing.write(sink, operand);
+                }
+            }
+            if let Some(element) = element {
+                sink.chunks((len - scalars) as u64, 6, 1 << 5);
+                write_elements(sink, element, &first[scalars..]);
+            }
+        });
+        element
+    }
+
+    #[cold]
+    fn more_elements(&mut self, element: Encoding, values: &[u64]) {
+        self.buffer.write(values.len(), |sink| write_elements(sink, element, values));
+    }
+
+    /// Writes a record whose abbreviation ends in a blob.
+    pub fn blob(&mut self, abbrev: u32, code: u32, operands: &[u64], blob: &[u8]) {
+        self.wide_record(abbrev, code, operands);
+        self.vbr(blob.len() as u64, 6);
+        self.buffer.align();
+        self.buffer.extend(blob);
+    }
+}
+
+#[inline(always)]
+fn write_elements(sink: &mut Sink, element: Encoding, values: &[u64]) {
+    match element {
+        Encoding::Vbr(6) => {
+            for &value in values {
+                sink.vbr6(value);
+            }
+        }
+        Encoding::Char6 => {
+            for &value in values {
+                sink.fixed(CHAR6_PLACE[usize::from(value as u8)].into(), 6);
+            }
+        }
+        _ => {
+            let packing = Packing::of(element);
+            for &value in values {
+                packing.write(sink, value);
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Offsets, Writer};
 use crate::bitcode::schema::{attachments, function::*, symbols};
 use crate::bitcode::stream::{Encoding, UNABBREVIATED, narrowest_element};
 use crate::enumerate::Enumerator;
-use crate::ir::{Block, Global, Keyword, Md, Record, RecordKind, Type, Value};
+use crate::ir::{Block, Global, Keyword, Md, Record, RecordKind, Str, Type, Value};
 use crate::parallel;
 
 impl Writer<'_> {
@@ -49,47 +49,64 @@ impl Writer<'_> {
         let m = self.module;
         let blocks = &m.function(global).blocks;
         self.out.enter(ID, 5);
-        self.out.plain(DECLAREBLOCKS, &[blocks.len() as u64]);
+        self.out.wide_record(UNABBREVIATED, DECLAREBLOCKS, &[blocks.len() as u64]);
         self.next_value = self.ids.constants().end as u32;
         self.function_constants();
         self.function_metadata();
 
-        let (mut last_location, mut has_attachments) = (None, !m[global].attachments.is_empty());
-        let mut has_names = m.function(global).args.iter().any(|&arg| m[arg].name.is_some());
+        for &arg in &m.function(global).args {
+            self.note_name(arg.into(), m[arg].name);
+        }
+        let (mut last_location, mut position) = (None, 0);
         for &block in blocks {
-            has_names |= m[block].name.is_some();
+            self.note_name(block.into(), m[block].name);
             for inst in m.block_insts(block) {
+                let data = &m[inst];
                 self.instruction(inst);
-                self.next_value += u32::from(m[inst].ty != Type::VOID);
-                has_attachments |= !m.attachments(inst).is_empty();
-                has_names |= m[inst].name.is_some();
-                match m[inst].debug_loc {
+                self.next_value += u32::from(data.ty != Type::VOID);
+                self.note_name(inst.into(), data.name);
+                if m.has_attachments(inst) {
+                    self.attached.push((position, inst));
+                }
+                position += 1;
+                match data.debug_loc {
                     None => {}
                     same if same == last_location => self.emit(UNABBREVIATED, DEBUG_LOC_AGAIN),
                     Some(location) => self.debug_location(*last_location.insert(location)),
                 }
-                m.records(inst).for_each(|record| self.debug_record(record));
+                for record in m.records(inst) {
+                    self.debug_record(record);
+                }
             }
         }
-        self.block_address_users(global, blocks);
-        if has_names {
-            self.local_names(global);
+        if self.has_block_addresses {
+            self.block_address_users(global, blocks);
         }
-        if has_attachments {
+        if !self.named.is_empty() {
+            self.local_names();
+        }
+        if !self.attached.is_empty() || !m[global].attachments.is_empty() {
             self.attachments(global);
         }
         self.use_lists(Some(global));
         self.out.exit();
     }
 
+    #[inline]
+    fn note_name(&mut self, value: Value, name: Option<Str>) {
+        if let Some(name) = name {
+            self.named.push((value, name));
+        }
+    }
+
     fn debug_location(&mut self, location: Md) {
         let node = self.module.metadata.as_node(location).map(|node| (node.operands, node.ints));
         if let Some((&[scope, inlined_at], &[line, column, implicit, group, rank])) = node {
             let operands = [line, column, self.nullable(scope), self.nullable(inlined_at), implicit, group, rank];
-            self.out.record(
+            self.out.wide_record(
                 InstAbbrev::DebugLoc.id(self.module.dialect),
                 DEBUG_LOC,
-                &operands.map(|operand| operand as u32),
+                &operands.map(|operand| operand & 0xffff_ffff),
             );
         }
     }
@@ -140,20 +157,17 @@ impl Writer<'_> {
     }
 
     /// LLVM writes these in the order of its hash table; we keep to the order of the source.
-    fn local_names(&mut self, global: Global) {
-        let m = self.module;
+    fn local_names(&mut self) {
         self.out.enter(symbols::ID, 4);
-        m.function(global).args.iter().for_each(|&arg| self.local_name(arg.into()));
-        for &block in &m.function(global).blocks {
-            self.local_name(block.into());
-            m.block_insts(block).for_each(|inst| self.local_name(inst.into()));
+        for index in 0..self.named.len() {
+            let (value, name) = self.named[index];
+            self.local_name(value, &self.module[name]);
         }
+        self.named.clear();
         self.out.exit();
     }
 
-    fn local_name(&mut self, value: Value) {
-        let m = self.module;
-        let Some(name) = m.name_of(value).map(|name| &m[name]) else { return };
+    fn local_name(&mut self, value: Value, name: &[u8]) {
         let is_block = value.as_block().is_some();
         let abbrev = match (is_block, narrowest_element(name)) {
             (true, Encoding::Char6) => SymbolAbbrev::Block6,
@@ -173,13 +187,13 @@ impl Writer<'_> {
             self.push_attachments(&m[global].attachments);
             self.emit(UNABBREVIATED, attachments::ATTACHMENT);
         }
-        for (position, inst) in (0u32..).zip(m.function_insts(global)) {
-            if !m.attachments(inst).is_empty() {
-                self.push(position);
-                self.push_attachments(m.attachments(inst));
-                self.emit(UNABBREVIATED, attachments::ATTACHMENT);
-            }
+        for index in 0..self.attached.len() {
+            let (position, inst) = self.attached[index];
+            self.push(position);
+            self.push_attachments(m.attachments(inst));
+            self.emit(UNABBREVIATED, attachments::ATTACHMENT);
         }
+        self.attached.clear();
         self.out.exit();
     }
 }

@@ -70,7 +70,7 @@ impl Writer<'_> {
             let distance = self.out.position() - start;
             self.out.patch(start - 64, distance as u32);
             self.out.patch(start - 32, (distance >> 32) as u32);
-            self.out.record(index_abbrev, INDEX, &index);
+            self.out.wide_record(index_abbrev, INDEX, &index);
         }
         self.named_metadata();
         self.declaration_attachments();
@@ -174,7 +174,7 @@ impl Writer<'_> {
         let schema = kind.schema(self.module.dialect);
         let fields = Fields { schema, operands: node.operands, ints: node.ints };
         self.push(schema.version | u64::from(node.distinct) | header_flag(kind).map_or(0, |key| fields.int(key) << 1));
-        schema.record.iter().for_each(|&key| self.push(self.column(fields, key)));
+        self.push_columns(fields, &schema.record);
         let wide = |slot| fields.wide(slot).unwrap_or((1, &[0]));
         match kind {
             // A location always has a scope, so that is not shifted to make room for null.
@@ -194,8 +194,14 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        schema.trailer.iter().for_each(|&key| self.push(self.column(fields, key)));
+        self.push_columns(fields, &schema.trailer);
         schema.code
+    }
+
+    fn push_columns(&mut self, fields: Fields, keys: &[DiField]) {
+        let mut record = std::mem::take(&mut self.record);
+        record.extend(keys.iter().map(|&key| self.column(fields, key)));
+        self.record = record;
     }
 
     #[inline]

@@ -19,7 +19,7 @@ use super::stream::Encoding::*;
 use super::stream::{BitWriter, UNABBREVIATED};
 use super::{Body, Tables};
 use crate::enumerate::{Enumerator, Profile};
-use crate::ir::{Dialect, Global, Keyword, Module, Str, Type, Value};
+use crate::ir::{Dialect, Global, Inst, Keyword, Module, Str, Type, Value};
 use crate::parallel;
 use crate::trace::Silent;
 use crate::uselist::{self, ReadingOrder, Shuffles};
@@ -78,6 +78,11 @@ struct Writer<'m> {
     record: Vec<u64>,
     /// The ID that the next instruction's result gets.
     next_value: u32,
+    /// What has a name in the function that is being written.
+    named: Vec<(Value, Str)>,
+    /// Its instructions that have attachments, with their positions.
+    attached: Vec<(u32, Inst)>,
+    has_block_addresses: bool,
     string_table: Vec<u8>,
     string_offsets: FxHashMap<&'m [u8], u64>,
 }
@@ -102,6 +107,9 @@ impl<'m> Writer<'m> {
             out: BitWriter::default(),
             record: Vec::new(),
             next_value: 0,
+            named: Vec::new(),
+            attached: Vec::new(),
+            has_block_addresses: module.has_block_addresses(),
             string_table: Vec::new(),
             string_offsets: FxHashMap::default(),
         }
@@ -180,15 +188,14 @@ impl<'m> Writer<'m> {
             self.record.extend(indices.iter().map(|&index| u64::from(index)));
             self.record.push(self.value_id(value));
             let code = if value.as_block().is_some() { use_lists::BB } else { use_lists::DEFAULT };
-            self.out.plain(code, &self.record);
-            self.record.clear();
+            self.emit(UNABBREVIATED, code);
         }
         self.out.exit();
     }
 
     #[inline]
     fn emit(&mut self, abbrev: u32, code: u32) {
-        self.out.record(abbrev, code, &self.record);
+        self.out.wide_record(abbrev, code, &self.record);
         self.record.clear();
     }
 
