@@ -140,6 +140,7 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     /// incorporated.
     #[inline]
     pub(super) fn add_metadata_argument(&mut self, owner: Owner, md: Md, cause: Cause) {
+        self.has_local_metadata = true;
         let metadata = &self.module.metadata;
         let is_local = |md| metadata.as_value(md).is_some_and(|value| !value.is_constant());
         match metadata.get(md) {
@@ -156,13 +157,17 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
     }
 
     /// Deals with all but a new node, which it gives back to be walked.
-    #[inline]
+    #[inline(always)]
     fn meet(&mut self, owner: Owner, md: Md, cause: Cause) -> Option<Frame> {
+        let known = self.metadata.entries[md.index()].owner;
+        if known == MODULE || known == owner { None } else { self.meet_first(owner, md, cause) }
+    }
+
+    /// This owner has not met `md` before.
+    fn meet_first(&mut self, owner: Owner, md: Md, cause: Cause) -> Option<Frame> {
         let entry = &mut self.metadata.entries[md.index()];
         if entry.owner != UNSEEN {
-            if entry.owner != MODULE && entry.owner != owner {
-                self.share(md, cause);
-            }
+            self.share(md, cause);
             return None;
         }
         entry.owner = owner;

@@ -25,7 +25,7 @@ pub(crate) use metadata::MdClass;
 pub(crate) use profile::Profile;
 pub(crate) use unfolded::unmodelled;
 
-use crate::ir::{Global, Module, Value};
+use crate::ir::{Global, Inst, Module, Value};
 use crate::trace::{Observer, Silent};
 
 /// The ID tables of a module, and of the function that is incorporated.
@@ -40,6 +40,10 @@ pub(crate) struct Enumerator<'m, O = Silent> {
     attributes: attributes::AttributeTable,
     /// The function that is incorporated.
     function: Option<Global>,
+    /// Whether any function passes metadata to an instruction or has a debug record.
+    has_local_metadata: bool,
+    /// The instructions that wait for their IDs, until the function's constants have theirs.
+    results: Vec<Inst>,
     observer: O,
     /// Where the walk is, for events.
     stage: Stage,
@@ -65,10 +69,12 @@ impl<'m, O: Observer<Event>> Enumerator<'m, O> {
             profile,
             sorts_constants: profile.sorts_constants(keep_use_list_order),
             types: types::TypeTable::new(module),
-            values: values::ValueTable::default(),
+            values: values::ValueTable::new(module),
             metadata: metadata::MetadataTable::new(module),
             attributes: attributes::AttributeTable::new(module),
             function: None,
+            has_local_metadata: false,
+            results: Vec::new(),
             observer,
             stage: Stage::Globals,
             site: None,

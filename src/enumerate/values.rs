@@ -10,7 +10,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::{Action, Cause, Enumerator, Event};
-use crate::ir::{Block, Global, Value, ValueMap};
+use crate::ir::{Block, Global, Module, Value, ValueMap};
 use crate::trace::Observer;
 use crate::uselist::OperandCursor;
 
@@ -39,6 +39,12 @@ pub(super) struct ValueTable {
     /// The constants of the incorporated function, or else of the module.
     constants: Range<usize>,
     module_constants: Range<usize>,
+}
+
+impl ValueTable {
+    pub(super) fn new(module: &Module) -> Self {
+        ValueTable { ids: ValueMap::for_locals(module), ..Self::default() }
+    }
 }
 
 impl<O: Observer<Event>> Enumerator<'_, O> {

@@ -206,9 +206,17 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         }
 
         self.start_constants();
+        let mut locals = Vec::new();
+        let mut results = std::mem::take(&mut self.results);
         for &block in &data.blocks {
             for inst in module.block_insts(block) {
                 self.visit(inst);
+                // Cutting it off again costs less than a branch that is hard to predict.
+                results.push(inst);
+                results.truncate(results.len() - usize::from(module[inst].ty == Type::VOID));
+                if self.has_local_metadata {
+                    self.find_local_metadata(inst, &mut locals);
+                }
                 self.add_constant_operands(module.operands(inst));
                 if let Some(mask) = separate_mask(module, &module[inst].op) {
                     self.add_constant(mask, Cause::Operand);
@@ -219,14 +227,11 @@ impl<O: Observer<Event>> Enumerator<'_, O> {
         self.visit(function);
         self.finish_constants();
 
-        let mut locals = Vec::new();
-        for inst in module.function_insts(function) {
+        for inst in results.drain(..) {
             self.visit(inst);
-            self.find_local_metadata(inst, &mut locals);
-            if module[inst].ty != Type::VOID {
-                self.push_value(inst.into(), Cause::Site);
-            }
+            self.push_value(inst.into(), Cause::Site);
         }
+        self.results = results;
         // A list cannot refer forward, so the lists come after all wrapped values.
         let owner = self.owner(function);
         locals.shared_sort_by_key(|local| module.metadata.as_node(local.md).is_some());

@@ -108,7 +108,14 @@ impl Module {
 
     #[inline]
     pub fn append_inst(&mut self, block: Block, inst: Inst) {
-        self.link_inst(inst, block, self[block].last, None);
+        let ends = &mut self.blocks[block];
+        let previous = ends.last.replace(inst);
+        match previous {
+            Some(previous) => self.insts[previous].next = Some(inst),
+            None => ends.first = Some(inst),
+        }
+        let data = &mut self.insts[inst];
+        (data.block, data.previous, data.next) = (Some(block), previous, None);
     }
 
     /// Debug records stay on `next`, so `inst` comes before them; see [`Module::move_records`].

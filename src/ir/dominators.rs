@@ -4,7 +4,7 @@
 //! LLVM: the order of predicate copies, and so of use-lists, follows from it. Numbering the tree in pre-order makes
 //! each subtree an interval, so that a dominance query is two comparisons.
 
-use super::{Block, Global, Module};
+use super::{Block, Global, Module, Op};
 
 /// A block's number in the walk of the control-flow graph. The entry is 0.
 type Vertex = u32;
@@ -41,8 +41,8 @@ impl Dominators {
             nodes: Vec::with_capacity(blocks.len()),
             preorder: Vec::new(),
         };
-        let parents = tree.walk(module, blocks[0]);
-        tree.find_idoms(module, &parents);
+        let mut forest = tree.walk(module, blocks[0]);
+        tree.find_idoms(&mut forest);
         tree.number();
         tree
     }
@@ -95,43 +95,59 @@ impl Dominators {
         self.vertex(block).map(|vertex| &self.nodes[vertex as usize])
     }
 
-    /// Numbers the blocks depth first, and gives each one's parent in that walk.
-    fn walk(&mut self, module: &Module, entry: Block) -> Vec<Vertex> {
-        let mut parents = Vec::with_capacity(self.nodes.capacity());
-        let mut stack = vec![(entry, NONE)];
-        while let Some((block, parent)) = stack.pop() {
-            let Some(vertex @ &mut NONE) = self.vertices.get_mut(block.index().wrapping_sub(self.first_block)) else {
+    /// Numbers the blocks depth first, and notes the edges between them.
+    fn walk(&mut self, module: &Module, entry: Block) -> Forest {
+        let len = self.nodes.capacity();
+        let mut forest = Forest { vertices: Vec::with_capacity(len), edges: Vec::with_capacity(len), path: Vec::new() };
+        let mut stack = Vec::with_capacity(len);
+        stack.push((entry, NONE));
+        while let Some((block, from)) = stack.pop() {
+            let Some(vertex) = self.vertices.get_mut(block.index().wrapping_sub(self.first_block)) else { continue };
+            if *vertex != NONE {
+                forest.add_edge(from, *vertex);
                 continue;
-            };
-            *vertex = parents.len() as Vertex;
-            parents.push(parent);
-            self.nodes.push(Node { block, idom: NONE, depth: 0, start: 0, size: 1 });
-            stack.extend(module.block_successors(block).rev().map(|successor| (successor, *vertex)));
+            }
+            *vertex = forest.add_vertex();
+            self.nodes.push(Node { block, idom: from, depth: 0, start: 0, size: 1 });
+            let Some(last) = module.last_inst(block) else { continue };
+            match (&module[last].op, module.operands(last)) {
+                // A branch's operands have its successors in reverse already.
+                (Op::Br, operands) => {
+                    for successor in operands.iter().filter_map(|operand| operand.as_block()) {
+                        stack.push((successor, *vertex));
+                    }
+                }
+                _ => stack.extend(module.successors(last).rev().map(|successor| (successor, *vertex))),
+            }
         }
-        parents
+        forest
     }
 
-    fn find_idoms(&mut self, module: &Module, parents: &[Vertex]) {
-        let mut forest = Forest::new(parents.len());
-        // For each vertex, a linked list of those whose semidominator it is.
-        let (mut bucket, mut next_in_bucket) = (vec![NONE; parents.len()], vec![NONE; parents.len()]);
-        for (vertex, &parent) in parents.iter().enumerate().skip(1).rev() {
-            for predecessor in module.predecessors(self.nodes[vertex].block).filter_map(|block| self.vertex(block)) {
-                let best = forest.best_on_path(predecessor);
-                forest.semi[vertex] = forest.semi[vertex].min(forest.semi[best as usize]);
+    fn find_idoms(&mut self, forest: &mut Forest) {
+        for vertex in (1..self.nodes.len()).rev() {
+            let parent = self.nodes[vertex].idom;
+            let (mut semi, mut next_edge) = (parent, forest.vertices[vertex].first_edge);
+            while let Some(&Edge { from, next }) = forest.edges.get(next_edge as usize) {
+                let best = forest.best_on_path(from);
+                (semi, next_edge) = (semi.min(forest.vertices[best as usize].semi), next);
             }
-            next_in_bucket[vertex] = std::mem::replace(&mut bucket[forest.semi[vertex] as usize], vertex as Vertex);
-            forest.ancestor[vertex] = parent;
-            let mut waiting = std::mem::replace(&mut bucket[parent as usize], NONE);
+            (forest.vertices[vertex].semi, forest.vertices[vertex].ancestor) = (semi, parent);
+            // Most often the parent is the semidominator, and then it is the immediate dominator too.
+            if semi != parent {
+                forest.vertices[vertex].next_in_bucket =
+                    std::mem::replace(&mut forest.vertices[semi as usize].bucket, vertex as Vertex);
+            }
+            let mut waiting = std::mem::replace(&mut forest.vertices[parent as usize].bucket, NONE);
             while waiting != NONE {
                 let best = forest.best_on_path(waiting);
-                self.nodes[waiting as usize].idom = if forest.semi[best as usize] < parent { best } else { parent };
-                waiting = next_in_bucket[waiting as usize];
+                let is_lower = forest.vertices[best as usize].semi < parent;
+                self.nodes[waiting as usize].idom = if is_lower { best } else { parent };
+                waiting = forest.vertices[waiting as usize].next_in_bucket;
             }
         }
-        for vertex in 1..parents.len() {
+        for vertex in 1..self.nodes.len() {
             let idom = self.nodes[vertex].idom;
-            if idom != forest.semi[vertex] {
+            if idom != forest.vertices[vertex].semi {
                 self.nodes[vertex].idom = self.nodes[idom as usize].idom;
             }
         }
@@ -156,36 +172,67 @@ impl Dominators {
     }
 }
 
-/// The part of the walk's tree that has been processed.
+/// The walk's graph, and the part of its tree that has been processed.
 struct Forest {
-    semi: Vec<Vertex>,
-    ancestor: Vec<Vertex>,
-    /// The vertex with the least semidominator on the path that `ancestor` skips.
-    best: Vec<Vertex>,
+    vertices: Vec<ForestVertex>,
+    /// Those that are not in the walk's tree, in a linked list for each target.
+    edges: Vec<Edge>,
     path: Vec<usize>,
 }
 
+#[derive(Clone, Copy)]
+struct ForestVertex {
+    first_edge: u32,
+    semi: Vertex,
+    ancestor: Vertex,
+    /// The vertex with the least semidominator on the path that `ancestor` skips.
+    best: Vertex,
+    /// A linked list of those whose semidominator this is.
+    bucket: Vertex,
+    next_in_bucket: Vertex,
+}
+
+struct Edge {
+    from: Vertex,
+    next: u32,
+}
+
 impl Forest {
-    fn new(len: usize) -> Self {
-        let own: Vec<Vertex> = (0..len as Vertex).collect();
-        Forest { semi: own.clone(), ancestor: vec![NONE; len], best: own, path: Vec::new() }
+    fn add_vertex(&mut self) -> Vertex {
+        let own = self.vertices.len() as Vertex;
+        self.vertices.push(ForestVertex {
+            first_edge: NONE,
+            semi: own,
+            ancestor: NONE,
+            best: own,
+            bucket: NONE,
+            next_in_bucket: NONE,
+        });
+        own
+    }
+
+    fn add_edge(&mut self, from: Vertex, to: Vertex) {
+        let next = std::mem::replace(&mut self.vertices[to as usize].first_edge, self.edges.len() as u32);
+        self.edges.push(Edge { from, next });
     }
 
     /// The vertex with the least semidominator from `vertex` up to, but without, its root.
     fn best_on_path(&mut self, vertex: Vertex) -> Vertex {
+        let vertices = &mut self.vertices[..];
         let mut top = vertex as usize;
-        while self.ancestor.get(self.ancestor[top] as usize).is_some_and(|&above| above != NONE) {
+        while vertices.get(vertices[top].ancestor as usize).is_some_and(|above| above.ancestor != NONE) {
             self.path.push(top);
-            top = self.ancestor[top] as usize;
+            top = vertices[top].ancestor as usize;
         }
         while let Some(below) = self.path.pop() {
-            if self.semi[self.best[top] as usize] < self.semi[self.best[below] as usize] {
-                self.best[below] = self.best[top];
+            let ForestVertex { best, ancestor, .. } = vertices[top];
+            if vertices[best as usize].semi < vertices[vertices[below].best as usize].semi {
+                vertices[below].best = best;
             }
-            self.ancestor[below] = self.ancestor[top];
+            vertices[below].ancestor = ancestor;
             top = below;
         }
-        self.best[vertex as usize]
+        vertices[vertex as usize].best
     }
 }
 

@@ -126,6 +126,21 @@ impl Module {
         Use::new(run.start as usize + number)
     }
 
+    /// By an instruction's index, whether it has or had an operand that is `wanted`. A walk that looks for rare operands
+    /// can pass over all others; this one pass through the slots costs far less than a loop for each instruction.
+    #[inline]
+    pub fn insts_using(&self, wanted: impl Fn(Value) -> bool) -> Vec<bool> {
+        let mut found = vec![false; self.insts.len()];
+        for (&value, link) in self.uses.values.iter().zip(&self.uses.links) {
+            if wanted(value)
+                && let Some(inst) = link.user.as_inst()
+            {
+                found[inst.index()] = true;
+            }
+        }
+        found
+    }
+
     /// Changes one operand of an instruction or a global. Constants change through [`Module::replace_all_uses`].
     pub fn set_use(&mut self, slot: Use, value: Value) {
         self.uses.unlink(slot);

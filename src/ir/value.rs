@@ -65,6 +65,12 @@ impl Value {
         (self.0.get() >> TAG_BITS) as usize
     }
 
+    /// An instruction, an argument or a block.
+    #[inline]
+    pub fn is_local(self) -> bool {
+        self.as_inst().is_some() || self.as_arg().is_some() || self.as_block().is_some()
+    }
+
     /// A global or a [`Const`]: the same in every function.
     #[inline]
     pub fn is_constant(self) -> bool {
@@ -83,6 +89,17 @@ impl std::fmt::Debug for Value {
 pub struct ValueMap<T> {
     by_kind: [Vec<T>; 1 << TAG_BITS],
     default: T,
+}
+
+impl<T: Clone + Default> ValueMap<T> {
+    /// A table that need not grow for the module's instructions and blocks. If the default is zero, a part that is
+    /// never written takes no memory.
+    pub fn for_locals(module: &Module) -> Self {
+        let mut map = Self { by_kind: Default::default(), default: T::default() };
+        map.by_kind[Value::from(Inst::new(0)).tag()] = vec![T::default(); module.insts.len()];
+        map.by_kind[Value::from(Block::new(0)).tag()] = vec![T::default(); module.blocks.len()];
+        map
+    }
 }
 
 impl<T> std::ops::Index<Value> for ValueMap<T> {
@@ -107,7 +124,7 @@ impl<T: Clone> std::ops::IndexMut<Value> for ValueMap<T> {
 
 #[cold]
 fn grow<T: Clone>(table: &mut Vec<T>, index: usize, default: &T) {
-    table.resize(index + 64, default.clone());
+    table.resize(index + 64 + index.min(4096) / 4, default.clone());
 }
 
 impl Module {

@@ -46,13 +46,19 @@ fn strip(module: &mut Module) -> Option<Span> {
     }
     let (mut loops, mut has_attachments) = (FxHashMap::default(), false);
     let heap_site = module.strings.get(HEAP_ALLOC_SITE);
+    let is_location = |md| module.metadata.node_kind(md) == Some(NodeKind::Di(DiKind::Location));
+    let is_debug_kind = |kind| kind == ASSIGN_ID || Some(module.md_kinds.name(kind)) == heap_site;
+    // Most modules that come here have no debug info at all.
+    let changes_attachments =
+        module.metadata.iter().any(is_location) || module.all_attachments().iter().any(|it| is_debug_kind(it.kind));
     for inst in module.insts.keys() {
         if module[inst].debug_loc.is_some() || module.records(inst).next().is_some() {
             first = first.or(Some(module[inst].span));
             module[inst].debug_loc = None;
             module.clear_records(inst);
         }
-        for index in (0..module.attachments(inst).len()).rev() {
+        let count = if changes_attachments { module.attachments(inst).len() } else { 0 };
+        for index in (0..count).rev() {
             let Attachment { kind, node } = module.attachments(inst)[index];
             let stripped = match kind {
                 LOOP => {
@@ -66,7 +72,7 @@ fn strip(module: &mut Module) -> Option<Span> {
                 module.set_attachment(inst, kind, stripped);
             }
         }
-        has_attachments |= module[inst].block.is_some() && !module.attachments(inst).is_empty();
+        has_attachments = has_attachments || (module[inst].block.is_some() && !module.attachments(inst).is_empty());
     }
     if has_attachments {
         // LLVM asks for this kind by its name, which gives it a number that shows in bitcode.

@@ -19,6 +19,9 @@ pub(crate) struct ReadingOrder<'m> {
     pub(super) reader: &'m Reader,
     /// From 1. Constants without a use-list neither use nor are used, so they are left out.
     positions: ValueMap<u32>,
+    /// By an instruction's index, whether it may have an operand that is a global, metadata or a
+    /// constant with a use-list. Few have.
+    shares_operands: Vec<bool>,
     len: u32,
     /// The positions after the first up to the second are those of globals.
     last_early_constant: u32,
@@ -50,16 +53,22 @@ impl<'m> ReadingOrder<'m> {
         reader: &'m Reader,
         observer: &mut impl Observer<Event>,
     ) -> Self {
-        let positions = ValueMap::default();
+        let positions = ValueMap::for_locals(module);
+        let is_shared = |value: Value| {
+            !value.is_local() && (value.as_const().is_none() || module.has_use_list(value))
+        };
         let order = ReadingOrder {
             module,
             reader,
             positions,
+            shares_operands: module.insts_using(is_shared),
             len: 0,
             last_early_constant: 0,
             last_global: 0,
         };
-        let mut builder = Builder { order, observer, function: None };
+        let mut wrapped = module.metadata.iter().filter_map(|md| module.metadata.as_value(md));
+        let wraps_constants = wrapped.any(|value| order.is_new_constant(value));
+        let mut builder = Builder { order, observer, function: None, wraps_constants };
         builder.place_globals();
         for function in module.definitions() {
             builder.place_body(function);
@@ -73,9 +82,22 @@ impl<'m> ReadingOrder<'m> {
         Some(self.positions[value]).filter(|&position| position != 0)
     }
 
+    /// The operands, unless all are local values and constants without a use-list.
+    #[inline]
+    pub(super) fn shared_operands(&self, inst: Inst) -> &'m [Value] {
+        if self.shares_operands[inst.index()] { self.module.operands(inst) } else { &[] }
+    }
+
     #[inline]
     fn is_global(&self, position: u32) -> bool {
         self.last_early_constant < position && position <= self.last_global
+    }
+
+    #[inline]
+    fn is_new_constant(&self, value: Value) -> bool {
+        value.as_const().is_some()
+            && self.module.has_use_list(value)
+            && self.position(value).is_none()
     }
 
     /// The uses of `value` that are written, in their order in memory, each with its rank in the
@@ -123,6 +145,8 @@ struct Builder<'m, 'o, O> {
     order: ReadingOrder<'m>,
     observer: &'o mut O,
     function: Option<Global>,
+    /// Whether metadata wraps any constant that has a use-list.
+    wraps_constants: bool,
 }
 
 impl<O: Observer<Event>> Builder<'_, '_, O> {
@@ -163,7 +187,7 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
         for &block in &module.function(function).blocks {
             self.place(block);
         }
-        if reader.wrapped_constants == WrappedConstants::InFunction {
+        if reader.wrapped_constants == WrappedConstants::InFunction && self.wraps_constants {
             for inst in module.function_insts(function) {
                 self.place_wrapped(inst);
             }
@@ -188,7 +212,8 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
     fn place_wrapped(&mut self, inst: Inst) {
         let module = self.order.module;
         for_recorded(module, inst, |value| self.place_constant(value));
-        for md in module.operands(inst).iter().filter_map(|operand| operand.as_metadata()) {
+        let operands = self.order.shared_operands(inst);
+        for md in operands.iter().filter_map(|operand| operand.as_metadata()) {
             for_wrapped(module, md, |value| self.place_constant(value));
         }
     }
@@ -196,7 +221,9 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
     #[inline]
     fn place_inst_operands(&mut self, inst: Inst) {
         let module = self.order.module;
-        self.place_operands(inst);
+        for &operand in self.order.shared_operands(inst) {
+            self.place_constant(operand);
+        }
         if let Some(mask) = super::separate_mask(module, &module[inst].op) {
             self.place_constant(mask);
         }
@@ -210,15 +237,8 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
     }
 
     #[inline]
-    fn is_new_constant(&self, value: Value) -> bool {
-        value.as_const().is_some()
-            && self.order.module.has_use_list(value)
-            && self.order.position(value).is_none()
-    }
-
-    #[inline]
     fn place_constant(&mut self, value: Value) {
-        if self.is_new_constant(value) {
+        if self.order.is_new_constant(value) {
             self.place_with_parts(value);
         }
     }
@@ -228,7 +248,9 @@ impl<O: Observer<Event>> Builder<'_, '_, O> {
         stack.push(OperandCursor::new(constant));
         while let Some(top) = stack.last_mut() {
             match top.next(self.order.module) {
-                Some(part) if self.is_new_constant(part) => stack.push(OperandCursor::new(part)),
+                Some(part) if self.order.is_new_constant(part) => {
+                    stack.push(OperandCursor::new(part))
+                }
                 Some(_) => {}
                 None => {
                     self.place(top.user);

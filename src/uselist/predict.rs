@@ -53,7 +53,7 @@ pub(crate) fn predict(order: &ReadingOrder<'_>, observer: &mut impl Observer<Eve
         observer,
         function: None,
         shuffles: Shuffles::default(),
-        visited: ValueMap::default(),
+        visited: ValueMap::for_locals(module),
         uses: Vec::new(),
         stack: Vec::new(),
     };
@@ -113,11 +113,21 @@ impl<O: Observer<Event>> Predictor<'_, O> {
     #[inline]
     fn visit_operands(&mut self, inst: Inst) {
         let module = self.order.module;
+        if module.records(inst).next().is_some()
+            || !self.order.shared_operands(inst).is_empty()
+            || separate_mask(module, &module[inst].op).is_some()
+        {
+            self.visit_shared_operands(inst);
+        }
+    }
+
+    fn visit_shared_operands(&mut self, inst: Inst) {
+        let module = self.order.module;
         let sees_wrapped = self.order.reader.wrapped_constants == WrappedConstants::InFunction;
         if sees_wrapped {
             for_recorded(module, inst, |value| self.visit_wrapped(value));
         }
-        for &operand in module.operands(inst) {
+        for &operand in self.order.shared_operands(inst) {
             if operand.is_constant() {
                 self.visit_constant(operand);
             } else if sees_wrapped && let Some(md) = operand.as_metadata() {
@@ -138,7 +148,6 @@ impl<O: Observer<Event>> Predictor<'_, O> {
     }
 
     /// Visits a constant or a global, then all that it is made of, through initializers too.
-    #[inline]
     fn visit_constant(&mut self, constant: Value) {
         if !self.visit(constant) {
             return;
@@ -156,7 +165,7 @@ impl<O: Observer<Event>> Predictor<'_, O> {
     }
 
     /// Gives whether the value is new.
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, value: Value) -> bool {
         let module = self.order.module;
         if std::mem::replace(&mut self.visited[value], true) {
@@ -170,6 +179,7 @@ impl<O: Observer<Event>> Predictor<'_, O> {
 
     /// Sorts the uses into the reader's order. Their places in memory, read off in that order, are
     /// the shuffle.
+    #[inline(never)]
     fn compare(&mut self, value: Value) {
         self.uses.clear();
         self.uses.extend(self.order.uses(value));

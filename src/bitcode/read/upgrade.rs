@@ -9,14 +9,21 @@ use crate::ir::*;
 /// Nodes are changed in place, so they must be uniqued afterwards.
 pub fn module(module: &mut Module) {
     let mut suited = FxHashMap::default();
+    // Each walk over a body costs time, and most modules have nothing that these two look for.
+    let has_strict = module.attributes.any_set_has(AttrKind::StrictFp);
+    let has_profile = module.all_attachments().iter().any(|attachment| attachment.kind == MdKind::PROF);
     for function in module.functions.clone() {
         implicit_section(module, function);
         if module.has(Feature::StringAttributeUpgrades) {
             crate::upgrade::string_attributes(module, function);
         }
-        strict_calls(module, function);
+        if has_strict {
+            strict_calls(module, function);
+        }
         unsafe_atomics(module, function);
-        miscounted_weights(module, function);
+        if has_profile {
+            miscounted_weights(module, function);
+        }
         unsuited_attributes(module, function, &mut suited);
     }
     for name in ["llvm.global_ctors", "llvm.global_dtors"] {

@@ -135,6 +135,8 @@ impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
 pub struct Attributes {
     sets: Pool<Attr>,
     lists: Pool<AttrSet>,
+    /// By kind, the set of just that flag, or the empty set until it is asked for.
+    flags: Vec<AttrSet>,
 }
 
 impl Index<AttrSet> for Attributes {
@@ -172,6 +174,17 @@ impl Attributes {
             Some(&number) => AttrSet(number),
             None => self.intern_set(&mut attrs.to_vec(), strings),
         }
+    }
+
+    /// The set of one attribute that has no payload, as most sets of a parameter are.
+    pub fn intern_flag(&mut self, kind: AttrKind) -> AttrSet {
+        if self.flags.len() <= kind as usize {
+            self.flags.resize(kind as usize + 1, AttrSet::default());
+        }
+        if self.flags[kind as usize].is_empty() {
+            self.flags[kind as usize] = AttrSet(self.sets.intern(&[Attr::Flag(kind)]));
+        }
+        self.flags[kind as usize]
     }
 
     pub fn intern_list(&mut self, function: AttrSet, ret: AttrSet, params: &[AttrSet]) -> AttrList {
@@ -214,6 +227,11 @@ impl Attributes {
 
     pub fn has(&self, set: AttrSet, kind: AttrKind) -> bool {
         self.get(set, kind).is_some()
+    }
+
+    /// Whether any set that was ever made has an attribute of this kind.
+    pub fn any_set_has(&self, kind: AttrKind) -> bool {
+        (0..self.set_count() as u32).any(|set| self.has(AttrSet(set), kind))
     }
 
     pub fn int(&self, set: AttrSet, kind: AttrKind) -> Option<u64> {

@@ -50,23 +50,28 @@ impl Table {
     }
 
     fn read(text: &'static str, major: u32) -> Self {
-        let mut sections = text.split("\n\n");
-        let mut section = || sections.next().expect("the table has seven sections");
+        let mut rest = text;
+        let mut section = || {
+            let end = memchr::memmem::find(rest.as_bytes(), b"\n\n").unwrap_or(rest.len());
+            let section = &rest[..end];
+            rest = &rest[rest.len().min(end + 2)..];
+            section
+        };
         let (lines, columns) = (section(), column(section()).zip(column(section())).zip(column(section())));
         let (signatures, attributes) = (section().lines().collect(), section().lines().collect());
         let has_release = |list: &str| list.split(' ').any(|release| release.parse() == Ok(major));
         let is_wanted: Vec<bool> = section().lines().map(has_release).collect();
-        let (mut names, mut rows, mut previous) = (String::new(), Vec::new(), 0);
-        for (line, ((signature, attributes), releases)) in lines.lines().zip(columns) {
+        let (mut names, mut rows, mut previous) = (Vec::new(), Vec::new(), 0);
+        for (line, ((signature, attributes), releases)) in lines.as_bytes().split(|&byte| byte == b'\n').zip(columns) {
             let start = names.len();
-            names.extend_from_within(previous..previous + usize::from(line.as_bytes()[0] - b'!'));
-            names.push_str(&line[1..]);
+            names.extend_from_within(previous..previous + usize::from(line[0] - b'!'));
+            names.extend_from_slice(&line[1..]);
             if is_wanted[usize::from(releases)] {
                 rows.push(Row { name: (start as u32, names.len() as u32), signature, attributes });
             }
             previous = start;
         }
-        Self { names, rows, signatures, attributes }
+        Self { names: String::from_utf8(names).expect("the names are ASCII"), rows, signatures, attributes }
     }
 
     fn name_of(&self, row: &Row) -> &str {

@@ -55,6 +55,7 @@ fn check(holds: bool, span: Span, fault: &'static str) -> Result<(), Fault> {
 }
 
 impl Checker<'_> {
+    #[inline]
     fn kind(&self, md: Md) -> Option<DiKind> {
         match self.module.metadata.node_kind(md)? {
             NodeKind::Di(kind) => Some(kind),
@@ -73,6 +74,9 @@ impl Checker<'_> {
     /// What is wrong with the nodes that `md` retains, if it is a subprogram.
     #[inline]
     fn retained_nodes(&mut self, md: Md) -> Option<&'static str> {
+        if self.kind(md) != Some(DiKind::Subprogram) {
+            return None;
+        }
         let list = self.module.fields_of(md, DiKind::Subprogram)?.operand(DiField::RetainedNodes)?;
         let mut nodes = self.module.metadata.operands(list).iter().flatten();
         nodes.any(|&node| self.owner(node) != Some(md)).then_some("a subprogram retains a node of another scope")
@@ -130,10 +134,14 @@ impl Checker<'_> {
     }
 
     /// The next step outwards from a location or a block.
+    #[inline]
     fn outer(&self, md: Md) -> Option<Md> {
         match self.kind(md)? {
             // Its operands are the scope and then `inlinedAt`, which goes first if it is there.
-            DiKind::Location => self.module.metadata.operands(md).iter().rev().find_map(|&operand| operand),
+            DiKind::Location => match *self.module.metadata.operands(md) {
+                [scope, inlined_at] => inlined_at.or(scope),
+                _ => None,
+            },
             DiKind::LexicalBlock | DiKind::LexicalBlockFile => self.field(md, DiField::Scope),
             _ => None,
         }
@@ -142,6 +150,13 @@ impl Checker<'_> {
     /// Walks outwards to a subprogram, and remembers it for every step on the way.
     #[inline]
     fn subprogram(&mut self, start: Md) -> Option<Md> {
+        // Most locations are asked about once, so the answer is kept only for what they refer to.
+        let start = if self.kind(start) == Some(DiKind::Location) { self.outer(start)? } else { start };
+        self.subprograms[start].unwrap_or_else(|| self.walk_outwards(start))
+    }
+
+    #[inline(never)]
+    fn walk_outwards(&mut self, start: Md) -> Option<Md> {
         let mut next = Some(start);
         let found = loop {
             let Some(md) = next else { break None };
@@ -149,6 +164,7 @@ impl Checker<'_> {
                 break known;
             }
             if self.kind(md) == Some(DiKind::Subprogram) {
+                self.path.push(md);
                 break Some(md);
             }
             // This ends the walk if it comes round again.

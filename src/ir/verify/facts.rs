@@ -42,15 +42,15 @@ impl Verifier<'_> {
     #[inline]
     pub(super) fn facts(&mut self, inst: Inst) {
         let (module, data) = (self.module, &self.module[inst]);
-        if let Some(call) = data.op.call().filter(|call| !call.attrs.is_empty()) {
-            self.fitting.resize(module.attributes.list_count(), None);
-            if self.fitting[call.attrs.index()] != Some(call.ty) {
-                let (args, errors) = (module.call_args(inst).iter().map(|&arg| module.type_of(arg)), self.errors.len());
-                self.value_attrs(call.attrs, data.ty, args, data.span);
-                self.fitting[call.attrs.index()] = (self.errors.len() == errors).then_some(call.ty);
-            }
+        if let Some(call) = data.op.call().filter(|call| !call.attrs.is_empty())
+            && self.fitting[call.attrs.index()] != Some(call.ty)
+        {
+            let (args, errors) = (module.call_args(inst).iter().map(|&arg| module.type_of(arg)), self.errors.len());
+            self.value_attrs(call.attrs, data.ty, args, data.span);
+            self.fitting[call.attrs.index()] = (self.errors.len() == errors).then_some(call.ty);
         }
-        if let Some(node) = module.attachment(inst, MdKind::RANGE)
+        if self.has_ranges
+            && let Some(node) = module.attachment(inst, MdKind::RANGE)
             && !is_range_list(module, node, module.types.scalar(data.ty))
         {
             self.error(data.span, "`!range` needs pairs of different integers of the result's type");

@@ -36,6 +36,7 @@ impl Verifier<'_> {
     fn block(&mut self, block: Block, tree: &Dominators) {
         let module = self.module;
         let (mut edge_count, mut at_top, is_reachable) = (None, true, tree.is_reachable(block));
+        self.passed[0] = Some(block);
         for inst in module.block_insts(block) {
             let data = &module[inst];
             if data.op.is_phi() {
@@ -54,7 +55,7 @@ impl Verifier<'_> {
                 }
             }
             self.facts(inst);
-            self.passed[inst.index()] = true;
+            self.passed[inst.index() + 1] = Some(block);
         }
     }
 
@@ -106,9 +107,11 @@ impl Verifier<'_> {
     #[inline]
     fn operands(&mut self, inst: Inst, block: Block, tree: &Dominators) {
         let module = self.module;
-        for def in module.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
-            let is_local = module[def].block == Some(block);
-            if !(if is_local { self.passed[def.index()] } else { reaches(module, tree, def, block) }) {
+        for operand in module.operands(inst) {
+            if self.passed[operand.as_inst().map_or(0, |def| def.index() + 1)] != Some(block)
+                && let Some(def) = operand.as_inst()
+                && (module[def].block == Some(block) || !reaches(module, tree, def, block))
+            {
                 self.not_dominated(inst, def);
             }
         }

@@ -35,18 +35,23 @@ pub fn module(module: &Module) -> Vec<Diagnostic> {
 struct Verifier<'m> {
     module: &'m Module,
     errors: Vec<Diagnostic>,
-    /// The instructions that the walk has passed.
-    passed: Vec<bool>,
+    /// For each instruction that the walk has passed, its block. The first entry stands for all other values, and
+    /// holds the block that is being walked.
+    passed: Vec<Option<Block>>,
     /// For the phi being checked, by the block at the other end.
     edges: SecondaryMap<Block, flow::Edges>,
     /// For each list of attributes, a function type that it is known to fit.
     fitting: Vec<Option<Type>>,
+    /// Whether any instruction has `!range`.
+    has_ranges: bool,
 }
 
 impl<'m> Verifier<'m> {
     fn new(module: &'m Module) -> Self {
-        let passed = vec![false; module.insts.len()];
-        Verifier { module, errors: Vec::new(), passed, edges: SecondaryMap::new(), fitting: Vec::new() }
+        let fitting = vec![None; module.attributes.list_count()];
+        let has_ranges = module.all_attachments().iter().any(|attachment| attachment.kind == MdKind::RANGE);
+        let passed = vec![None; module.insts.len() + 1];
+        Verifier { module, errors: Vec::new(), passed, edges: SecondaryMap::new(), fitting, has_ranges }
     }
 
     fn functions(mut self, functions: &[Global]) -> Vec<Diagnostic> {

@@ -102,7 +102,12 @@ pub(super) fn first_fault(
         }
         _ => own(md),
     };
-    let checker = Checker { module, kinds: module.metadata.iter().map(bits).collect(), listed };
+    let kinds: Vec<Kinds> = module.metadata.iter().map(bits).collect();
+    let is_code_scope = |(md, &bits): (Md, &Kinds)| {
+        bits & !LOCAL_SCOPES == 0 && module.fields_of(md, Subprogram).is_none_or(is_definition)
+    };
+    let is_code_scope = module.metadata.iter().zip(&kinds).map(is_code_scope).collect();
+    let checker = Checker { module, kinds, is_code_scope, listed };
     // Faults are rare, so what is in use is worked out only once there is one.
     let mut used = None;
     module.metadata.iter().find_map(|md| {
@@ -115,12 +120,26 @@ struct Checker<'m> {
     module: &'m ir::Module,
     /// The bits of each piece of metadata.
     kinds: Vec<Kinds>,
+    /// Whether each is a block, or a subprogram that is a definition.
+    is_code_scope: Vec<bool>,
     listed: &'m SecondaryMap<Md, bool>,
 }
 
 impl Checker<'_> {
+    #[inline]
     fn fault(&self, md: Md) -> Option<String> {
         let NodeKind::Di(kind) = self.module.metadata.node_kind(md)? else { return None };
+        if kind == Location && self.is_plainly_sound_location(md) { None } else { self.fault_of(md, kind) }
+    }
+
+    /// Most nodes are locations, and this settles those of a compiler without a look at the table of fields.
+    #[inline]
+    fn is_plainly_sound_location(&self, md: Md) -> bool {
+        let &[Some(scope), inlined_at] = self.module.metadata.operands(md) else { return false };
+        self.is_code_scope[scope.index()] && inlined_at.is_none_or(|it| self.fits(it, Target::One(kinds(&[Location]))))
+    }
+
+    fn fault_of(&self, md: Md, kind: DiKind) -> Option<String> {
         let node = self.module.fields_of(md, kind)?;
         for (&field, operand) in node.schema.operand_order.iter().zip(node.operands) {
             if operand.is_some_and(|operand| {
@@ -143,7 +162,6 @@ impl Checker<'_> {
 
     fn clash(&self, md: Md, kind: DiKind, node: Fields) -> Option<&'static str> {
         let has = |field| node.operand(field).is_some();
-        let is_definition = |node: Fields| node.int(DiField::SpFlags) & DEFINITION != 0;
         let is_in_declaration = || {
             let scope = node.operand(DiField::Scope).and_then(|scope| self.module.fields_of(scope, Subprogram));
             scope.is_some_and(|scope| !is_definition(scope))
@@ -206,6 +224,10 @@ impl Checker<'_> {
     fn is_nameless_file(&self, file: Option<Md>) -> bool {
         file.and_then(|file| self.module.fields_of(file, File)?.operand(DiField::Filename)).is_none()
     }
+}
+
+fn is_definition(subprogram: Fields) -> bool {
+    subprogram.int(DiField::SpFlags) & DEFINITION != 0
 }
 
 fn has_fitting_tag(kind: DiKind, node: Fields) -> bool {
