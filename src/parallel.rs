@@ -50,12 +50,27 @@ pub(crate) fn ahead<T: Send, R>(
     items: impl Iterator<Item = T> + Send,
     consume: impl FnOnce(Option<Receiver<T>>) -> R,
 ) -> R {
-    const LEAD: usize = 4;
+    const LEAD: usize = 8;
     let (sender, receiver) = sync_channel(LEAD);
     thread::scope(|scope| {
         let produce = move || items.into_iter().try_for_each(|item| sender.send(item));
-        consume(Builder::new().spawn_scoped(scope, produce).is_ok().then_some(receiver))
+        consume(Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, produce).is_ok().then_some(receiver))
     })
+}
+
+/// Splits a list in at most `count` parts of about the same weight.
+pub(crate) fn parts<T>(items: &[T], count: usize, weight: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let share = items.iter().map(&weight).sum::<usize>().div_ceil(count);
+    let mut taken = 0;
+    let ends_part = |item: &T| {
+        taken += weight(item);
+        let is_full = taken >= share;
+        if is_full {
+            taken = 0;
+        }
+        is_full
+    };
+    items.split_inclusive(ends_part).collect()
 }
 
 /// Splits a list in two parts of about the same weight.

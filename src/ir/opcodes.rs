@@ -238,12 +238,13 @@ impl Flags {
 
     #[inline]
     pub fn from_keyword(word: &[u8]) -> Option<Flags> {
-        // Most words here are types, such as `i32`; the one flag that starts like them is long.
-        let may_be_flag = word.len() > 2 && (word[0] != b'i' || word.len() == "inbounds".len());
-        Self::KEYWORDS
-            .iter()
-            .take_while(|_| may_be_flag)
-            .find(|(name, _)| name.as_bytes() == word)
-            .map(|&(_, flag)| flag)
+        // The commonest flags, and the types that follow them, need no search.
+        Some(match word {
+            b"nsw" => Flags::NSW,
+            b"nuw" => Flags::NUW,
+            b"inbounds" => Flags::INBOUNDS | Flags::NUSW,
+            [] | b"void" | [b'i' | b'p', ..] => return None,
+            _ => Self::KEYWORDS.iter().find(|(name, _)| name.as_bytes() == word)?.1,
+        })
     }
 }

@@ -1,9 +1,10 @@
 //! Types. All but named structs are interned by their structure.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
+use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
-use super::{Span, Str};
+use super::{ShortHash, Span, Str};
 use crate::num::FloatKind;
 
 entity! {
@@ -91,12 +92,19 @@ impl Type {
 pub struct Types {
     data: PrimaryMap<Type, TypeData>,
     interned: FxHashMap<TypeData, Type>,
+    /// Every call asks for its type, so these can be found without building one.
+    functions: HashTable<(Type, ShortHash)>,
     spans: SecondaryMap<Type, Span>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let mut types = Types { data: PrimaryMap::new(), interned: FxHashMap::default(), spans: SecondaryMap::new() };
+        let mut types = Types {
+            data: PrimaryMap::new(),
+            interned: FxHashMap::default(),
+            functions: HashTable::new(),
+            spans: SecondaryMap::new(),
+        };
         for data in common_types() {
             types.intern(data);
         }
@@ -116,6 +124,9 @@ impl std::ops::Index<Type> for Types {
 impl Types {
     /// Not for named structs: see [`Types::add_named`].
     pub fn intern(&mut self, data: TypeData) -> Type {
+        if let TypeData::Function { ret, params, vararg } = data {
+            return self.function(ret, &params, vararg);
+        }
         *self.interned.entry(data).or_insert_with_key(|data| self.data.push(data.clone()))
     }
 
@@ -178,7 +189,15 @@ impl Types {
     }
 
     pub fn function(&mut self, ret: Type, params: &[Type], vararg: bool) -> Type {
-        self.intern(TypeData::Function { ret, params: params.into(), vararg })
+        let signature = (ret, params, vararg);
+        let hash = ShortHash::of(signature);
+        let is_same = |&(ty, other): &(Type, ShortHash)| other == hash && self.signature(ty) == Some(signature);
+        if let Some(&(known, _)) = self.functions.find(hash.wide(), is_same) {
+            return known;
+        }
+        let ty = self.data.push(TypeData::Function { ret, params: params.into(), vararg });
+        self.functions.insert_unique(hash.wide(), (ty, hash), |entry| entry.1.wide());
+        ty
     }
 
     /// `scalar`, or a vector of it if `shape` is a vector.

@@ -5,7 +5,6 @@ mod parse;
 pub mod print;
 mod producer;
 mod repair;
-mod stream;
 mod token;
 
 use self::repair::Paste;

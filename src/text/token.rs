@@ -46,6 +46,26 @@ pub enum Token {
 }
 
 impl Token {
+    /// The token that this byte is, whatever follows it.
+    pub const fn punctuation(byte: u8) -> Option<Token> {
+        Some(match byte {
+            b'=' => Token::Equal,
+            b',' => Token::Comma,
+            b'*' => Token::Star,
+            b'[' => Token::LBracket,
+            b']' => Token::RBracket,
+            b'{' => Token::LBrace,
+            b'}' => Token::RBrace,
+            b'<' => Token::Less,
+            b'>' => Token::Greater,
+            b'(' => Token::LParen,
+            b')' => Token::RParen,
+            b'|' => Token::Bar,
+            b':' => Token::Colon,
+            _ => return None,
+        })
+    }
+
     /// How an error names a token that was expected.
     pub fn description(self) -> &'static str {
         match self {

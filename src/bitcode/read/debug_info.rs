@@ -5,20 +5,18 @@
 
 use std::ops::RangeInclusive;
 
-use smallvec::{SmallVec, smallvec};
-
 use super::{Reader, Result};
 use crate::bitcode::packing::{PTR_AUTH_FIELDS, VERSIONED_LANGUAGE, header_flag};
 use crate::ir::debug_info::names::DEFINITION;
-use crate::ir::debug_info::{DiField, Field, FieldType, Fields, NO_ADDRESS_SPACE, Schema};
+use crate::ir::debug_info::{DiField, Field, FieldType, Fields, Ints, NO_ADDRESS_SPACE, Operands, Schema};
 use crate::ir::{DiKind, Dialect, Md, Node, NodeKind, limits};
 use crate::num::Int;
 
 /// A node under construction.
 pub struct Draft {
     schema: &'static Schema,
-    operands: SmallVec<[Option<Md>; 20]>,
-    ints: SmallVec<[u64; 12]>,
+    operands: Operands,
+    ints: Ints,
 }
 
 impl Draft {
@@ -138,8 +136,8 @@ impl Reader<'_> {
         let header = self.next("flags")?;
         let schema = kind.schema(self.module.dialect);
         self.check_debug_info(kind, schema, header)?;
-        let ints = SmallVec::from_slice(&schema.defaults[..schema.int_count]);
-        let mut draft = Draft { schema, operands: smallvec![None; schema.operand_count], ints };
+        let mut draft = Draft { schema, operands: schema.null_operands(), ints: schema.default_ints() };
+        draft.ints.truncate(schema.int_count);
         if let Some(key) = header_flag(kind) {
             draft.set(key, header & 2);
         }

@@ -12,10 +12,20 @@ mod table;
 
 use std::sync::OnceLock;
 
+use smallvec::SmallVec;
+
 use self::field::FIELD_NAMES;
 pub use self::field::{DiField, FieldType, NO_ADDRESS_SPACE, NO_LANGUAGE_NAME, Show, Spec};
 pub use self::table::DiKind;
 use super::{Dialect, Md};
+
+/// No kind has more fixed operands, or more integers with its obsolete fields.
+const MOST_OPERANDS: usize = 20;
+const MOST_INTS: usize = 16;
+
+/// The contents of a node that is being read.
+pub type Operands = SmallVec<[Option<Md>; MOST_OPERANDS]>;
+pub type Ints = SmallVec<[u64; MOST_INTS]>;
 
 /// A kind's entry in the table.
 struct Row {
@@ -32,9 +42,37 @@ struct Row {
 pub struct Field {
     pub key: DiField,
     pub name: &'static str,
+    pub label: Label,
     pub spec: Spec,
     /// The index among the operands, the integers or the wide integers, as `spec.ty` says.
     pub slot: usize,
+}
+
+/// A field's name with the colon and the space after it, in a fixed size, so that comparing or copying needs no loop.
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    pub bytes: [u8; Self::SIZE],
+    /// All ones where there is a byte of the label.
+    mask: [u8; Self::SIZE],
+    pub len: usize,
+}
+
+impl Label {
+    pub const SIZE: usize = 32;
+
+    fn new(name: &str) -> Label {
+        let mut label = Label { bytes: [0; Self::SIZE], mask: [0; Self::SIZE], len: name.len() + 2 };
+        label.bytes[..label.len].copy_from_slice(&[name.as_bytes(), b": "].concat());
+        label.mask[..label.len].fill(u8::MAX);
+        label
+    }
+
+    #[inline]
+    pub fn starts(&self, text: &[u8; Self::SIZE]) -> bool {
+        let word = |bytes: &[u8; Self::SIZE], index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
+        let is_same = |index| word(text, index) & word(&self.mask, index) == word(&self.bytes, index);
+        is_same(0) && (self.len <= 8 || (1..Self::SIZE / 8).all(is_same))
+    }
 }
 
 /// The layout of one kind of node in one dialect.
@@ -61,6 +99,7 @@ pub struct Schema {
     /// The operands that follow the wide integers.
     pub trailer: Vec<DiField>,
     positions: [u8; FIELD_NAMES.len()],
+    padded_defaults: [u64; MOST_INTS],
 }
 
 impl Schema {
@@ -86,7 +125,7 @@ impl Schema {
                 }
             };
             positions[key as usize] = fields.len() as u8;
-            fields.push(Field { key, name: key.name(), spec, slot });
+            fields.push(Field { key, name: key.name(), label: Label::new(key.name()), spec, slot });
         }
         let Row { code, version, .. } = *row;
         let required = fields.iter().rev().fold(0, |bits, field| bits << 1 | u32::from(field.spec.required));
@@ -95,6 +134,7 @@ impl Schema {
             operand_count: operands.len(),
             operand_order: operands,
             int_count,
+            padded_defaults: std::array::from_fn(|slot| defaults.get(slot).copied().unwrap_or(0)),
             defaults,
             required,
             code,
@@ -103,6 +143,17 @@ impl Schema {
             trailer: present(row.trailer),
             positions,
         }
+    }
+
+    #[inline]
+    pub fn null_operands(&self) -> Operands {
+        Operands::from_buf_and_len([None; MOST_OPERANDS], self.operand_count)
+    }
+
+    /// [`Self::defaults`], copied in a fixed size, which needs no call.
+    #[inline]
+    pub fn default_ints(&self) -> Ints {
+        Ints::from_buf_and_len(self.padded_defaults, self.defaults.len())
     }
 
     /// The index of a field in [`Self::fields`].
@@ -116,11 +167,6 @@ impl Schema {
 }
 
 impl DiKind {
-    /// The kind called `name`, as in `DILocation`.
-    pub fn from_name(name: &[u8]) -> Option<Self> {
-        table::ROWS.iter().find(|row| row.1.as_bytes() == name).map(|row| row.0)
-    }
-
     /// The kind that a metadata record's code stands for.
     pub fn from_code(code: u32) -> Option<Self> {
         table::ROWS.iter().find(|row| row.2.code == code).map(|row| row.0)

@@ -32,6 +32,14 @@ macro_rules! kinds {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum DiKind { $($kind,)* }
 
+        impl DiKind {
+            /// The kind called `name`, as in `DILocation`.
+            pub fn from_name(name: &[u8]) -> Option<Self> {
+                $(if name == $name.as_bytes() { return Some(Self::$kind); })*
+                None
+            }
+        }
+
         pub(super) static ROWS: &[(DiKind, &str, Row)] = &[$((DiKind::$kind, $name, row! { $($row)* }),)*];
     };
 }

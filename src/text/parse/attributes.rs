@@ -27,6 +27,8 @@ impl Parser<'_> {
             if self.token == Token::Group {
                 let span = self.span;
                 groups.push((self.sigil_number(Token::Group)?, span));
+            } else if attrs.is_empty() && memory == Memory::ANY && !matches!(self.token, Token::Word | Token::String) {
+                return Ok(AttrSet::default());
             } else if !self.function_attr(&mut attrs, &mut memory)? {
                 return Ok(self.function_set(attrs, memory));
             }
@@ -46,11 +48,22 @@ impl Parser<'_> {
 
     #[inline]
     fn value_attrs(&mut self, place: Places) -> Parsed<AttrSet> {
-        if !matches!(self.token, Token::Word | Token::String) {
-            return Ok(AttrSet::default());
-        }
+        let may_be_attribute = match self.token {
+            Token::Word => !matches!(self.text(), b"ptr" | b"i32" | b"i64" | b"void"),
+            token => token == Token::String,
+        };
+        if may_be_attribute { self.some_value_attrs(place) } else { Ok(AttrSet::default()) }
+    }
+
+    #[inline(never)]
+    fn some_value_attrs(&mut self, place: Places) -> Parsed<AttrSet> {
         let mut attrs = SmallVec::<[Attr; 8]>::new();
         while let Some(attr) = self.attribute(place)? {
+            if let (Attr::Flag(kind), true) = (&attr, attrs.is_empty())
+                && !matches!(self.token, Token::Word | Token::String)
+            {
+                return Ok(self.module.attributes.intern_flag(*kind));
+            }
             attrs.push(attr);
         }
         Ok(self.module.attributes.intern_slice(&attrs, &self.module.strings))

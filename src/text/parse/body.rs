@@ -1,9 +1,8 @@
 //! A function's body: blocks, and what stands around each instruction.
 
-use smallvec::SmallVec;
-
+use super::values::Local;
 use super::{Name, Parsed, Parser, Token, ensure, fail};
-use crate::ir::{Block, Constant, Diagnostic, Global, Inst, Record, Span, Type};
+use crate::ir::{Block, Constant, Diagnostic, Global, Inst, Record, Type};
 use crate::sort::SharedSort;
 
 impl Parser<'_> {
@@ -126,13 +125,15 @@ impl Parser<'_> {
             }
             None => *open.insert(self.block_start(function)?),
         };
-        let mut records = SmallVec::<[Record; 8]>::new();
+        let first_record = self.module.records.len();
         while self.token == Token::Record {
-            records.push(self.debug_record()?);
+            self.debug_record()?;
         }
         let inst = self.named_instruction()?;
         self.module.append_inst(block, inst);
-        records.into_iter().for_each(|record| self.module.append_record(inst, record));
+        for record in first_record..self.module.records.len() {
+            self.module.append_record(inst, Record::new(record));
+        }
         if self.module[inst].op.is_terminator() {
             *open = None;
         }
@@ -148,7 +149,7 @@ impl Parser<'_> {
         let name = self.locals.claim(label, start)?;
         let block = match self.locals.get(name) {
             None => Some(self.module.add_block(function)),
-            Some(known) => known.item.as_block().filter(|_| !known.defined),
+            Some(known) => known.item.value.as_block().filter(|_| !known.defined),
         };
         let Some(block) = block else {
             return fail(start, format!("`{}` already names a value or a block", self.spell('%', name)));
@@ -162,7 +163,28 @@ impl Parser<'_> {
 
     #[inline]
     fn named_instruction(&mut self) -> Parsed<Inst> {
-        let start: Span = self.span;
+        let start = self.span;
+        let printed = if self.takes_shortcuts() { self.printed_instruction() } else { None };
+        let (inst, name) = match printed {
+            Some(printed) => printed,
+            None => self.any_instruction()?,
+        };
+        let span = self.since(start);
+        let data = &mut self.module[inst];
+        data.span = span;
+        if data.ty == Type::VOID {
+            ensure(name.is_none(), start, "this instruction gives no value, so it cannot have a name")?;
+        } else {
+            data.name = name.and_then(Name::text);
+            let local = Local { value: inst.into(), ty: data.ty };
+            self.define_local(name, local, start)?;
+        }
+        Ok(inst)
+    }
+
+    /// An instruction with its attachments, and its name.
+    #[inline(never)]
+    fn any_instruction(&mut self) -> Parsed<(Inst, Option<Name>)> {
         let mut name = None;
         if self.token == Token::Local {
             name = self.defined_name(Token::Local)?;
@@ -174,13 +196,6 @@ impl Parser<'_> {
             let attachment = self.attachment()?;
             self.module.set_attachment(inst, attachment.kind, Some(attachment.node));
         }
-        self.module[inst].span = self.since(start);
-        if self.module[inst].ty == Type::VOID {
-            ensure(name.is_none(), start, "this instruction gives no value, so it cannot have a name")?;
-        } else {
-            self.module[inst].name = name.and_then(Name::text);
-            self.define_local(name, inst.into(), start)?;
-        }
-        Ok(inst)
+        Ok((inst, name))
     }
 }

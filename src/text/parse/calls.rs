@@ -29,6 +29,7 @@ struct CallSite {
 #[derive(Default)]
 struct Arguments {
     values: Values,
+    types: SmallVec<[Type; 8]>,
     attrs: SmallVec<[AttrSet; 8]>,
     spans: SmallVec<[Span; 8]>,
 }
@@ -111,7 +112,8 @@ impl Parser<'_> {
         let written = self.type_or_void()?;
         let callee_span = self.span;
         let callee = self.callee(space)?;
-        let args = self.arguments(tail)?;
+        let mut args = Arguments::default();
+        self.arguments(tail, &mut args)?;
         let mut groups = GroupUses::new();
         let function_attrs = self.function_attrs(&mut groups)?;
         let (ty, ret) = self.call_type(written, &args, start)?;
@@ -166,11 +168,11 @@ impl Parser<'_> {
         }
     }
 
-    fn arguments(&mut self, tail: Option<TailKind>) -> Parsed<Arguments> {
+    fn arguments(&mut self, tail: Option<TailKind>, args: &mut Arguments) -> Parsed<()> {
         let is_vararg =
             |function: Global| self.module.types.signature(self.module[function].value_type).is_some_and(|ty| ty.2);
         let forwards_varargs = tail == Some(TailKind::MustTail) && self.function.is_some_and(is_vararg);
-        let (mut args, mut forwarded) = (Arguments::default(), false);
+        let mut forwarded = false;
         self.expect(Token::LParen)?;
         self.list(Token::RParen, |parser| {
             let start = parser.span;
@@ -182,24 +184,23 @@ impl Parser<'_> {
             ensure(parser.module.types.can_be_argument(ty), start, "an argument cannot have this type")?;
             args.attrs.push(if ty == Type::METADATA { AttrSet::default() } else { parser.param_attrs()? });
             args.values.push(parser.argument_value(ty)?);
+            args.types.push(ty);
             args.spans.push(parser.since(start));
             Ok(())
         })?;
         let closing = Span { start: self.last_end - 1, end: self.last_end };
-        ensure(forwarded == forwards_varargs, closing, "a `musttail` call in a variadic function must end in `...`")?;
-        Ok(args)
+        ensure(forwarded == forwards_varargs, closing, "a `musttail` call in a variadic function must end in `...`")
     }
 
     /// The call's function type and its result's type. What is `written` is one or the other.
     fn call_type(&mut self, written: Type, args: &Arguments, start: Span) -> Parsed<(Type, Type)> {
         let Some((ret, params, vararg)) = self.module.types.signature(written) else {
             ensure(self.module.types.can_return(written), start, "a function cannot return this type")?;
-            let params: SmallVec<[Type; 8]> = args.values.iter().map(|&arg| self.module.type_of(arg)).collect();
-            return Ok((self.module.types.function(written, &params, false), written));
+            return Ok((self.module.types.function(written, &args.types, false), written));
         };
-        for ((&arg, &span), &param) in args.values.iter().zip(&args.spans).zip(params) {
-            if self.module.type_of(arg) != param {
-                return self.mistyped(span, self.module.type_of(arg), param);
+        for ((&ty, &span), &param) in args.types.iter().zip(&args.spans).zip(params) {
+            if ty != param {
+                return self.mistyped(span, ty, param);
             }
         }
         if args.values.len() < params.len() || (args.values.len() > params.len() && !vararg) {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Parsed, Parser};
 use crate::ir::{Align, Diagnostic, Keyword, Span, Str, limits};
 use crate::num::Int;
-use crate::text::lex::Lexeme;
+use crate::text::lex::{Found, Lexeme, Lexer, common_token};
 use crate::text::token::{self, Token};
 
 /// What follows a sigil.
@@ -38,19 +38,40 @@ impl<'s> Parser<'s> {
     #[inline(never)]
     pub(super) fn bump(&mut self) {
         self.last_end = self.span.end;
-        Lexeme { token: self.token, span: self.span, number: self.number } = self.stream.next();
-        self.text = &self.source[self.span.range()];
+        match common_token(self.source, self.span.end as usize) {
+            Ok(found) => self.set_token(found),
+            Err(at) => self.lex_from(at),
+        }
+    }
+
+    #[inline(never)]
+    fn lex_from(&mut self, offset: usize) {
+        let Lexeme { token, span, number } = Lexer::starting_at(self.source, offset).next_lexeme();
+        self.set_token(Found { token, start: span.start as usize, text: &self.source[span.range()], number });
+    }
+
+    #[inline(always)]
+    fn set_token(&mut self, Found { token, start, text, number }: Found<'s>) {
+        (self.token, self.text, self.number) = (token, text, number);
+        self.span = Span::new(start, start + text.len());
     }
 
     /// Goes on from the first token at or after `offset`.
     pub(super) fn seek(&mut self, offset: usize) {
-        self.stream.seek(offset);
-        self.bump();
+        self.last_end = self.span.end;
+        self.lex_from(offset);
     }
 
     /// The token after the current one.
     pub(super) fn peek(&self) -> Token {
-        self.stream.token_at(self.span.end as usize)
+        Lexer::starting_at(self.source, self.span.end as usize).next_lexeme().token
+    }
+
+    /// Takes all tokens up to `end`, where one of them ends.
+    #[inline(always)]
+    pub(super) fn bump_to(&mut self, end: usize) {
+        self.span.end = end as u32;
+        self.bump();
     }
 
     /// The current token's text.
@@ -188,19 +209,28 @@ impl<'s> Parser<'s> {
     /// An unsigned integer that fits `T`.
     #[inline]
     pub(super) fn uint<T: TryFrom<u64>>(&mut self) -> Parsed<T> {
-        let value = match (self.token, self.text()) {
-            (Token::Int, _) if self.number != Lexeme::NO_NUMBER => Some(self.number.into()),
+        let is_short = self.token == Token::Int && self.number != Lexeme::NO_NUMBER;
+        let value = if is_short { Some(self.number.into()) } else { self.long_uint()? };
+        let Some(value) = value.and_then(|value| T::try_from(value).ok()) else { return self.too_long(size_of::<T>()) };
+        self.bump();
+        Ok(value)
+    }
+
+    #[cold]
+    fn too_long<T>(&self, bytes: usize) -> Parsed<T> {
+        fail(self.span, format!("this number does not fit in {} bits", 8 * bytes))
+    }
+
+    /// The current token's value, if it fits in 64 bits.
+    #[inline(never)]
+    fn long_uint(&self) -> Parsed<Option<u64>> {
+        Ok(match (self.token, self.text()) {
             (Token::Int, [b'u', _, _, digits @ ..]) => {
                 str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok())
             }
             (Token::Int, digits @ [b'0'..=b'9', ..]) => token::decimal(digits),
             _ => return self.expected("an unsigned integer"),
-        };
-        let Some(value) = value.and_then(|value| T::try_from(value).ok()) else {
-            return fail(self.span, format!("this number does not fit in {} bits", 8 * size_of::<T>()));
-        };
-        self.bump();
-        Ok(value)
+        })
     }
 
     /// An integer of any size, wrapped to `width` bits.
@@ -252,9 +282,13 @@ impl<'s> Parser<'s> {
     /// Takes a token of this kind, which is a label or has a sigil, and gives the name in it.
     #[inline]
     pub(super) fn name(&mut self, token: Token) -> Parsed<Name> {
-        self.eat_short(token).map_or_else(|| self.other_name(token), |number| Ok(Name::Number(number)))
+        match self.eat_short(token) {
+            Some(number) => Ok(Name::Number(number)),
+            None => self.other_name(token),
+        }
     }
 
+    #[inline(never)]
     fn other_name(&mut self, token: Token) -> Parsed<Name> {
         let (text, span) = (self.text(), self.span);
         self.expect(token)?;
@@ -282,7 +316,15 @@ impl<'s> Parser<'s> {
     /// The name in a definition, where `""` asks for the next number.
     #[inline]
     pub(super) fn defined_name(&mut self, token: Token) -> Parsed<Option<Name>> {
-        let name = self.name(token)?;
+        match self.eat_short(token) {
+            Some(number) => Ok(Some(Name::Number(number))),
+            None => self.other_defined_name(token),
+        }
+    }
+
+    #[inline(never)]
+    fn other_defined_name(&mut self, token: Token) -> Parsed<Option<Name>> {
+        let name = self.other_name(token)?;
         Ok(Some(name).filter(|name| name.text().is_none_or(|text| !self.module[text].is_empty())))
     }
 }

@@ -1,22 +1,29 @@
 //! Specialized metadata nodes, such as `!DILocation(line: 3, scope: !7)`, by the table in `ir::debug_info`.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::{Parsed, Parser, Token, ensure, fail};
 use crate::ir::debug_info::names::{self, Names};
-use crate::ir::debug_info::{DiField, Field, FieldType, Schema, expression};
+use crate::ir::debug_info::{DiField, Field, FieldType, Ints, Label, Operands, Schema, expression};
 use crate::ir::{DiKind, Md, Node, NodeKind, Span, Type, limits};
 use crate::num::Int;
 
 /// A node whose fields are being read.
 struct Draft {
     schema: &'static Schema,
-    operands: SmallVec<[Option<Md>; 20]>,
-    ints: SmallVec<[u64; 12]>,
+    operands: Operands,
+    ints: Ints,
     /// Each wide integer's slot and value, and whether it was written with a sign.
     wide: Vec<(usize, Int, bool)>,
     /// A bit for each field that was given.
     seen: u32,
+}
+
+/// How far [`Parser::printed_fields`] has got.
+enum Taken {
+    Nothing,
+    /// One or more, with their values.
+    Fields,
+    /// Any number of them, and then the label of the field at this position.
+    Label(usize),
 }
 
 impl Draft {
@@ -107,16 +114,14 @@ impl Parser<'_> {
             return self.expected("a kind of metadata node that LLVM has, such as `!DILocation`");
         };
         self.bump();
-        self.expect(Token::LParen)?;
+        if self.token != Token::LParen {
+            return self.expected(Token::LParen.description());
+        }
         let schema = kind.schema(self.module.dialect);
-        let mut draft = Draft {
-            schema,
-            operands: smallvec![None; schema.operand_count],
-            ints: SmallVec::from_slice(&schema.defaults),
-            wide: Vec::new(),
-            seen: 0,
-        };
+        let mut draft =
+            Draft { schema, operands: schema.null_operands(), ints: schema.default_ints(), wide: Vec::new(), seen: 0 };
         if kind == DiKind::Expression {
+            self.bump();
             self.list(Token::RParen, |parser| parser.expression_element().map(|element| draft.ints.push(element)))?;
         } else {
             self.node_fields(kind, &mut draft)?;
@@ -127,33 +132,94 @@ impl Parser<'_> {
         Ok(self.finish_node(slot, node))
     }
 
-    /// The fields, and the closing parenthesis.
+    /// The fields, with the parentheses around them.
     fn node_fields(&mut self, kind: DiKind, draft: &mut Draft) -> Parsed<()> {
-        let (fields, mut next) = (&draft.schema.fields, 0);
-        self.list(Token::RParen, |parser| {
-            let (Token::Label, [name @ .., _]) = (parser.token, parser.text()) else {
-                return parser.expected("the name of a field and `:`");
-            };
-            // Fields mostly come in print order, so the search starts after the last one.
-            let is_named = |&at: &usize| fields[at].name.as_bytes() == name;
-            let Some(position) = (next..fields.len()).find(is_named).or_else(|| (0..next).find(is_named)) else {
-                if parser.excuses_debug_info(parser.span) {
-                    return parser.skip_field();
+        let (fields, mut next, mut is_first) = (&draft.schema.fields, 0, true);
+        // Each round starts at the opening parenthesis or at a comma.
+        while std::mem::take(&mut is_first) || self.token == Token::Comma {
+            let position = match self.printed_fields(draft, &mut next) {
+                Taken::Fields => continue,
+                Taken::Label(position) => position,
+                Taken::Nothing => {
+                    let may_be_empty = self.token == Token::LParen;
+                    self.bump();
+                    if may_be_empty && self.token == Token::RParen {
+                        break;
+                    }
+                    let Some(position) = self.field_label(kind, draft)? else { continue };
+                    position
                 }
-                return fail(parser.span, format!("`!{}` has no field `{}`", kind.name(), name.escape_ascii()));
             };
-            ensure(draft.seen >> position & 1 == 0, parser.span, "this field is given twice")?;
             draft.seen |= 1 << position;
             next = position + 1;
-            parser.bump();
-            parser.node_field(&fields[position], draft)
-        })?;
+            self.node_field(&fields[position], draft)?;
+        }
+        if !self.eat(Token::RParen) {
+            return self.expected("`,` or `)`");
+        }
         let missing = draft.schema.required & !draft.seen;
         if missing != 0 {
             let (name, close) = (fields[missing.trailing_zeros() as usize].name, self.last_end);
             return fail(Span { start: close - 1, end: close }, format!("`!{}` needs the field `{name}`", kind.name()));
         }
         Ok(())
+    }
+
+    /// Takes what follows the current token for as long as it is spaced as LLVM prints it, with the fields from `next` on
+    /// in their order, and holds numbers and references.
+    #[inline]
+    fn printed_fields(&mut self, draft: &mut Draft, next: &mut usize) -> Taken {
+        let (fields, mut taken) = (&draft.schema.fields, Taken::Nothing);
+        let mut done = self.scan_from(self.span.end);
+        let mut scan = done;
+        scan.eat(b" ");
+        while self.takes_shortcuts()
+            && let Some(text) = scan.rest.first_chunk::<{ Label::SIZE }>()
+            && let Some(position) = (*next..fields.len()).find(|&position| fields[position].label.starts(text))
+            && draft.seen >> position & 1 == 0
+        {
+            let field = &fields[position];
+            scan.rest = &scan.rest[field.label.len..];
+            let value_start = self.offset(scan);
+            match field.spec.ty {
+                FieldType::Unsigned(max) if let Some(number) = scan.number().filter(|&it| u64::from(it) <= max) => {
+                    draft.ints[field.slot] = number.into();
+                }
+                FieldType::Node | FieldType::Metadata if let Some(node) = self.scan_node(&mut scan) => {
+                    draft.operands[field.slot] = Some(node);
+                }
+                _ => {
+                    self.bump_to(value_start - 1);
+                    return Taken::Label(position);
+                }
+            }
+            draft.seen |= 1 << position;
+            (*next, done, taken) = (position + 1, scan, Taken::Fields);
+            if !scan.eat(b", ") {
+                break;
+            }
+        }
+        if matches!(taken, Taken::Fields) {
+            self.bump_to(self.offset(done));
+        }
+        taken
+    }
+
+    /// Takes a label and gives its field's position. A field that is excused is skipped as a whole.
+    #[inline(never)]
+    fn field_label(&mut self, kind: DiKind, draft: &Draft) -> Parsed<Option<usize>> {
+        let (Token::Label, [name @ .., _]) = (self.token, self.text()) else {
+            return self.expected("the name of a field and `:`");
+        };
+        let Some(position) = draft.schema.fields.iter().position(|field| field.name.as_bytes() == name) else {
+            if self.excuses_debug_info(self.span) {
+                return self.skip_field().map(|()| None);
+            }
+            return fail(self.span, format!("`!{}` has no field `{}`", kind.name(), name.escape_ascii()));
+        };
+        ensure(draft.seen >> position & 1 == 0, self.span, "this field is given twice")?;
+        self.bump();
+        Ok(Some(position))
     }
 
     #[inline]
@@ -187,7 +253,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn operand_field(&mut self, ty: FieldType) -> Parsed<Option<Md>> {
         use FieldType::*;
         let span = self.span;

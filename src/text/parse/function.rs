@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::values::Local;
 use super::{GroupUses, Name, Parsed, Parser, Token, ensure};
 use crate::ir::attributes::AttrKind;
 use crate::ir::{AttrSet, Feature, Function, FunctionOperand, Global, GlobalKind, Linkage, Span, Symbol, Type, Value};
@@ -141,7 +142,7 @@ impl Parser<'_> {
             let arg = self.module.function(function).args[position];
             self.module[arg].name = param.name.and_then(Name::text);
             self.module[arg].span = param.span;
-            self.define_local(param.name, arg.into(), param.span)?;
+            self.define_local(param.name, Local { value: arg.into(), ty: param.ty }, param.span)?;
         }
         Ok(())
     }

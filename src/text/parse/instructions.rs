@@ -88,7 +88,7 @@ impl<'s> Parser<'s> {
     #[inline]
     pub(super) fn emit_checked(&mut self, op: Op, flags: Flags, operands: &[Value], start: Span) -> Parsed<Inst> {
         let ty = self.result_type(&op, operands, start)?;
-        if op == Op::Select {
+        if matches!(op, Op::Select) {
             self.check_fast_math(flags, ty, start)?;
         }
         Ok(self.emit(op, ty, flags, operands))
@@ -102,6 +102,16 @@ impl<'s> Parser<'s> {
     /// Any of the `allowed` flags, in any order.
     #[inline]
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
+        // Mostly a type follows, or a predicate.
+        if self.text.len() < 3 || matches!(self.text, [b'i' | b'p', _, _]) {
+            Flags::empty()
+        } else {
+            self.some_flags(allowed)
+        }
+    }
+
+    #[inline(never)]
+    fn some_flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
         while let Some(flag) = Flags::from_keyword(self.word()).filter(|&flag| allowed.contains(flag)) {
             flags |= flag;

@@ -3,12 +3,15 @@
 use smallvec::SmallVec;
 
 use super::{Name, Parsed, Parser, Token, ensure, fail};
-use crate::ir::{Attachment, Keyword, Md, MdKind, NamedMetadata, Node, NodeKind, Record, RecordKind, Type};
+use crate::ir::{Attachment, Keyword, Md, MdKind, NamedMetadata, Node, NodeKind, RecordKind, Span, Type};
 
 impl Parser<'_> {
     /// `!7 = distinct !{…}`
     pub(super) fn node_definition(&mut self) -> Parsed<()> {
         let start = self.span;
+        if self.takes_shortcuts() && self.printed_location().is_some() {
+            return Ok(());
+        }
         let number = self.node_number()?;
         self.expect(Token::Equal)?;
         let name = Name::Number(number);
@@ -53,27 +56,23 @@ impl Parser<'_> {
     }
 
     /// `!kind !7`
-    #[inline]
     pub(super) fn attachment(&mut self) -> Parsed<Attachment> {
-        let common = match self.text() {
-            b"!dbg" => Some(MdKind::DBG),
-            b"!tbaa" => Some(MdKind::TBAA),
-            _ => None,
-        };
-        let kind = match common.inspect(|_| self.bump()) {
-            Some(kind) => kind,
-            None => {
-                let name = self.metadata_name()?;
-                self.module.md_kinds.intern(name)
-            }
+        let kind = if self.eat_word("!dbg") {
+            MdKind::DBG
+        } else {
+            let name = self.metadata_name()?;
+            self.module.md_kinds.intern(name)
         };
         Ok(Attachment { kind, node: self.node()? })
     }
 
-    /// `#dbg_value(…)` and its like.
-    pub(super) fn debug_record(&mut self) -> Parsed<Record> {
+    /// `#dbg_value(…)` and its like. The record goes to the end of the module's arena.
+    pub(super) fn debug_record(&mut self) -> Parsed<()> {
         let start = self.span;
         ensure(!self.has_debug_calls, start, "a module cannot have both debug records and `llvm.dbg.*` calls")?;
+        if self.has_records && self.takes_shortcuts() && self.printed_record().is_some() {
+            return Ok(());
+        }
         let kind = RecordKind::from_name(&self.text()["#dbg_".len()..]).filter(|_| !self.is_3_9());
         let Some(kind) = kind else { return self.expected("an instruction or a known debug record") };
         self.has_records = true;
@@ -87,7 +86,8 @@ impl Parser<'_> {
         }
         let debug_loc = self.node()?;
         self.expect(Token::RParen)?;
-        Ok(self.module.add_record(kind, &args, debug_loc, self.since(start)))
+        self.module.add_record(kind, &args, debug_loc, self.since(start));
+        Ok(())
     }
 
     /// Metadata in an instruction or a debug record, where it may refer to the function's values.
@@ -123,6 +123,11 @@ impl Parser<'_> {
     /// `!7`, or a node that is written in place.
     #[inline]
     pub(super) fn node(&mut self) -> Parsed<Md> {
+        if self.token == Token::MdNumber { self.node_reference() } else { self.other_node() }
+    }
+
+    #[inline(never)]
+    fn other_node(&mut self) -> Parsed<Md> {
         match self.token {
             Token::MdName => self.nested(|parser| parser.specialized_node(false, None)),
             Token::Bang if self.peek() == Token::LBrace => {
@@ -161,17 +166,35 @@ impl Parser<'_> {
 
     #[inline]
     fn node_reference(&mut self) -> Parsed<Md> {
+        if self.token == Token::MdNumber
+            && let Some(known) = self.nodes.get_small(self.number)
+        {
+            self.bump();
+            return Ok(known);
+        }
+        self.other_node_reference()
+    }
+
+    #[inline(never)]
+    fn other_node_reference(&mut self) -> Parsed<Md> {
         let span = self.span;
-        let name = Name::Number(self.node_number()?);
-        Ok(match self.nodes.get(name) {
+        let number = self.node_number()?;
+        Ok(self.node_numbered(number, span))
+    }
+
+    pub(super) fn node_numbered(&mut self, number: u32, span: Span) -> Md {
+        match self.nodes.get(Name::Number(number)) {
             Some(known) => known.item,
-            None => self.nodes.promise(name, self.module.metadata.reserve(), span),
-        })
+            None => self.nodes.promise(Name::Number(number), self.module.metadata.reserve(), span),
+        }
     }
 
     #[inline]
     fn node_number(&mut self) -> Parsed<u32> {
-        self.eat_short(Token::MdNumber).map_or_else(|| self.other_node_number(), Ok)
+        match self.eat_short(Token::MdNumber) {
+            Some(number) => Ok(number),
+            None => self.other_node_number(),
+        }
     }
 
     fn other_node_number(&mut self) -> Parsed<u32> {

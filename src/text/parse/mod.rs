@@ -20,7 +20,9 @@ mod instructions;
 mod memory;
 mod metadata;
 mod module;
+mod printed;
 mod recover;
+mod scan;
 mod scope;
 mod types;
 mod values;
@@ -31,7 +33,6 @@ use self::cursor::{Name, ensure, fail};
 use self::groups::GroupUses;
 use self::scope::Scope;
 use super::lex::Lexer;
-use super::stream::Stream;
 use super::token::Token;
 use super::{Gap, LoadOptions, Loaded};
 use crate::ir::{
@@ -44,7 +45,6 @@ type Parsed<T> = Result<T, Box<Diagnostic>>;
 
 struct Parser<'s> {
     source: &'s [u8],
-    stream: Stream<'s>,
     token: Token,
     span: Span,
     text: &'s [u8],
@@ -80,7 +80,7 @@ struct Parser<'s> {
 
     /// The function whose body is being parsed.
     function: Option<Global>,
-    locals: Scope<Value>,
+    locals: Scope<values::Local>,
     has_records: bool,
     has_debug_calls: bool,
     has_metadata_operands: bool,
@@ -89,18 +89,8 @@ struct Parser<'s> {
 
 /// Parses a module, without upgrading or verifying it. Unless `strict`, parts that are used but missing are made up.
 pub(super) fn module(source: &[u8], dialect: Dialect, options: LoadOptions) -> Result<Loaded, Vec<Diagnostic>> {
-    Stream::with(source, |stream| parse(source, stream, dialect, options))
-}
-
-fn parse<'s>(
-    source: &'s [u8],
-    stream: Stream<'s>,
-    dialect: Dialect,
-    options: LoadOptions,
-) -> Result<Loaded, Vec<Diagnostic>> {
     let mut parser = Parser {
         source,
-        stream,
         token: Token::End,
         span: Span::NONE,
         text: b"",

@@ -31,6 +31,7 @@ impl Parser<'_> {
             b"i8" => Type::I8,
             b"i1" => Type::I1,
             b"label" => Type::LABEL,
+            b"void" => Type::VOID,
             _ => return self.other_type(),
         };
         self.bump();
@@ -53,7 +54,7 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn is_at_suffix(&self) -> bool {
+    pub(super) fn is_at_suffix(&self) -> bool {
         matches!(self.token, Token::Star | Token::LParen) || self.text() == b"addrspace"
     }
 
@@ -107,6 +108,11 @@ impl Parser<'_> {
     /// Fails unless values of the type can be in memory.
     #[inline]
     pub(super) fn require_sized(&mut self, ty: Type, span: Span) -> Parsed<()> {
+        if ty == Type::PTR || ty.is_common_int() { Ok(()) } else { self.require_other_sized(ty, span) }
+    }
+
+    #[inline(never)]
+    fn require_other_sized(&mut self, ty: Type, span: Span) -> Parsed<()> {
         loop {
             match self.sized.check_sized(&self.module.types, ty) {
                 Ok(()) if self.module.type_layout(ty).is_some() => return Ok(()),
@@ -171,7 +177,6 @@ impl Parser<'_> {
                 _ => return fail(self.span, "an integer type has from 1 to 8388608 bits"),
             },
             b"ptr" => return fail(self.span, NEEDS_TYPED_POINTERS),
-            b"void" => Type::VOID,
             b"metadata" => Type::METADATA,
             b"token" => Type::TOKEN,
             b"half" => types.float(FloatKind::Half),

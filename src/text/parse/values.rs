@@ -1,12 +1,39 @@
 //! Operands, and the names of local and global values, which may be used before they are defined.
 
+use super::scope::Binding;
 use super::{Name, Parsed, Parser, Token, ensure, fail};
 use crate::ir::{Block, Global, Span, Type, Value};
+
+/// What a name in a function stands for. Every use checks the type, so that is kept at hand.
+#[derive(Clone, Copy)]
+pub(super) struct Local {
+    pub(super) value: Value,
+    pub(super) ty: Type,
+}
+
+impl From<Block> for Local {
+    fn from(block: Block) -> Local {
+        Local { value: block.into(), ty: Type::LABEL }
+    }
+}
 
 impl Parser<'_> {
     /// An operand of an instruction, whose type is known.
     #[inline]
     pub(super) fn value(&mut self, ty: Type) -> Parsed<Value> {
+        if self.token == Token::Local
+            && let Some(known) = self.locals.get_small(self.number)
+            && known.ty == ty
+            && self.function.is_some()
+        {
+            self.bump();
+            return Ok(known.value);
+        }
+        self.other_value(ty)
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, ty: Type) -> Parsed<Value> {
         match (self.token, self.function) {
             (Token::Local, Some(function)) => {
                 let span = self.span;
@@ -59,6 +86,10 @@ impl Parser<'_> {
     pub(super) fn global(&mut self, ty: Option<Type>) -> Parsed<Global> {
         let span = self.span;
         let name = self.name(Token::Global)?;
+        self.global_named(name, ty, span)
+    }
+
+    pub(super) fn global_named(&mut self, name: Name, ty: Option<Type>, span: Span) -> Parsed<Global> {
         if let Some(ty) = ty.filter(|&ty| !self.module.types.is_ptr(ty)) {
             return fail(span, format!("a global is a pointer, not `{}`", self.type_name(ty)));
         }
@@ -78,8 +109,8 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn local(&mut self, function: Global, name: Name, ty: Type, span: Span) -> Parsed<Value> {
         if let Some(known) = self.locals.get(name) {
-            let actual = self.module.type_of(known.item);
-            return if actual == ty { Ok(known.item) } else { self.mistyped(span, actual, ty) };
+            let Local { value, ty: actual } = known.item;
+            return if actual == ty { Ok(value) } else { self.mistyped(span, actual, ty) };
         }
         self.early_local(function, name, ty, span)
     }
@@ -90,29 +121,31 @@ impl Parser<'_> {
         ensure(self.module.types.is_first_class(ty), span, "a value cannot have a function type")?;
         let value =
             if ty == Type::LABEL { self.module.add_block(function).into() } else { self.module.add_forward(ty) };
-        Ok(self.locals.promise(name, value, span))
+        Ok(self.locals.promise(name, Local { value, ty }, span).value)
     }
 
     /// Names an instruction or an argument, which takes over the uses that came before it.
     #[inline]
-    pub(super) fn define_local(&mut self, name: Option<Name>, value: Value, span: Span) -> Parsed<()> {
+    pub(super) fn define_local(&mut self, name: Option<Name>, local: Local, span: Span) -> Parsed<()> {
         let name = self.locals.claim(name, span)?;
         if let Some(known) = self.locals.get(name) {
-            if known.defined {
-                return fail(span, format!("`{}` is defined twice in this function", self.spell('%', name)));
-            }
-            let (promised, actual) = (self.module.type_of(known.item), self.module.type_of(value));
-            if promised != actual || known.item.as_forward().is_none() {
-                let (name, promised, actual) =
-                    (self.spell('%', name), self.type_name(promised), self.type_name(actual));
-                return fail(
-                    span,
-                    format!("`{name}` has type `{actual}`, but an earlier use takes it for `{promised}`"),
-                );
-            }
-            self.module.replace_all_uses(known.item, value);
+            self.take_over(name, known, local, span)?;
         }
-        self.locals.define(name, value);
+        self.locals.define(name, local);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn take_over(&mut self, name: Name, known: Binding<Local>, local: Local, span: Span) -> Parsed<()> {
+        if known.defined {
+            return fail(span, format!("`{}` is defined twice in this function", self.spell('%', name)));
+        }
+        if known.item.ty != local.ty || known.item.value.as_forward().is_none() {
+            let (name, promised, actual) =
+                (self.spell('%', name), self.type_name(known.item.ty), self.type_name(local.ty));
+            return fail(span, format!("`{name}` has type `{actual}`, but an earlier use takes it for `{promised}`"));
+        }
+        self.module.replace_all_uses(known.item.value, local.value);
         Ok(())
     }
 

@@ -1,30 +1,37 @@
-//! Short numbers as digits, without a loop or a call. This takes a third less time than `itoa` and a copy.
+//! Short numbers as digits, without a loop or a call. That is quicker than `itoa` and a copy.
 
-/// The digits of a number, first to last, and how many there are. `None` if it has more than eight.
-#[inline]
-pub(super) fn short(number: u64) -> Option<([u8; 8], usize)> {
-    if number >= 100_000_000 {
-        return None;
+/// The least number that is not short.
+pub(super) const LIMIT: u32 = 1_000_000;
+
+/// The digits of each number below 1000, with the first at the low end. The top byte counts the zeros in front.
+static TRIPLES: [u32; 1000] = {
+    let mut triples = [0; 1000];
+    let mut number = 0;
+    while number < triples.len() {
+        let zeros = (number < 100) as u8 + (number < 10) as u8;
+        let (high, middle, low) = ((number / 100) as u8, (number / 10 % 10) as u8, (number % 10) as u8);
+        triples[number] = u32::from_le_bytes([b'0' + high, b'0' + middle, b'0' + low, zeros]);
+        number += 1;
     }
-    // One word holds two parts of four digits, then four of two, then eight. A product and a shift divide all its
-    // parts at once: by 100, and then by 10.
-    let fours = (number / 10_000) | ((number % 10_000) << 32);
-    let high = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
-    let pairs = high | ((fours - high * 100) << 16);
-    let high = ((pairs * 103) >> 10) & 0x000f_000f_000f_000f;
-    let digits = high | ((pairs - high * 10) << 8);
-    let zeros = (digits | (1 << 56)).trailing_zeros() as usize / 8;
-    Some((((digits | u64::from_le_bytes([b'0'; 8])) >> (8 * zeros)).to_le_bytes(), 8 - zeros))
+    triples
+};
+
+/// The digits of a number below [`LIMIT`], first to last, and how many there are.
+#[inline]
+pub(super) fn short(number: u32) -> ([u8; 8], usize) {
+    let [high, low] = [number / 1000, number % 1000].map(|part| TRIPLES[part as usize]);
+    let zeros = if number < 1000 { 3 + (low >> 24) } else { high >> 24 };
+    let digits = u64::from(high & 0xff_ffff) | u64::from(low) << 24;
+    ((digits >> (8 * zeros)).to_le_bytes(), 6 - zeros as usize)
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn each_half_of_a_number_can_take_any_value() {
-        for number in (0..10_000).flat_map(|half| [half, half * 10_000, half * 10_001]) {
-            let (digits, count) = super::short(number).unwrap();
+        for number in (0..1000).flat_map(|half| [half, half * 1000, half * 1001]) {
+            let (digits, count) = super::short(number);
             assert_eq!(&digits[..count], number.to_string().as_bytes());
         }
-        assert!(super::short(100_000_000).is_none());
     }
 }

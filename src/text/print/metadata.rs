@@ -14,7 +14,7 @@ impl Printer<'_> {
     /// Metadata as an operand: `!7`, `!"text"`, `i32 1` or `!DIExpression()`.
     #[inline]
     pub fn metadata(&mut self, md: Md) {
-        let known = if self.input_numbers { None } else { self.slots.shared(self.module).node_numbers[md] };
+        let known = if self.input_numbers { None } else { self.slots.shared(self.module).node_number(md) };
         match known {
             Some(number) => self.number_in("!", number, ""),
             None => self.other_metadata(md),
@@ -48,7 +48,7 @@ impl Printer<'_> {
         if self.input_numbers {
             self.module.metadata.number(md)
         } else {
-            self.slots.shared(self.module).node_numbers[md]
+            self.slots.shared(self.module).node_number(md)
         }
     }
 
@@ -122,8 +122,7 @@ impl Printer<'_> {
         for field in &schema.fields {
             if self.is_shown(fields, field) {
                 self.put_if(self.out.len() > start, ", ");
-                self.put(field.name);
-                self.put(": ");
+                self.put_start(&field.label.bytes, field.label.len);
                 self.field(fields, field);
             }
         }

@@ -25,6 +25,9 @@ use crate::progress::{Meter, Stage};
 /// How many bytes are written at a time.
 const PIECE: usize = 1 << 16;
 
+/// How many instructions or nodes a thread prints at a stretch.
+const WORK_PER_PART: usize = 2048;
+
 /// Is offered the output after each function and each node, and may empty it.
 type Drain<'a> = &'a mut dyn FnMut(&mut Vec<u8>);
 
@@ -156,25 +159,30 @@ impl<'m> Printer<'m> {
     }
 
     #[inline]
-    fn number(&mut self, number: impl itoa::Integer + TryInto<u64>) {
-        if !number.try_into().is_ok_and(|number| self.short_number(number)) {
-            self.put(itoa::Buffer::new().format(number));
+    fn number(&mut self, number: impl itoa::Integer + TryInto<u32>) {
+        match number.try_into() {
+            Ok(number @ ..decimal::LIMIT) => self.short_number(number),
+            _ => self.put(itoa::Buffer::new().format(number)),
         }
     }
 
-    /// Prints a number if it is short. Copying a fixed number of bytes needs no call.
     #[inline(never)]
-    fn short_number(&mut self, number: u64) -> bool {
-        let Some((digits, count)) = decimal::short(number) else { return false };
-        let end = self.out.len() + count;
-        self.out.extend_from_slice(&digits);
+    fn short_number(&mut self, number: u32) {
+        let (digits, count) = decimal::short(number);
+        self.put_start(&digits, count);
+    }
+
+    /// The first `len` of some bytes. Copying all of them needs no call.
+    #[inline(always)]
+    fn put_start<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
+        let end = self.out.len() + len;
+        self.out.extend_from_slice(bytes);
         self.out.truncate(end);
-        true
     }
 
     /// A number between two texts.
     #[inline(always)]
-    fn number_in(&mut self, before: &str, number: impl itoa::Integer + TryInto<u64>, after: &str) {
+    fn number_in(&mut self, before: &str, number: impl itoa::Integer + TryInto<u32>, after: &str) {
         self.put(before);
         self.number(number);
         self.put(after);
@@ -212,7 +220,8 @@ impl<'m> Printer<'m> {
         self.spans.is_none() && parallel::pays(work)
     }
 
-    /// Prints a long list. If the `work` is enough, a second thread prints the later half by `weight`.
+    /// Prints a long list. If the `work` is enough, it is cut into parts by `weight`, and a second thread prints every
+    /// other one. So little text ever waits for its turn.
     fn each<T: Sync>(
         &mut self,
         items: &[T],
@@ -230,17 +239,24 @@ impl<'m> Printer<'m> {
         if !self.shares(work) {
             return print_all(self, items, drain);
         }
-        let (first, second) = parallel::halves(items, weight);
-        let mut twin = Printer { slots: self.slots.for_twin(), ..Printer::renumbering(self.module) };
-        let print_second = move || {
-            print_all(&mut twin, second, &mut |_| {});
-            twin.out
-        };
-        let ((), rest) = parallel::join(true, || print_all(self, first, drain), print_second);
-        for piece in rest.chunks(PIECE) {
-            self.out.extend_from_slice(piece);
-            drain(&mut self.out);
-        }
+        let parts = parallel::parts(items, 2 + work / WORK_PER_PART, weight);
+        let mut twin = Printer { slots: self.slots.for_twin(self.module), ..Printer::renumbering(self.module) };
+        let texts = parts.iter().skip(1).step_by(2).map(move |part| {
+            print_all(&mut twin, part, &mut |_| {});
+            let room = Vec::with_capacity(twin.out.len());
+            std::mem::replace(&mut twin.out, room)
+        });
+        parallel::ahead(texts, |texts| {
+            for (index, part) in parts.iter().enumerate() {
+                match texts.as_ref().filter(|_| index % 2 == 1) {
+                    Some(texts) => {
+                        self.out.append(&mut texts.recv().expect("the twin prints every other part"));
+                        drain(&mut self.out);
+                    }
+                    None => print_all(self, part, drain),
+                }
+            }
+        });
     }
 
     /// Notes that `value` was printed from `start` to here.

@@ -10,7 +10,8 @@ use crate::parallel;
 
 #[derive(Default)]
 pub(super) struct Slots {
-    values: ValueMap<Option<u32>>,
+    /// The number plus one.
+    values: ValueMap<u32>,
     structs: Option<Arc<Structs>>,
     shared: Option<Arc<Shared>>,
 }
@@ -29,7 +30,8 @@ pub(super) struct Shared {
     pub groups: Vec<AttrSet>,
     pub group_numbers: Vec<Option<u32>>,
     pub nodes: Vec<Md>,
-    pub node_numbers: SecondaryMap<Md, Option<u32>>,
+    /// By a node's index, its number plus one.
+    node_numbers: Vec<u32>,
     pending: Vec<Md>,
 }
 
@@ -37,7 +39,7 @@ impl Slots {
     /// Makes both walks over the module at once.
     pub fn of_whole(module: &Module) -> Slots {
         let (structs, shared) = parallel::join(true, || StructFinder::run(module), || Shared::new(module));
-        Slots { values: ValueMap::default(), structs: Some(structs.into()), shared: Some(shared.into()) }
+        Slots { values: ValueMap::for_locals(module), structs: Some(structs.into()), shared: Some(shared.into()) }
     }
 
     /// For a module that was made from `before`: attribute groups and nodes keep the numbers that they have there.
@@ -48,49 +50,52 @@ impl Slots {
     }
 
     pub fn set(&mut self, value: Value, number: u32) {
-        self.values[value] = Some(number);
+        self.values[value] = number.saturating_add(1);
     }
 
     /// For a second printer, which numbers the values of its own functions.
-    pub fn for_twin(&self) -> Slots {
-        Slots { values: ValueMap::default(), structs: self.structs.clone(), shared: self.shared.clone() }
+    pub fn for_twin(&self, module: &Module) -> Slots {
+        Slots { values: ValueMap::for_locals(module), structs: self.structs.clone(), shared: self.shared.clone() }
     }
 
     /// The number of a value without a name; `None` if it is not in the module.
     #[inline]
     pub fn value(&mut self, module: &Module, value: Value) -> Option<u32> {
-        self.values[value].or_else(|| self.number_with(module, value))
+        self.known(value).or_else(|| self.number_with(module, value))
     }
 
     /// As [`Self::value`], but `None` too if its scope has not been numbered yet.
     #[inline]
     pub fn known(&self, value: Value) -> Option<u32> {
-        self.values[value]
+        self.values[value].checked_sub(1)
     }
 
     /// Numbers the values of the scope that `value` is in.
     #[cold]
     fn number_with(&mut self, module: &Module, value: Value) -> Option<u32> {
-        let mut next = 0;
-        let mut visit = |value: Value| {
-            if module.name_of(value).is_none() {
-                self.values[value] = Some(next);
-                next += 1;
-            }
+        let mut count = 0;
+        let mut visit = |value: Value, is_numbered: bool| {
+            count += u32::from(is_numbered);
+            self.values[value] = if is_numbered { count } else { 0 };
         };
         if value.as_global().is_some() {
-            let lists = [&module.variables, &module.aliases, &module.ifuncs, &module.functions];
-            lists.into_iter().flatten().for_each(|&global| visit(global.into()));
+            for &global in [&module.variables, &module.aliases, &module.ifuncs, &module.functions].into_iter().flatten()
+            {
+                visit(global.into(), module[global].name.is_none());
+            }
         } else {
             let function = module[module.function_of(value)?].as_function()?;
-            function.args.iter().for_each(|&arg| visit(arg.into()));
+            for &arg in &function.args {
+                visit(arg.into(), module[arg].name.is_none());
+            }
             for &block in &function.blocks {
-                visit(block.into());
-                let results = module.block_insts(block).filter(|&inst| module[inst].ty != Type::VOID);
-                results.for_each(|inst| visit(inst.into()));
+                visit(block.into(), module[block].name.is_none());
+                for inst in module.block_insts(block) {
+                    visit(inst.into(), module[inst].name.is_none() & (module[inst].ty != Type::VOID));
+                }
             }
         }
-        self.values[value]
+        self.known(value)
     }
 
     pub fn structs(&mut self, module: &Module) -> &Structs {
@@ -114,9 +119,14 @@ impl Shared {
         shared
     }
 
+    #[inline]
+    pub fn node_number(&self, md: Md) -> Option<u32> {
+        self.node_numbers.get(md.index())?.checked_sub(1)
+    }
+
     fn add_module(&mut self, module: &Module) {
         self.group_numbers.resize(module.attributes.set_count(), None);
-        self.node_numbers.resize(module.metadata.iter().len());
+        self.node_numbers.resize(module.metadata.iter().len(), 0);
         for &global in module.variables.iter().chain(&module.ifuncs) {
             self.add_attachments(module, &module[global].attachments);
             self.add_group(module[global].as_variable().map(|variable| variable.attrs).unwrap_or_default());
@@ -164,14 +174,24 @@ impl Shared {
     /// Numbers `root` and what it reaches, in pre-order.
     #[inline]
     fn add_node(&mut self, module: &Module, root: Md) {
+        if self.node_numbers[root.index()] == 0 {
+            self.add_new_node(module, root);
+        }
+    }
+
+    fn add_new_node(&mut self, module: &Module, root: Md) {
         let mut next = Some(root);
         while let Some(md) = next {
-            if self.node_numbers[md].is_none()
+            if self.node_numbers[md.index()] == 0
                 && module.metadata.node_kind(md).is_some_and(|kind| !is_inline(module, kind))
             {
-                self.node_numbers[md] = Some(self.nodes.len() as u32);
                 self.nodes.push(md);
-                self.pending.extend(module.metadata.operands(md).iter().rev().flatten());
+                self.node_numbers[md.index()] = self.nodes.len() as u32;
+                for &operand in module.metadata.operands(md).iter().rev().flatten() {
+                    if self.node_numbers[operand.index()] == 0 {
+                        self.pending.push(operand);
+                    }
+                }
             }
             next = self.pending.pop();
         }
@@ -191,17 +211,24 @@ struct StructFinder<'m> {
     seen_types: SecondaryMap<Type, bool>,
     seen_values: ValueMap<bool>,
     seen_lists: Vec<bool>,
+    /// By an instruction's index, whether an operand may lead to a struct. Few do.
+    has_rich_operands: Vec<bool>,
     pending: Vec<Value>,
 }
 
 impl<'m> StructFinder<'m> {
     fn run(module: &'m Module) -> Structs {
+        let is_rich = |value: Value| match value.as_const() {
+            Some(constant) => module[constant].ty > Type::I64 || !module.operands(constant).is_empty(),
+            None => value.as_metadata().is_some(),
+        };
         let mut finder = Self {
             module,
             found: Structs::default(),
             seen_types: SecondaryMap::new(),
             seen_values: ValueMap::default(),
             seen_lists: vec![false; module.attributes.list_count()],
+            has_rich_operands: module.insts_using(is_rich),
             pending: Vec::new(),
         };
         let total = module.types.iter().filter(|&ty| matches!(module[ty], TypeData::Named { .. })).count();
@@ -235,7 +262,9 @@ impl<'m> StructFinder<'m> {
     fn inst(&mut self, inst: Inst) {
         let module = self.module;
         self.ty(module[inst].ty);
-        module.operands(inst).iter().for_each(|&operand| self.value(operand));
+        if self.has_rich_operands[inst.index()] {
+            module.operands(inst).iter().for_each(|&operand| self.value(operand));
+        }
         if let Some(ty) = module[inst].op.named_type() {
             self.ty(ty);
         }
@@ -264,11 +293,16 @@ impl<'m> StructFinder<'m> {
     #[inline]
     fn value(&mut self, root: Value) {
         if (root.as_const().is_some() || root.as_metadata().is_some()) && !self.seen_values[root] {
-            self.pending.push(root);
-            while let Some(value) = self.pending.pop() {
-                if !std::mem::replace(&mut self.seen_values[value], true) {
-                    self.expand(value);
-                }
+            self.new_value(root);
+        }
+    }
+
+    #[inline(never)]
+    fn new_value(&mut self, root: Value) {
+        self.pending.push(root);
+        while let Some(value) = self.pending.pop() {
+            if !std::mem::replace(&mut self.seen_values[value], true) {
+                self.expand(value);
             }
         }
     }
@@ -293,9 +327,13 @@ impl<'m> StructFinder<'m> {
 
     #[inline]
     fn ty(&mut self, root: Type) {
-        if self.seen_types[root] {
-            return;
+        if !self.seen_types[root] {
+            self.new_type(root);
         }
+    }
+
+    #[inline(never)]
+    fn new_type(&mut self, root: Type) {
         self.seen_types[root] = true;
         let mut pending = vec![root];
         while let Some(ty) = pending.pop() {

@@ -10,6 +10,31 @@ use crate::ir::{Type, TypeData};
 /// Longer texts are not kept, so that nested types cost no more memory than their output.
 const MAX_KEPT_LEN: usize = 512;
 
+/// The types that every module starts with, by their indices: a padded text and its length.
+static COMMON: [([u8; 8], usize); Type::I64.index() + 1] = {
+    let texts = [
+        (Type::VOID, "void"),
+        (Type::LABEL, "label"),
+        (Type::METADATA, "metadata"),
+        (Type::TOKEN, "token"),
+        (Type::PTR, "ptr"),
+        (Type::I1, "i1"),
+        (Type::I8, "i8"),
+        (Type::I16, "i16"),
+        (Type::I32, "i32"),
+        (Type::I64, "i64"),
+    ];
+    let mut common = [([0; 8], 0); _];
+    let mut row = 0;
+    while row < texts.len() {
+        let (ty, text) = texts[row];
+        common[ty.index()].0.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        common[ty.index()].1 = text.len();
+        row += 1;
+    }
+    common
+};
+
 #[derive(Default)]
 pub(super) struct TypeTexts {
     bytes: Vec<u8>,
@@ -19,12 +44,9 @@ pub(super) struct TypeTexts {
 impl Printer<'_> {
     #[inline]
     pub fn ty(&mut self, ty: Type) {
-        match ty {
-            Type::PTR => self.put("ptr"),
-            Type::I32 => self.put("i32"),
-            Type::I64 => self.put("i64"),
-            Type::LABEL => self.put("label"),
-            _ => self.other_type(ty),
+        match COMMON.get(ty.index()) {
+            Some((bytes, len)) => self.put_start(bytes, *len),
+            None => self.other_type(ty),
         }
     }
 

@@ -1,6 +1,9 @@
-//! The lexer. It is the parser's hottest loop, so it is written by hand over a table of byte classes: that takes about
-//! a quarter less time on compiler output than an automaton from `logos`, and needs no tail calls, which wasm lacks.
+//! The lexer. It is written by hand over a table of byte classes: that takes about a quarter less time on compiler
+//! output than an automaton from `logos`, and needs no tail calls, which wasm lacks.
 
+mod common;
+
+pub use self::common::{Found, common_token, leading_digits};
 use super::token::Token;
 use crate::ir::Span;
 
@@ -12,7 +15,7 @@ pub struct Lexer<'s> {
     number: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Lexeme {
     pub token: Token,
     pub span: Span,
@@ -33,6 +36,7 @@ const WORD: u8 = 8;
 const NAME: u8 = 16;
 /// In the name of metadata.
 const MD_NAME: u8 = 32;
+const COLON: u8 = 64;
 
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
@@ -45,6 +49,7 @@ static CLASSES: [u8; 256] = {
             b'g'..=b'z' | b'G'..=b'Z' | b'_' => WORD | NAME | MD_NAME,
             b'-' | b'$' | b'.' => NAME | MD_NAME,
             b'\\' => MD_NAME,
+            b':' => COLON,
             _ => 0,
         };
         byte += 1;
@@ -52,16 +57,26 @@ static CLASSES: [u8; 256] = {
     classes
 };
 
+/// How many bytes at the start of `text` can be in a name without quotes.
+#[inline]
+pub fn name_len(text: &[u8]) -> usize {
+    text.iter().position(|&byte| CLASSES[usize::from(byte)] & NAME == 0).unwrap_or(text.len())
+}
+
 impl<'s> Lexer<'s> {
     pub fn new(source: &'s [u8]) -> Self {
-        Lexer { source, at: 0, number: Lexeme::NO_NUMBER }
+        Self::starting_at(source, 0)
+    }
+
+    pub fn starting_at(source: &'s [u8], at: usize) -> Self {
+        Lexer { source, at, number: Lexeme::NO_NUMBER }
     }
 
     pub fn seek(&mut self, offset: usize) {
         self.at = offset;
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn next_lexeme(&mut self) -> Lexeme {
         self.number = Lexeme::NO_NUMBER;
         let (token, span) = self.next_token();
@@ -84,21 +99,8 @@ impl<'s> Lexer<'s> {
                 b'!' if self.digits() => Token::MdNumber,
                 b'!' if self.skip(MD_NAME) => Token::MdName,
                 b'!' => Token::Bang,
-                b'=' => Token::Equal,
-                b',' => Token::Comma,
-                b'*' => Token::Star,
-                b'[' => Token::LBracket,
-                b']' => Token::RBracket,
-                b'{' => Token::LBrace,
-                b'}' => Token::RBrace,
-                b'<' => Token::Less,
-                b'>' => Token::Greater,
-                b'(' => Token::LParen,
-                b')' => Token::RParen,
-                b'|' => Token::Bar,
-                b':' => Token::Colon,
                 b';' | b'/' if self.skip_comment(first) => continue,
-                _ => self.rare_token(first),
+                _ => Token::punctuation(first).unwrap_or_else(|| self.rare_token(first)),
             };
             return (token, Span::new(start, self.at));
         }
@@ -307,8 +309,8 @@ impl<'s> Lexer<'s> {
 impl Iterator for Lexer<'_> {
     type Item = (Token, Span);
 
-    #[inline(never)]
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.next_token()).filter(|(token, _)| *token != Token::End)
+        let Lexeme { token, span, .. } = self.next_lexeme();
+        (token != Token::End).then_some((token, span))
     }
 }
