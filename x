@@ -58,6 +58,7 @@ build_site() {
   with_wasm_rust trunk build --release --locked --skip-version-check
   MDBOOK_LOG=warn mdbook build docs
   tsx tools/site/licenses.ts dist
+  tsx tools/site/clang.ts dist
   tsx tools/site/offline.ts dist
 }
 
@@ -76,6 +77,7 @@ task_dev() {
     esac
   done
   tsx tools/site/bundle.ts dist www/target/bindings
+  tsx tools/site/clang.ts dist
   tsx tools/site/offline.ts dist
 }
 

@@ -24,6 +24,6 @@ impl Link {
             return Err(Error::new(format!("the {view} view has no step `{anchor}`; its last is {last}")));
         };
         let bookmark = timeline.bookmark(Cursor { step, ..Cursor::default() });
-        Ok(Report { value: Link { input, options, bookmark }, warnings: document.warnings() })
+        Ok(Report { value: Link { input, options, bookmark, program: None }, warnings: document.warnings() })
     }
 }

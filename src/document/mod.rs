@@ -18,6 +18,7 @@ pub mod members;
 pub mod names;
 pub mod origin;
 mod outline;
+pub mod program;
 
 pub use self::diagnostic::{Diagnostic, Error, Place, Report};
 pub(crate) use self::entity::Entity;

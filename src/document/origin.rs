@@ -8,8 +8,16 @@ use rustc_hash::FxHashMap;
 use std::fmt;
 
 /// Where the sources of standard libraries and of other people's packages lie.
-const LIBRARY_PATHS: &[&str] =
-    &["/rustc/", "/rustlib/src/", "/.cargo/", "/usr/include/", "/usr/lib/", "/include/c++/", "/lib/clang/"];
+const LIBRARY_PATHS: &[&str] = &[
+    "/rustc/",
+    "/rust/deps/",
+    "/rustlib/src/",
+    "/.cargo/",
+    "/usr/include/",
+    "/usr/lib/",
+    "/include/c++/",
+    "/lib/clang/",
+];
 
 /// Inlining is followed this deep. Only a broken module has a cycle there.
 const MAX_INLINING: usize = 256;
@@ -67,6 +75,12 @@ impl Document {
     /// The name in the source of the variable that a value is, or is the address of.
     pub(crate) fn variable_name(&self, value: Value) -> Option<String> {
         string(&self.module, self.variable(value)?, DiField::Name)
+    }
+
+    /// Where a variable gets this value, or else where it is declared.
+    pub(crate) fn variable_place(&self, value: Value) -> Option<SourceLocation<'_>> {
+        let assigned = value.as_inst().and_then(|inst| self.source_place(inst));
+        assigned.or_else(|| own_frame(&self.module, self.variable(value)?))
     }
 
     /// The node that describes that variable.
@@ -129,9 +143,12 @@ pub(super) fn operand(module: &Module, md: Md, key: DiField) -> Option<Md> {
     fields(module, md)?.operand(key)
 }
 
-pub(super) fn string(module: &Module, md: Md, key: DiField) -> Option<String> {
-    let string = module.metadata.as_string(operand(module, md, key)?)?;
-    Some(String::from_utf8_lossy(&module[string]).into_owned())
+pub(crate) fn string(module: &Module, md: Md, key: DiField) -> Option<String> {
+    Some(String::from_utf8_lossy(bytes(module, md, key)?).into_owned())
+}
+
+fn bytes(module: &Module, md: Md, key: DiField) -> Option<&[u8]> {
+    Some(&module[module.metadata.as_string(operand(module, md, key)?)?])
 }
 
 /// The line of a location, a variable or a subprogram. Line 0 means that there is none.
@@ -139,12 +156,18 @@ fn place(module: &Module, md: Md) -> Option<SourceLocation<'_>> {
     let line = u32::try_from(fields(module, md)?.int(DiField::Line)).ok().filter(|&line| line != 0)?;
     let in_scope = || operand(module, operand(module, md, DiField::Scope)?, DiField::File);
     let node = operand(module, md, DiField::File).or_else(in_scope)?;
-    let part = |key| Some(&module[module.metadata.as_string(operand(module, node, key)?)?]);
-    let file = part(DiField::Filename)?;
+    Some(SourceLocation {
+        file: bytes(module, node, DiField::Filename)?,
+        line,
+        is_library: is_library_file(module, node),
+    })
+}
+
+pub(super) fn is_library_file(module: &Module, file: Md) -> bool {
     // A relative name may lie in a library's folder.
-    let path = if file.starts_with(b"/") { file } else { part(DiField::Directory).unwrap_or(file) };
-    let is_library = str::from_utf8(path).is_ok_and(|path| LIBRARY_PATHS.iter().any(|it| path.contains(it)));
-    Some(SourceLocation { file, line, is_library })
+    let name = bytes(module, file, DiField::Filename).unwrap_or_default();
+    let path = if name.starts_with(b"/") { name } else { bytes(module, file, DiField::Directory).unwrap_or(name) };
+    str::from_utf8(path).is_ok_and(|path| LIBRARY_PATHS.iter().any(|it| path.contains(it)))
 }
 
 /// The lines of a location and of the calls that it was inlined at, the innermost first.

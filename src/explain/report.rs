@@ -3,7 +3,7 @@
 use super::Root;
 use super::facts::{Facts, Node};
 use super::graph::Search;
-use crate::ir::{BinaryOp, Block, Global, Inst, Module, Op};
+use crate::ir::{BinaryOp, Block, Global, Inst, Module, Op, Value};
 use crate::passes::sccp::Cell;
 
 /// Parts of the names of the functions that report an index out of bounds, in Rust, C++ and the sanitizers.
@@ -26,6 +26,20 @@ pub struct Site {
     pub inst: Inst,
     /// The call in which a failed check ends.
     pub failure: Option<Inst>,
+}
+
+impl Site {
+    /// The condition or the divisor.
+    pub fn operand(self, module: &Module) -> Value {
+        module.operands(self.inst)[usize::from(self.sort == Sort::Division)]
+    }
+
+    /// The instructions whose lines are its own: a branch may have none, where its condition or its failure does.
+    pub fn located(self, module: &Module) -> impl Iterator<Item = Inst> {
+        let condition = self.operand(module).as_inst().filter(|_| self.sort != Sort::Division);
+        let condition = condition.filter(|&inst| matches!(module[inst].op, Op::ICmp(_) | Op::FCmp(_)));
+        [Some(self.inst), condition, self.failure].into_iter().flatten()
+    }
 }
 
 pub struct Finding {
@@ -96,7 +110,7 @@ impl Facts<'_> {
     pub fn finding(&self, site: Site) -> Option<Finding> {
         let (module, block) = (self.module, self.module[site.inst].block?);
         let is_division = site.sort == Sort::Division;
-        let operand = module.operands(site.inst)[usize::from(is_division)];
+        let operand = site.operand(module);
         let is_taken = |&to: &Block| self.solution.is_feasible(block, to);
         let mut taken = module.successors(site.inst).filter(is_taken);
         let first = taken.next();

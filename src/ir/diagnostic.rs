@@ -53,6 +53,8 @@ pub enum Fix {
     /// Do not ask for the specialization of the call that is named so.
     RemoveSpecializedCall(String),
     ReadAs(Dialect),
+    /// The text is C or C++.
+    Compile,
 }
 
 impl Diagnostic {

@@ -13,12 +13,14 @@ mod glossary;
 mod options;
 mod overview;
 mod picture;
+mod program;
 mod release;
 mod text;
 mod views;
 
 pub use self::{
-    figure::*, frame::*, func_spec::*, glossary::*, options::*, overview::*, picture::*, release::*, text::*, views::*,
+    figure::*, frame::*, func_spec::*, glossary::*, options::*, overview::*, picture::*, program::*, release::*,
+    text::*, views::*,
 };
 use serde::{Deserialize, Serialize};
 
@@ -104,7 +106,17 @@ pub enum Request {
     Functions { search: String, start: u32, count: u32 },
     /// A permalink's fragment, without its `#`, for the input or for the cursor's function alone. Gives
     /// [`Response::Link`].
-    Link { cursor: Cursor, only_function: bool, hide_debug: bool },
+    Link { cursor: Cursor, only_function: bool, hide_debug: bool, program: Option<Program> },
+    /// The checks of a line like `main.c:12`, or the variables whose name contains `search`. Gives
+    /// [`Response::Matches`].
+    Find { search: String },
+    /// Which file of the debug info a source file is. Gives [`Response::ProgramMatch`].
+    MatchProgram { name: String, text: String },
+    /// The notes on the lines `first..=last` of the file with these [`ProgramMatch::paths`]. Gives
+    /// [`Response::ProgramNotes`].
+    ProgramNotes { cursor: Cursor, paths: Vec<String>, first: u32, last: u32 },
+    /// What a word on a line of that file stands for, or else the line. Gives [`Response::Subject`].
+    ProgramSubject { cursor: Cursor, paths: Vec<String>, line: u32, word: String },
     /// What ends differently in the cursor's function if it stands alone. Gives [`Response::Notice`].
     ChangesAlone { cursor: Cursor },
     /// Whether the view runs with these options. The present run stays. Gives [`Response::Accepted`].
@@ -127,6 +139,9 @@ pub enum Response {
         entries: Vec<FunctionEntry>,
     },
     Link(String),
+    Matches(Matches),
+    ProgramMatch(ProgramMatch),
+    ProgramNotes(ProgramNotes),
     Notice(Notice),
     Accepted,
     /// The request cannot be served; the sentence says why.

@@ -116,6 +116,8 @@ pub enum Action {
     PickSecond,
     /// Forget that file.
     DropSecond,
+    /// Put the text, which is no IR, into the source tab under this name.
+    ToSourceTab(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@
 //! what all views share: search, exports, links, the glossary, and moving between the steps that touch a subject.
 
 use crate::document::Entity;
-use crate::ir::{Diagnostic, Global, Span};
+use crate::ir::{Diagnostic, Global, Inst, Span};
 use crate::protocol::*;
 use crate::trace::Step;
 use std::ops::Range;
@@ -90,6 +90,15 @@ pub(crate) trait Analysis {
 
     /// The note beside an entity's definition in the source.
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)>;
+
+    /// What becomes of a check, a branch or a division, once that is known.
+    fn outcome(&self, _at: At, _site: Inst) -> Option<(String, Tone)> {
+        None
+    }
+
+    fn never_runs(&self, _at: At, _inst: Inst) -> bool {
+        false
+    }
 
     /// What can be done with a selected entity, such as pinning it.
     fn offers(&self, _entity: Entity) -> Vec<Offer> {

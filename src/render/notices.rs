@@ -12,7 +12,7 @@ pub(crate) fn notice(document: &Document, diagnostic: &ir::Diagnostic) -> Notice
     Notice::new(severity(diagnostic), with_code(&words)).at(document.extent(diagnostic.span))
 }
 
-/// What stands in place of a view that cannot run with these options.
+/// The same with a button for its fix: what stands in place of a view that cannot run on this input with these options.
 pub(crate) fn refusal(document: &Document, error: &ir::Diagnostic, options: &Options) -> Notice {
     let offers = error.fix.as_ref().map(|fix| offers(fix, options)).unwrap_or_default();
     Notice { offers, ..notice(document, error) }
@@ -31,6 +31,9 @@ pub(crate) fn offers(fix: &Fix, options: &Options) -> Vec<Offer> {
     };
     match fix {
         Fix::AllFunctions => vec![offer("Trace all functions", &|options| options.function = None)],
+        Fix::Compile => [("Compile it as C", "main.c"), ("As C++", "main.cpp")]
+            .map(|(label, name)| Offer { label: label.to_owned(), action: Action::ToSourceTab(name.to_owned()) })
+            .into(),
         Fix::RemovePin(pin) => vec![offer("Remove the pin", &|options| options.pins.retain(|other| other != pin))],
         Fix::RemoveSpecializedCall(call) => {
             vec![offer("Forget the call", &|options| options.specialize_calls.retain(|other| other != call))]
@@ -55,7 +58,7 @@ pub(crate) fn as_warning(document: &Document, notice: &Notice) -> Diagnostic {
 }
 
 /// Gives a message its capital and its full stop.
-fn sentence(message: &str) -> String {
+pub(crate) fn sentence(message: &str) -> String {
     let mut sentence = message.trim_end().to_owned();
     if let Some(first) = sentence.get_mut(..1) {
         first.make_ascii_uppercase();

@@ -44,7 +44,13 @@ impl Session {
     }
 
     /// A text with errors can be shared too, which is how one asks for help with it.
-    pub(super) fn link(&self, cursor: Cursor, only_function: bool, hide_debug: bool) -> Result<String, String> {
+    pub(super) fn link(
+        &self,
+        cursor: Cursor,
+        only_function: bool,
+        hide_debug: bool,
+        program: Option<Program>,
+    ) -> Result<String, String> {
         let (mut options, mut bookmark) = self.asked.clone();
         let input = self.export(if only_function { &Export::Function } else { &Export::Input }, cursor)?;
         if let Some(run) = &self.run {
@@ -58,7 +64,14 @@ impl Session {
             });
         }
         bookmark.hide_debug = Some(hide_debug);
-        Ok(Link { input, options, bookmark }.to_fragment())
+        let program = program.filter(|_| !only_function);
+        // JSON takes two bytes for a line's end or a quote.
+        if program.as_ref().is_some_and(|program| input.len() + 2 * program.text.len() > MAX_INPUT_MEGABYTES << 20) {
+            return Err(format!(
+                "The IR and its source file are too large for a link, which holds {MAX_INPUT_MEGABYTES} MB."
+            ));
+        }
+        Ok(Link { input, options, bookmark, program }.to_fragment())
     }
 }
 

@@ -6,8 +6,8 @@ use crate::ir::{Fix, Global};
 use crate::protocol::*;
 use crate::render::analysis::At;
 use crate::render::compose::text;
-use crate::render::notices::{notice, offers};
 use crate::sort::SharedSort;
+use crate::render::notices::{offers, refusal};
 
 /// The most notices that a view, or an input, may put on the page.
 const MAX_NOTICES: usize = 100;
@@ -21,7 +21,7 @@ pub(super) fn load_notices(document: &Document, options: &Options) -> Vec<Notice
     let in_page = |mut diagnostic: crate::ir::Diagnostic| {
         // The page has controls in place of flags.
         diagnostic.help.take_if(|help| help.starts_with("`--"));
-        notice(document, &diagnostic)
+        refusal(document, &diagnostic, options)
     };
     let mut notices: Vec<_> = shown.cloned().map(in_page).collect();
     if let Some(dialect) = document.other_dialect

@@ -3,7 +3,7 @@
 //! A fragment is `v1.` and then, in base64url, a zlib stream of one line of JSON followed by the input's bytes.
 //! The stream's end and checksum tell a link that was cut from one that was changed.
 
-use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Release};
+use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Program, Release};
 use base64::{
     Engine, alphabet,
     engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig},
@@ -52,6 +52,8 @@ pub struct Link {
     pub options: Options,
     #[doc(hidden)]
     pub bookmark: Bookmark,
+    #[doc(hidden)]
+    pub program: Option<Program>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,6 +64,8 @@ struct Header {
     /// Whether options that name no release leave it to the input. A link without this field means LLVM 22.
     #[serde(rename = "infersRelease")]
     infers_release: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    program: Option<Program>,
 }
 
 /// Why a permalink cannot be opened.
@@ -94,12 +98,13 @@ impl std::error::Error for LinkError {}
 impl Link {
     /// A link to the start of a view.
     pub fn new(input: Vec<u8>, options: Options) -> Link {
-        Link { input, options, bookmark: Bookmark::default() }
+        Link { input, options, bookmark: Bookmark::default(), program: None }
     }
 
     /// What goes after the `#` of the playground's address.
     pub fn to_fragment(&self) -> String {
-        let header = Header { options: self.options.clone(), bookmark: self.bookmark.clone(), infers_release: true };
+        let (options, bookmark, program) = (self.options.clone(), self.bookmark.clone(), self.program.clone());
+        let header = Header { options, bookmark, infers_release: true, program };
         let mut state = serde_json::to_vec(&header).expect("the header is plain data");
         state.push(b'\n');
         state.extend_from_slice(&self.input);
@@ -125,13 +130,13 @@ impl Link {
     fn from_state(mut state: Vec<u8>) -> Result<Link, LinkError> {
         let end = memchr::memchr(b'\n', &state).ok_or(LinkError::Damaged)?;
         // The checksum held, so well-formed JSON that we cannot read names a view or profile of a later release.
-        let Header { mut options, bookmark, infers_release } = serde_json::from_slice(&state[..end])
+        let Header { mut options, bookmark, infers_release, program } = serde_json::from_slice(&state[..end])
             .map_err(|error| if error.is_data() { LinkError::Newer } else { LinkError::Damaged })?;
         if !infers_release {
             options.llvm = Some(Release::Llvm22);
         }
         state.drain(..=end);
-        Ok(Link { input: state, options, bookmark })
+        Ok(Link { input: state, options, bookmark, program })
     }
 }
 

@@ -3,10 +3,12 @@
 mod alone;
 mod bitcode;
 mod exports;
+mod finder;
 mod frame;
 mod latin1;
 pub mod link;
 mod notes;
+mod program;
 mod table_files;
 mod tables;
 pub mod timeline;
@@ -84,8 +86,8 @@ impl Session {
     pub fn request(&mut self, request: Request) -> Response {
         match (request, &self.run) {
             (Request::Run { options, bookmark }, _) => Response::Overview(Box::new(self.start(&options, &bookmark))),
-            (Request::Link { cursor, only_function, hide_debug }, _) => {
-                self.link(cursor, only_function, hide_debug).map_or_else(Response::Refused, Response::Link)
+            (Request::Link { cursor, only_function, hide_debug, program }, _) => {
+                self.link(cursor, only_function, hide_debug, program).map_or_else(Response::Refused, Response::Link)
             }
             (request, Some(run)) => run.with_dependent(|_, timeline| answer(timeline, &mut self.search, request)),
             (_, None) => Response::Refused(NO_RUN.to_owned()),
@@ -208,6 +210,15 @@ fn answer(timeline: &Timeline, search: &mut tables::Search, request: Request) ->
         Request::Remedies { cursor } => Response::Remedies(timeline.analysis.remedies(timeline.at(cursor))),
         Request::RunToLine { cursor, line } => Response::Step(timeline.run_to_line(line, cursor.step)),
         Request::Functions { search, start, count } => tables::functions(timeline, &search, start, count),
+        Request::Find { search } => Response::Matches(finder::find(document, &search)),
+        Request::MatchProgram { name, text } => Response::ProgramMatch(program::identify(document, &name, &text)),
+        Request::ProgramNotes { cursor, paths, first, last } => {
+            Response::ProgramNotes(program::Reader::new(timeline, paths, cursor).notes(first, last))
+        }
+        Request::ProgramSubject { cursor, paths, line, word } => {
+            let entity = program::Reader::new(timeline, paths, cursor).subject(line, &word);
+            Response::Subject(entity.map(|entity| frame::selection(timeline, timeline.at(cursor), entity)))
+        }
         Request::ChangesAlone { cursor } => {
             alone::changes(timeline, timeline.at(cursor)).map_or_else(Response::Refused, Response::Notice)
         }

@@ -1,6 +1,7 @@
 //! A finished run of any view, and the ways to move in it: by subject, by line and by meaning.
 
 use super::notes::{self, Note};
+use crate::document::program::LineIndex;
 use crate::document::{Document, Entity};
 use crate::ir::{Block, Const, Diagnostic, Global, Span};
 use crate::progress::{Meter, Stage};
@@ -11,7 +12,8 @@ use crate::render::notices::notice;
 use crate::trace::{History, MAX_STEPS, Step};
 use crate::views;
 use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 
 pub(crate) struct Timeline<'d> {
     pub document: &'d Document,
@@ -23,6 +25,8 @@ pub(crate) struct Timeline<'d> {
     /// The steps at which a note asks about the next one, in rising order.
     pub questions: Vec<Step>,
     pub notices: Vec<Notice>,
+    /// Of the file in the source tab.
+    pub last_line_index: RefCell<Option<Rc<LineIndex>>>,
     index: OnceCell<Index>,
 }
 
@@ -50,6 +54,7 @@ impl<'d> Timeline<'d> {
             notices: gaps.map(|gap| notice(document, &gap)).chain(analysis.notices()).collect(),
             notes: Vec::new(),
             questions: Vec::new(),
+            last_line_index: RefCell::default(),
             index: OnceCell::new(),
             analysis,
         };

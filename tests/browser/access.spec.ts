@@ -25,6 +25,18 @@ async function expectNoViolation(page: Page, where: string): Promise<void> {
   expect.soft(found, where).toEqual([]);
 }
 
+test("the source tab and its offer of the compiler have no axe violation in either theme", async ({ app, page }) => {
+  await app.visit("./?example=why-still-here&step=end");
+  await page.getByText("bounds check: survives").click();
+  await app.press("Compile");
+  await expect(app.button("Download and compile")).toBeVisible();
+  for (const colorScheme of ["light", "dark"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+    await expectNoViolation(page, colorScheme);
+  }
+});
+
 for (const [view, example] of Object.entries(VIEWS)) {
   test(`${view} has no axe violation in either theme, and fits 360 px`, async ({ app, page }) => {
     await app.visit(`./?example=${example}&step=end`);

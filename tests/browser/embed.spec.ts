@@ -117,7 +117,7 @@ test("'Open in full' gives a permalink, which opens in the element and in an ifr
   await expect(full).toHaveAttribute("href", /#./);
   const [tab] = await Promise.all([page.context().waitForEvent("page"), full.click()]);
   await expectState(tab, "1007");
-  await expect(tab.getByRole("button", { name: "Share" })).toBeVisible();
+  await expect(tab.getByRole("button", { name: "Share", exact: true })).toBeVisible();
 
   const { href, hash } = new URL((await full.getAttribute("href"))!);
   const iframe = `<iframe id="plain" src="${site}?embed=1${hash}" width="900" height="480"></iframe>`;

@@ -90,6 +90,7 @@ test("a control character in the IR leaves the SVG valid", async ({ app, page })
 test("a function of 1,000 blocks is drawn, and the step's block is kept in sight", async ({ app, page }) => {
   await app.visit("./?example=both-at-once");
   await app.open("large.ll", diamonds(333));
+  await app.show("Control flow");
   await expect(node(page.locator(".graph"), "%b0")).toBeAttached();
   await app.seek((await app.steps()) >> 1);
   const current = page.locator('.graph-node[data-tone="current"]');

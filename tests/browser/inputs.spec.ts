@@ -20,7 +20,7 @@ test("results follow the text, and errors leave the last good one, marked as sta
 });
 
 test("a file with errors does not show the result of the file before it", async ({ app, page }) => {
-  await app.open("hello.c", '#include <stdio.h>\nint main(void) { puts("hello"); }\n');
+  await app.open("hello.ll", '#include <stdio.h>\nint main(void) { puts("hello"); }\n');
   await expect(page.locator(".notice")).toContainText("-emit-llvm");
   expect(await app.steps()).toBe(0);
 });

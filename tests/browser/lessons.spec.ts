@@ -1,14 +1,16 @@
 // Every lesson is valid IR, and each of its notes is on the step that it speaks of: the first piece of code in a note
 // must be in that step's sentence.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Example } from "../../tools/site/examples.ts";
-import { run } from "./embedding.ts";
 import { expect, llvm, test } from "./harness.ts";
 
 for (const { name } of JSON.parse(readFileSync("www/examples/index.json", "utf8")) as Example[]) {
   test(`the notes of ${name} are on their steps`, async ({ page }) => {
     const file = `www/examples/${name}.ll`;
-    await run(llvm("llvm-as"), ["--disable-output", file]);
+    for (const input of readFileSync(file, "utf8").split(/^(?=; \*\*\* IR Dump)/m)) {
+      execFileSync(llvm("llvm-as"), ["--disable-output"], { input });
+    }
     const notes = [...readFileSync(file, "utf8").matchAll(/^;; (at|ask) \S+ (.*?): (.*(?:\n;; {2}.*)*)/gm)];
     expect(notes.length).toBeGreaterThan(1);
 

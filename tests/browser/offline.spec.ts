@@ -49,6 +49,20 @@ test("every file of the playground but its entry points has a hashed name", asyn
   expect((await readdir("dist/assets")).filter((name) => !/-[A-Z0-9]{8}\.\w+$/.test(name))).toEqual([]);
 });
 
+test("the offline copy has the source tab, but not the compiler", async ({ page, copy, watch }) => {
+  watch.allow(/clang\/index\.json/);
+  const kept = await page.evaluate(async () => {
+    const cache = await caches.open((await caches.keys())[0]!);
+    return (await cache.keys()).map(({ url }) => url);
+  });
+  expect(kept.filter((url) => !url.includes("/assets/"))).toEqual([]);
+  copy.network = "down";
+  await page.goto(`${copy.address}?example=why-still-here&step=end`);
+  await expect(page.getByText("bounds check: survives")).toBeVisible();
+  await page.getByRole("button", { name: "Compile" }).click();
+  await expect(page.getByText("the offline copy does not hold it")).toBeVisible();
+});
+
 test("after one visit the page works offline, and the next load online gets a new release", async ({
   page,
   copy,

@@ -31,6 +31,12 @@ test("npx irscope serves the playground, opened on a file", async ({ page, proje
     watch.origins.add(new URL(address).origin);
     await page.goto(address);
     await expectState(page, "1001");
+
+    watch.allow(/404.*clang\/index\.json/);
+    await page.getByRole("button", { name: "Source", exact: true }).click();
+    await page.getByRole("textbox", { name: "Source code" }).fill("int one(void) { return 1; }");
+    await page.getByRole("button", { name: "Compile" }).click();
+    await expect(page.getByText("This copy of irscope comes without clang.")).toBeVisible();
   } finally {
     process.kill(-server.pid!);
   }

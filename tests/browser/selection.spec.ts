@@ -32,7 +32,7 @@ test("in the picker, Enter opens the function of exactly that name", async ({ ap
   await app.paste(folding(1).replace("@f", "@mallocMutex") + folding(2).replace("@f", "@malloc"));
   await page.locator(".picker").click();
   await app.dialog.getByRole("searchbox").fill("free");
-  await expect(app.dialog.getByText("No function matches.")).toBeVisible();
+  await expect(app.dialog.getByText("Nothing is called free.")).toBeVisible();
   await app.dialog.getByRole("searchbox").fill("malloc");
   await page.keyboard.press("Enter");
   await expect(page.locator(".picker")).toHaveText("@malloc");

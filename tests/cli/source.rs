@@ -78,6 +78,24 @@ fn the_report_tells_what_survives_from_what_goes_anyway() {
 }
 
 #[test]
+fn checks_that_other_passes_remove_do_not_survive() {
+    let project = Project::new(&[("meter.c", include_str!("programs/other-pass.c"))]);
+    project.capture_c("meter.ll", &["-O2"]).bytes();
+    let report = project.json(&["report", "meter.ll"]);
+    let survivors = report["remaining"].as_array().unwrap().iter().filter(|site| site["survives"] != false);
+    // Only the test of the loop stays.
+    assert_eq!(survivors.map(|site| &site["line"]).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn a_divisor_leads_to_the_store_that_changes_it() {
+    let project = Project::new(&[("meter.c", include_str!("programs/divisor.c"))]);
+    project.capture_c("meter.ll", &["-O2"]).bytes();
+    let answer = project.irscope(&["why", "meter.ll", "meter.c:13"]).text();
+    assert!(answer.contains("@shift") && answer.contains("the store in @set_shift"), "{answer}");
+}
+
+#[test]
 fn every_dump_names_the_pass_that_removes_a_check() {
     let project = Project::new(&[("meter.c", METER)]);
     project.capture_c("all.ll", &["-O2", "-mllvm", "-print-after-all"]).bytes();

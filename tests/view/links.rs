@@ -5,7 +5,7 @@ use base64::prelude::*;
 use irscope::view::{Link, LinkError};
 
 fn share(page: &mut Page, cursor: Cursor, only_function: bool) -> String {
-    ask!(page, Link, Request::Link { cursor, only_function, hide_debug: false })
+    ask!(page, Link, Request::Link { cursor, only_function, hide_debug: false, program: None })
 }
 
 fn follow(fragment: &str) -> Page {

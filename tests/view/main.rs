@@ -4,6 +4,7 @@ mod bool_to_int;
 mod diff;
 mod links;
 mod progress;
+mod program;
 mod seeking;
 mod session;
 mod tables;

@@ -98,7 +98,8 @@ fn a_link_keeps_the_tab_and_whatever_a_table_can_select() {
         }
         for subject in subjects {
             let cursor = Cursor { selection: Some(subject), front: Front::Chosen(1), ..at(END) };
-            let fragment = ask!(page, Link, Request::Link { cursor, only_function: false, hide_debug: true });
+            let fragment =
+                ask!(page, Link, Request::Link { cursor, only_function: false, hide_debug: true, program: None });
             let Link { options, bookmark, .. } = Link::from_fragment(&fragment).unwrap();
             assert_eq!(bookmark.hide_debug, Some(true));
             page.run(options, bookmark.clone());

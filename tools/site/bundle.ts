@@ -19,6 +19,8 @@ const SOURCES = {
   "examples.json": examples,
   "graph-layout.js": "www/graph/layout-worker.ts",
   "graph.js": "www/graph/view.ts",
+  "clang-worker.js": "www/clang/worker.ts",
+  "program.js": "www/app/ts/program/index.ts",
   "worker.js": "www/app/ts/worker.ts",
   "host.js": "www/app/ts/host.ts",
   "app.css": "www/app/styles/app.css",

@@ -2,6 +2,7 @@
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { cp, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import ts from "typescript";
 import { assetIn } from "./assets.ts";
 
@@ -11,7 +12,7 @@ const LIBRARIES = { api: "www/npm/api.ts", element: "www/embed/element.ts" };
 
 await rm(OUT, { recursive: true, force: true });
 await mkdir(outdir, { recursive: true });
-await cp("dist", `${outdir}/site`, { recursive: true });
+await cp("dist", `${outdir}/site`, { recursive: true, filter: (path) => path !== join("dist", "clang") });
 await cp("LICENSE", `${outdir}/LICENSE`);
 await cp("www/npm/README.md", `${outdir}/README.md`);
 

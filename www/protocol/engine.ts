@@ -1,9 +1,10 @@
 // The functions that www/engine exports, with the types that they take and give.
-import type { Bookmark, Cursor, Export, Options, Request, Response } from "./types.ts";
+import type { Bookmark, Cursor, Export, Options, Program, Request, Response } from "./types.ts";
 
 export interface Link<Input> {
   options: Options;
   bookmark: Bookmark;
+  program: Program | null;
   input: Input;
 }
 

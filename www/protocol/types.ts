@@ -1,6 +1,6 @@
 // Generated from src/protocol by `./x protocol`. Do not edit.
 
-export type Action = { "Configure": Options } | { "Open": Export } | { "Apply": Export } | { "Select": Subject } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction" | "PickSecond" | "DropSecond";
+export type Action = { "Configure": Options } | { "Open": Export } | { "Apply": Export } | { "Select": Subject } | { "Download": Download } | { "Copy": Export } | { "Pin": string } | "PickFunction" | "PickSecond" | "DropSecond" | { "ToSourceTab": string };
 
 export type Annotation = {
 /**
@@ -284,6 +284,26 @@ intervals: Array<Interval>, };
 
 export type Level = "Unknown" | "Undef" | "Constant" | "NotConstant" | "Range" | "Overdefined";
 
+export type Match = { title: string, detail: string, subject: Subject,
+/**
+ * The search is its whole name.
+ */
+exact: boolean, };
+
+export type Matches = {
+/**
+ * The best first.
+ */
+matches: Array<Match>,
+/**
+ * How many more there are.
+ */
+more: number,
+/**
+ * What comes near, if neither these nor any function matches.
+ */
+hint: Text | null, };
+
 export type Meaning = { subject: string, kind: string, nth: number, };
 
 export type Notice = { severity: Severity, text: Text, extent: Extent | null, offers: Array<Offer>,
@@ -467,6 +487,52 @@ export type Position = { line: number, column: number, };
 
 export type Profile = "llvm22" | "llvm3.9" | "dxil" | "llvm23";
 
+export type Program = {
+/**
+ * Without a folder. Its ending tells the language.
+ */
+name: string, text: string,
+/**
+ * For clang, like `-O2`.
+ */
+level: string,
+/**
+ * For clang, as on a command line.
+ */
+flags: string,
+/**
+ * The IR was not made from the text and the flags as they are now.
+ */
+changed: boolean,
+/**
+ * A compile may overwrite the IR, since the user has neither typed nor opened it.
+ */
+replaceable: boolean, };
+
+export type ProgramMatch = {
+/**
+ * The paths under which it is recorded. Empty if it is not known to be any.
+ */
+paths: Array<string>,
+/**
+ * Why there is none, or why its lines may be off.
+ */
+notice: Notice | null, };
+
+export type ProgramNotes = {
+/**
+ * On variables, checks, branches and divisions. Each goes at the end of its line.
+ */
+notes: Array<Annotation>,
+/**
+ * The lines that the step's subject and the selection come from.
+ */
+step: number | null, selection: number | null,
+/**
+ * The lines of IR in the selection's function that come from the same line as it does.
+ */
+related: Array<number>, };
+
 export type Release = 22 | 23;
 
 export type Remedies = { subject: Subject, found: Array<Text>,
@@ -475,9 +541,9 @@ export type Remedies = { subject: Subject, found: Array<Text>,
  */
 done: boolean, };
 
-export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "Remedies": { cursor: Cursor, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, hide_debug: boolean, } } | { "ChangesAlone": { cursor: Cursor, } } | { "Try": { options: Options, } };
+export type Request = { "Run": { options: Options, bookmark: Bookmark, } } | { "Frame": { cursor: Cursor, } } | { "Rows": { cursor: Cursor, panel: number, search: string, start: number, count: number, } } | { "Annotations": { cursor: Cursor, first: number, last: number, } } | { "Graph": { key: number, } } | { "SubjectAt": { cursor: Cursor, position: Position, } } | { "Touching": { cursor: Cursor, subject: Subject, forward: boolean, } } | { "Remedies": { cursor: Cursor, } } | { "RunToLine": { cursor: Cursor, line: number, } } | { "Functions": { search: string, start: number, count: number, } } | { "Link": { cursor: Cursor, only_function: boolean, hide_debug: boolean, program: Program | null, } } | { "Find": { search: string, } } | { "MatchProgram": { name: string, text: string, } } | { "ProgramNotes": { cursor: Cursor, paths: Array<string>, first: number, last: number, } } | { "ProgramSubject": { cursor: Cursor, paths: Array<string>, line: number, word: string, } } | { "ChangesAlone": { cursor: Cursor, } } | { "Try": { options: Options, } };
 
-export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Remedies": Remedies | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Notice": Notice } | "Accepted" | { "Refused": string };
+export type Response = { "Overview": Overview } | { "Frame": Frame } | { "Rows": Rows } | { "Annotations": Array<Annotation> } | { "Graph": Graph } | { "Subject": Selection | null } | { "Step": number | null } | { "Remedies": Remedies | null } | { "Functions": { total: number, entries: Array<FunctionEntry>, } } | { "Link": string } | { "Matches": Matches } | { "ProgramMatch": ProgramMatch } | { "ProgramNotes": ProgramNotes } | { "Notice": Notice } | "Accepted" | { "Refused": string };
 
 export type Role = "Plain" | "Code" | { "Name": Subject } | { "Step": number } | { "Line": number } | { "Term": number };
 

@@ -3,7 +3,7 @@
 use memchr::memmem;
 
 use super::{from_utf16, line_around, lines};
-use crate::ir::{Diagnostic, Span};
+use crate::ir::{Diagnostic, Fix, Span};
 use crate::text::lex::Lexer;
 use crate::text::parse::{Line, classify};
 
@@ -91,7 +91,7 @@ const LANGUAGES: [Kind; 4] = [
         marks: &[b"fn ", b"pub ", b"use ", b"impl ", b"impl<", b"let ", b"#[", b"#!["],
     },
     Kind {
-        name: "C or C++",
+        name: C_OR_CPP,
         help: FROM_C,
         marks: &[
             b"#include",
@@ -115,6 +115,9 @@ const LANGUAGES: [Kind; 4] = [
     },
 ];
 
+/// The page can compile these.
+const C_OR_CPP: &str = "C or C++";
+
 /// How many lines are searched for a language's marks.
 const LINES_SEARCHED: usize = 2000;
 
@@ -124,7 +127,8 @@ impl Kind {
     }
 
     fn error(&self, span: Span) -> Diagnostic {
-        Diagnostic::error(span, format!("this is {}, not LLVM IR", self.name)).with_help(self.help)
+        let error = Diagnostic::error(span, format!("this is {}, not LLVM IR", self.name)).with_help(self.help);
+        if self.name == C_OR_CPP { error.with_fix(Fix::Compile) } else { error }
     }
 }
 

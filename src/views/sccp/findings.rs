@@ -9,7 +9,7 @@ use crate::document::{Document, Entity};
 use crate::explain::Root;
 use crate::explain::facts::{Facts, Node};
 use crate::explain::report::{self, Site, Sort, Verdict};
-use crate::ir::{Global, Inst, Op};
+use crate::ir::Global;
 
 pub(crate) struct Item<'d> {
     pub site: Site,
@@ -55,6 +55,10 @@ impl Sort {
             Sort::Division => "division",
         }
     }
+
+    pub(crate) fn words(self) -> &'static str {
+        if self == Sort::BoundsCheck { "bounds check" } else { self.name() }
+    }
 }
 
 impl<'d> Item<'d> {
@@ -66,7 +70,7 @@ impl<'d> Item<'d> {
             function: document.module.function_of(site.inst)?,
             subject,
             verdict,
-            place: located(document, site).find_map(|inst| document.source_place(inst)),
+            place: site.located(&document.module).find_map(|inst| document.source_place(inst)),
             fate: later.filter(|_| remains).and_then(|later| later.fate(site)),
         })
     }
@@ -74,13 +78,6 @@ impl<'d> Item<'d> {
     pub fn goes_later(&self) -> bool {
         matches!(self.fate, Some(Fate::Gone { .. }))
     }
-}
-
-/// The instructions whose lines are a site's: a branch may have none, where its condition or its failure does.
-pub(crate) fn located(document: &Document, site: Site) -> impl Iterator<Item = Inst> {
-    let condition = document.module.operands(site.inst)[0].as_inst().filter(|_| site.sort != Sort::Division);
-    let condition = condition.filter(|&inst| matches!(document.module[inst].op, Op::ICmp(_) | Op::FCmp(_)));
-    [Some(site.inst), condition, site.failure].into_iter().flatten()
 }
 
 impl<'d> Findings<'d> {

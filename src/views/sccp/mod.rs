@@ -28,7 +28,7 @@ use std::rc::Rc;
 pub(crate) use self::clones::document_for;
 use self::{listing::Listing, recording::Recording, rewrite::Rewrite, sentences::Narrator, what_if::WhatIf};
 use crate::document::{Document, Entity};
-use crate::ir::{Diagnostic, Global};
+use crate::ir::{Diagnostic, Global, Inst};
 use crate::num::Sign;
 use crate::passes::sccp::{Event, Rule, Scope, What};
 use crate::protocol::*;
@@ -48,6 +48,7 @@ struct SccpView<'d> {
     last_call_graph: RefCell<Option<Rc<call_graph::CallGraph>>>,
     rewrite: OnceCell<Rewrite<'d>>,
     overview: OnceCell<Option<overview::Overview<'d>>>,
+    opens_on_overview: OnceCell<bool>,
     /// A solve that specializes as LLVM does by default, made when a call is selected.
     by_default: OnceCell<Option<solved::Solved<'d>>>,
     // Stepping mostly stays in one function, with one selection.
@@ -65,6 +66,7 @@ pub(crate) fn run<'d>(document: &'d Document, options: &Options) -> Run<'d> {
         last_call_graph: RefCell::default(),
         rewrite: OnceCell::new(),
         overview: OnceCell::new(),
+        opens_on_overview: OnceCell::new(),
         by_default: OnceCell::new(),
         last_listing: RefCell::default(),
         inquiry: why::Inquiry::default(),
@@ -186,6 +188,14 @@ impl Analysis for SccpView<'_> {
 
     fn annotate(&self, at: At, entity: Entity) -> Option<(String, Tone)> {
         self.run.standing(entity, at.step, sign(at))
+    }
+
+    fn outcome(&self, at: At, site: Inst) -> Option<(String, Tone)> {
+        self.site_outcome(at, site)
+    }
+
+    fn never_runs(&self, at: At, inst: Inst) -> bool {
+        matches!(self.annotate(at, inst.into()), Some((_, Tone::Dead)))
     }
 
     fn offers(&self, entity: Entity) -> Vec<Offer> {

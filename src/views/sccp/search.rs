@@ -1,8 +1,9 @@
 //! Finding things by what the source calls them: a line, a variable or a function.
 
-use super::findings::{global_name, located};
+use super::findings::global_name;
 use crate::document::Document;
 use crate::document::origin::frames;
+use crate::document::program::is_same_file;
 use crate::explain::report::{self, Site};
 use crate::ir::{Global, Inst, Value};
 
@@ -27,13 +28,6 @@ pub(crate) fn as_line(query: &str) -> Option<(&str, u32)> {
     let (file, last) = query.rsplit_once(':')?;
     let last = last.parse().ok()?;
     Some(file.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?))).unwrap_or((file, last)))
-}
-
-/// Whether two paths may be one file: the shorter is the end of the longer.
-fn is_same_file(recorded: &[u8], asked: &str) -> bool {
-    let parts =
-        |path: &str| path.rsplit(['/', '\\']).filter(|&part| part != ".").map(str::to_owned).collect::<Vec<_>>();
-    parts(&String::from_utf8_lossy(recorded)).iter().zip(parts(asked)).all(|(recorded, asked)| *recorded == asked)
 }
 
 fn all_sites(document: &Document) -> impl Iterator<Item = Site> {
@@ -74,11 +68,11 @@ fn on_line(document: &Document, file: &str, line: u32) -> Result<Vec<Found>, Str
     let all_frames = |inst: Inst| module[inst].debug_loc.into_iter().flat_map(|location| frames(module, location));
     let is_there = |inst| all_frames(inst).any(|frame| frame.line == line && is_same_file(frame.file, file));
     let sites: Vec<Found> =
-        all_sites(document).filter(|&site| located(document, site).any(is_there)).map(Found::Site).collect();
+        all_sites(document).filter(|&site| site.located(module).any(is_there)).map(Found::Site).collect();
     if !sites.is_empty() {
         return Ok(sites);
     }
-    let places = all_sites(document).flat_map(|site| located(document, site)).flat_map(all_frames);
+    let places = all_sites(document).flat_map(|site| site.located(module)).flat_map(all_frames);
     let (mut lines, mut files) = (Vec::new(), std::collections::BTreeSet::new());
     for place in places {
         files.insert(place.file);
@@ -141,6 +135,20 @@ pub(crate) fn variables(document: &Document, within: Option<Global>, name: &str)
         is_global || document.variable_name(value).is_some_and(|other| other == name)
     };
     values(document, within).filter(is_named)
+}
+
+/// The values of the variables whose names contain `part`, with those names. Those of that very name come first.
+pub(crate) fn variables_like(document: &Document, part: &str) -> Vec<(String, Value)> {
+    let part = part.trim_start_matches('@');
+    let lower = part.to_lowercase();
+    let named = |value: Value| {
+        let name =
+            document.variable_name(value).or_else(|| Some(document.label(value.as_global()?)[1..].to_owned()))?;
+        name.to_lowercase().contains(&lower).then_some((name, value))
+    };
+    let mut found: Vec<(String, Value)> = values(document, None).filter_map(named).collect();
+    found.sort_by_key(|(name, _)| (name != part, name.len()));
+    found
 }
 
 pub(crate) fn variable_names(document: &Document, within: Option<Global>) -> impl Iterator<Item = String> {

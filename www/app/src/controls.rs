@@ -55,8 +55,8 @@ fn function(session: Session, shown: Option<FunctionEntry>) -> AnyView {
         <span class="function">
             {button(name, "button picker")
                 .icon("function")
-                .tip("Choose a function (F)")
-                .on(move || session.dialog.set(Some(Dialog::Functions)))}
+                .tip("Search for a function, a variable or a source line (F)")
+                .on(move || session.dialog.set(Some(Dialog::Search)))}
             {first_step.map(|step| icon_button("Go to this function’s first step", "enter").on(move || session.seek(step)))}
         </span>
     }

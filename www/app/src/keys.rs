@@ -27,7 +27,7 @@ pub const KEYS: &[(&str, &[Binding])] = &[
         &[("[", |it| it.seek_selection(false)), ("]", |it| it.seek_selection(true))],
     ),
     ("Clear the selection", &[("Escape", |it| it.select_in_place(None))]),
-    ("Choose a function", &[("F", |it| it.dialog.set(Some(Dialog::Functions)))]),
+    ("Search for a function, a variable or a source line", &[("F", |it| it.dialog.set(Some(Dialog::Search)))]),
     ("This list", &[("?", |it| it.dialog.set(Some(Dialog::Help)))]),
 ];
 
@@ -36,7 +36,7 @@ pub const OTHER_KEYS: &[(&str, &[&str])] = &[
     ("Choose a view", &["1", "…", "7"]),
     ("In a table: move, select, go to the row’s step", &["↑", "↓", "Enter", "Shift Enter"]),
     ("In the source: select what is at the caret", &["Alt Enter"]),
-    ("In the source: run to this line", &["Ctrl Enter"]),
+    ("In the IR: run to this line. In C or C++: compile", &["Ctrl Enter"]),
     ("In the source: give the keys back to the timeline", &["Escape"]),
     ("In the source: search", &["Ctrl F"]),
 ];

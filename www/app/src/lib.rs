@@ -11,6 +11,7 @@ mod host;
 mod keys;
 mod notices;
 mod panels;
+mod program;
 mod results;
 mod session;
 mod shell;

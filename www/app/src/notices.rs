@@ -30,12 +30,17 @@ pub fn Notices(placed: bool) -> impl IntoView {
     })
 }
 
-pub fn notice(notice: &Notice) -> AnyView {
-    let (tone, icon, name) = match notice.severity {
+/// The tone and the icon of a message, and the word that a screen reader gets in their place.
+pub fn look_of(severity: Severity) -> (&'static str, &'static str, &'static str) {
+    match severity {
         Severity::Error => ("bad", "error", "Error: "),
         Severity::Warning => ("warning", "warning", "Warning: "),
         Severity::Note => ("partial", "info", "Note: "),
-    };
+    }
+}
+
+pub fn notice(notice: &Notice) -> AnyView {
+    let (tone, icon, name) = look_of(notice.severity);
     let place = notice.extent.map(|extent| {
         let start = extent.start;
         view! { <span class="place">{link(format!("{}:{}", start.line, start.column + 1), Role::Line(start.line))}</span> }

@@ -22,7 +22,7 @@ pub fn Shell() -> impl IntoView {
     if session.embedded {
         ask_for_room(session);
     } else {
-        page::on_drop(move |file| session.open_file(&file));
+        page::on_drop(move |files| session.open_files(files));
     }
     spawn_local(session.start());
 
@@ -51,8 +51,8 @@ fn Header() -> impl IntoView {
     let picker = NodeRef::<html::Input>::new();
     let picked = move |event| {
         let input = event_target::<web_sys::HtmlInputElement>(&event);
-        if let Some(file) = input.files().and_then(|files| files.get(0)) {
-            session.open_file(&file);
+        if let Some(files) = input.files() {
+            session.open_files((0..files.length()).filter_map(|index| files.get(index)).collect());
         }
         // Lets the same file be opened again.
         input.set_value("");
@@ -62,9 +62,9 @@ fn Header() -> impl IntoView {
         <header class="top">
             <h1 class="brand">"irscope"</h1>
             <p class="tagline">"See how LLVM thinks, one step at a time"</p>
-            <input type="file" hidden node_ref=picker on:change=picked />
+            <input type="file" multiple hidden node_ref=picker on:change=picked />
             {button("Examples", "button quiet collapsing").icon("book").on(show(Dialog::Examples))}
-            {button("Open", "button quiet collapsing").icon("open").tip("Open a .ll or .bc file, or drop it on the page").on(pick)}
+            {button("Open", "button quiet collapsing").icon("open").tip("Open a .ll or .bc file, its source file, or both. You can also drop them on the page").on(pick)}
             {button("Drafts", "button quiet collapsing").icon("history").on(show(Dialog::Drafts))}
             {button("Export", "button quiet collapsing").icon("download").on(show(Dialog::Export))}
             {icon_button("Switch between light and dark", "theme").on(page::toggle_theme)}

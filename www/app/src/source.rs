@@ -1,11 +1,12 @@
-//! The source pane: the editor, how its text is read, and what is wrong with it.
+//! The source pane: the IR's editor, how its text is read and what is wrong with it; and the tabs that choose between
+//! the IR and the program that it was compiled from.
 
 use crate::host::editor::{self, Event, Lines};
-use crate::host::page;
 use crate::notices::{Notices, OfferToUndo, WayBack};
+use crate::program::ProgramTab;
 use crate::protocol::Request;
-use crate::session::session;
-use crate::widgets::{choice, keyed, switch};
+use crate::session::{Pane, is_editable, session};
+use crate::widgets::{button, choice, icon_button, keyed, switch, when};
 use leptos::{html, prelude::*, task::spawn_local};
 
 #[component]
@@ -13,9 +14,8 @@ pub fn Source() -> impl IntoView {
     let session = session();
     let holder = NodeRef::<html::Div>::new();
     let scrolled = Trigger::new();
-    let editable = page::parameter("editable").is_none_or(|value| value != "false");
     holder.on_load(move |holder| {
-        editor::mount(&holder, editable, move |event| match session.check(event) {
+        editor::mount(&holder, is_editable(), move |event| match session.check(event) {
             Some(Event::Edited) => session.edited(),
             Some(Event::Replaced) => session.replaced(),
             Some(Event::PastedLink(link)) => spawn_local(session.open_pasted_link(link)),
@@ -45,31 +45,87 @@ pub fn Source() -> impl IntoView {
 
     Effect::new(move || editor::hide_debug_info(session.hide_debug.get()));
 
+    let pane = session.tab.pane;
+    let program = move || {
+        view! { <div class="half program" class:away=move || pane.get() == Pane::Ir><ProgramTab /></div> }.into_any()
+    };
+    let ir_bar = || view! { <div class="bar ir-bar"><Dumps />{switches()}</div> }.into_any();
     view! {
         <section class="source" aria-label="Source" class:stale=move || session.overview.with(|it| it.stale)>
             <div class="bar source-bar">
-                <h2 class="file-name">{session.name}</h2>
-                {switch(
-                    "Hide debug info",
-                    "Hides debug records, locations and nodes, and keeps metadata such as !range. The text is not changed.",
-                    session.hide_debug.into(),
-                    Callback::new(move |hide| session.set_hide_debug(hide)),
-                )}
-                {switch(
-                    "Strict",
-                    "Reject what llvm-as rejects, instead of repairing pasted fragments.",
-                    Signal::derive(move || session.options.with(|options| options.strict)),
-                    Callback::new(move |strict| session.configure(|options| options.strict = strict)),
-                )}
+                <FileTabs />
+                {when(move || pane.get() == Pane::Ir, switches)}
             </div>
-            <Dumps />
-            <Members />
-            <div class="editor-holder" node_ref=holder />
+            {when(move || pane.get() != Pane::Ir || session.tab.program.with(Option::is_some), program)}
+            <div class="half" class:away=move || pane.get() == Pane::Program>
+                {keyed(move || pane.get() == Pane::Both, move |is_below| if is_below { ir_bar() } else { dumps_bar() })}
+                <Members />
+                <div class="editor-holder" node_ref=holder />
+            </div>
             <Notices placed=true />
             <WayBack />
             <OfferToUndo />
         </section>
     }
+}
+
+/// An embed offers no source tab of its own accord.
+#[component]
+fn FileTabs() -> impl IntoView {
+    let session = session();
+    let pane = session.tab.pane;
+    let tab = move |label: String, class, shown: Pane| {
+        button(label, class).pressed(move || pane.get() == shown).on(move || pane.set(shown))
+    };
+    let program_name = move || session.tab.program.with(|program| program.as_ref().map(|program| program.name.clone()));
+    let program_tab = move |name: Option<String>| match name {
+        Some(name) => tab(name, "segment program-name", Pane::Program),
+        None => tab("Source".to_owned(), "segment whole", Pane::Program),
+    };
+    let with_program = move || {
+        let close = || icon_button("Close the source file", "close").on(move || session.close_program());
+        (tab("Both".to_owned(), "segment whole", Pane::Both), (!session.embedded).then(close)).into_any()
+    };
+    let draw = move |has_tabs: bool| {
+        match has_tabs {
+        false => view! { <h2 class="file-name">{session.name}</h2> }.into_any(),
+        true => view! {
+            <h2 class="unseen">"Input"</h2>
+            <div class="file-tabs" role="group" aria-label="Files">
+                {keyed(program_name, program_tab)}
+                {keyed(move || session.name.get(), move |name| tab(if name.is_empty() { "IR".to_owned() } else { name }, "segment file-name", Pane::Ir))}
+                {when(move || program_name().is_some(), with_program)}
+            </div>
+        }
+        .into_any(),
+    }
+    };
+    keyed(move || program_name().is_some() || (!session.embedded && is_editable()), draw)
+}
+
+fn switches() -> AnyView {
+    let session = session();
+    let hide = switch(
+        "Hide debug info",
+        "Hides debug records, locations and nodes, and keeps metadata such as !range. The text is not changed.",
+        session.hide_debug.into(),
+        Callback::new(move |hide| session.set_hide_debug(hide)),
+    );
+    let strict = switch(
+        "Strict",
+        "Reject what llvm-as rejects, instead of repairing pasted fragments.",
+        Signal::derive(move || session.options.with(|options| options.strict)),
+        Callback::new(move |strict| session.configure(|options| options.strict = strict)),
+    );
+    (hide, strict).into_any()
+}
+
+fn dumps_bar() -> AnyView {
+    let session = session();
+    when(
+        move || session.overview.with(|it| !it.dumps.is_empty()),
+        || view! { <div class="bar"><Dumps /></div> }.into_any(),
+    )
 }
 
 /// Picks one of the dumps that `-print-after-all` wrote.
@@ -87,7 +143,7 @@ fn Dumps() -> impl IntoView {
             let read = dumps.iter().position(|dump| dump.is_chosen).map_or(0, |index| index + 1);
             let chosen = Signal::derive(move || session.options.with(|it| it.dump.map_or(read, |dump| dump as usize)));
             let choose = move |index| session.choose_dump((index > 0).then_some(index as u32));
-            view! { <div class="bar">{choice("Pass dump", titles, chosen, Callback::new(choose))}</div> }.into_any()
+            choice("Pass dump", titles, chosen, Callback::new(choose))
         },
     )
 }

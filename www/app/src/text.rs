@@ -1,6 +1,5 @@
 //! Draws the engine's sentences. Every piece becomes a text node, so nothing in the input can turn into markup.
 
-use crate::host::editor;
 use crate::protocol::{GLOSSARY, Piece, Role, Text, Tone};
 use crate::session::{Session, session};
 use leptos::prelude::*;
@@ -68,7 +67,7 @@ pub fn follow(session: Session, role: Role) -> bool {
     match role {
         Role::Name(subject) => session.select(subject),
         Role::Step(step) => session.seek(step),
-        Role::Line(line) => editor::point_at(line),
+        Role::Line(line) => session.point_at(line),
         Role::Plain | Role::Code | Role::Term(_) => return false,
     }
     true

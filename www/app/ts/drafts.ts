@@ -5,7 +5,7 @@
 // rewrites a record that it wrote last, and otherwise starts a new one, so two tabs never overwrite each other.
 // A tab whose draft another one changes or prunes keeps a copy, so that a reload shows the same text.
 
-import { del, get, set } from "idb-keyval";
+import { delMany, get, setMany } from "idb-keyval";
 
 /** The stored form. Every version of it must stay readable. */
 interface Stored {
@@ -17,6 +17,8 @@ interface Stored {
   /** The view and its options, as JSON. */
   settings: string;
   text?: string;
+  /** What the source tab holds, as JSON. `true` if that is long, and in IndexedDB under the key and `.program`. */
+  program?: string | true;
 }
 
 export interface Draft extends Stored {
@@ -28,6 +30,10 @@ const OWN = "irscope.tab-draft";
 const KEPT_FILES = 3;
 /** A long text is written once typing has paused for this long. */
 const PAUSE_MS = 400;
+const LONGEST_PROGRAM = 200_000;
+
+const isLong = (program: Stored["program"]): boolean => typeof program === "string" && program.length > LONGEST_PROGRAM;
+const programKey = (id: string): string => `${PREFIX}${id}.program`;
 
 /** Runs an access to storage, which may be blocked or full. */
 export function attempt<T>(access: () => T): T | undefined {
@@ -70,11 +76,17 @@ export async function content(draft: Draft): Promise<Blob> {
   return blob;
 }
 
+export async function program({ id, name, program }: Draft): Promise<string | undefined> {
+  const json = program === true ? await get<string>(programKey(id)) : program;
+  if (program && !json) throw new Error(`The browser no longer has the source file of the draft “${name}”.`);
+  return json;
+}
+
 export function remove(id: string): void {
   unsaved.delete(id);
   const large = read(id)?.text === undefined;
   attempt(() => localStorage.removeItem(PREFIX + id));
-  if (large) void attempt(() => del(PREFIX + id).catch(() => undefined));
+  if (large) void attempt(() => delMany([PREFIX + id, programKey(id)]).catch(() => undefined));
 }
 
 /** The draft that this tab wrote last. */
@@ -128,18 +140,35 @@ export function saveSettings(settings: string): void {
   else if (draft && draft.settings !== settings) write({ ...draft, settings });
 }
 
+/** Writes an edit of the source tab at once, if the rest of this tab's draft is stored. Says whether it did. */
+export function saveProgram(program: string | undefined): boolean {
+  const draft = owned();
+  if (!draft || unsaved.has(draft.id) || isLong(program)) return false;
+  const changed = { ...draft, program, edited: true, savedAt: Date.now() };
+  if (!write(changed)) return false;
+  claim(changed);
+  return true;
+}
+
 /** A short text, or a way to read any content. */
 type Body = string | (() => Promise<Blob>);
 
 const newId = (): string => Math.random().toString(36).slice(2);
 
 /** Undoing a paste brings back a text that is a draft already. */
-const idWithText = (body: Body): string | undefined => [...written].find((id) => read(id)?.text === body);
+const idWith = (body: Body, program: string | undefined): string | undefined =>
+  [...written].find((id) => read(id)?.text === body && read(id)?.program === program);
 
 /** Saves this tab's draft. Resolves to false if storage refused it. */
-export async function save(name: string, edited: boolean, settings: string, body: Body): Promise<boolean> {
-  const id = owned()?.id ?? idWithText(body) ?? newId();
-  const stored = await store({ version: 1, name, edited, settings, savedAt: Date.now(), id }, body);
+export async function save(
+  name: string,
+  edited: boolean,
+  settings: string,
+  body: Body,
+  program: string | undefined,
+): Promise<boolean> {
+  const id = owned()?.id ?? idWith(body, program) ?? newId();
+  const stored = await store({ version: 1, name, edited, settings, program, savedAt: Date.now(), id }, body);
   if (stored && !edited) {
     const files = list().filter((it) => !it.edited);
     for (const old of files.slice(KEPT_FILES)) remove(old.id);
@@ -157,8 +186,8 @@ export function onTaken(listener: () => void): void {
 }
 
 /** Goes on with a copy of the draft that is shown. */
-export function keepCopy(body: Body): void {
-  if (shown) void store({ ...shown, text: undefined, id: newId() }, shown.text ?? body);
+export function keepCopy(body: Body, program: string | undefined): void {
+  if (shown) void store({ ...shown, text: undefined, program, id: newId() }, shown.text ?? body);
 }
 
 async function store(draft: Draft, body: Body): Promise<boolean> {
@@ -166,7 +195,7 @@ async function store(draft: Draft, body: Body): Promise<boolean> {
   claim(draft);
   written.add(id);
   unsaved.delete(id);
-  if (typeof body === "string" && write({ ...draft, text: body })) return true;
+  if (typeof body === "string" && !isLong(draft.program) && write({ ...draft, text: body })) return true;
 
   const pending = { draft, content: typeof body === "string" ? () => Promise.resolve(new Blob([body])) : body };
   const superseded = (): boolean => unsaved.get(id) !== pending;
@@ -174,12 +203,13 @@ async function store(draft: Draft, body: Body): Promise<boolean> {
   if (draft.edited) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   if (superseded()) return true;
   try {
-    await set(PREFIX + id, await pending.content());
+    const long: [string, unknown][] = isLong(draft.program) ? [[programKey(id), draft.program]] : [];
+    await setMany([[PREFIX + id, await pending.content()], ...long]);
   } catch {
     return false;
   }
   if (superseded()) return true;
-  if (!write(draft)) return false;
+  if (!write(isLong(draft.program) ? { ...draft, program: true } : draft)) return false;
   unsaved.delete(id);
   return true;
 }

@@ -45,8 +45,22 @@ export const importScript = (name: string): Promise<unknown> => import(asset(nam
 
 export const textBlob = (text: string): Blob => new Blob([text]);
 
-/** Calls back with each file that is dropped on the page. */
-export function onDrop(listener: (file: File) => void): void {
+/** Unlike `Blob.text`, a FileReader follows a byte-order mark. */
+export function readText(file: Blob): Promise<unknown> {
+  const reader = new FileReader();
+  reader.readAsText(file);
+  return new Promise((resolve, reject) => {
+    reader.onload = () => {
+      resolve(reader.result);
+    };
+    reader.onerror = () => {
+      reject(new Error("The file could not be read."));
+    };
+  });
+}
+
+/** Calls back with the files that are dropped on the page. */
+export function onDrop(listener: (files: File[]) => void): void {
   const { classList } = document.documentElement;
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -58,10 +72,10 @@ export function onDrop(listener: (file: File) => void): void {
   });
   addEventListener("drop", (event) => {
     classList.remove("dropping");
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
     event.preventDefault();
-    listener(file);
+    listener(files);
   });
 }
 

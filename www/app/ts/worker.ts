@@ -39,8 +39,8 @@ async function start(): Promise<Calls> {
     },
     export: (what, cursor) => new Blob([engine.export(what, cursor)]),
     readLink(fragment) {
-      const { options, bookmark, input } = bindings.readLink(fragment);
-      return { options, bookmark, input: new Blob([input]) };
+      const { input, ...rest } = bindings.readLink(fragment);
+      return { ...rest, input: new Blob([input]) };
     },
   };
 }

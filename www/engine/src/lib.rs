@@ -62,13 +62,14 @@ pub fn on_progress(listener: js_sys::Function) {
     });
 }
 
-/// Gives the `options`, `bookmark` and `input` of a permalink, or throws an error that says what is wrong with it.
+/// Gives the `options`, `bookmark`, `program` and `input` of a permalink, or throws an error that says what is wrong.
 #[wasm_bindgen(js_name = readLink)]
 pub fn read_link(fragment: &str) -> Result<JsValue, JsValue> {
     let link = Link::from_fragment(fragment).map_err(JsError::from)?;
     let result = js_sys::Object::new().into();
     Reflect::set(&result, &"options".into(), &to_js(&link.options)?)?;
     Reflect::set(&result, &"bookmark".into(), &to_js(&link.bookmark)?)?;
+    Reflect::set(&result, &"program".into(), &to_js(&link.program)?)?;
     with_bytes(result, "input", &link.input)
 }
 

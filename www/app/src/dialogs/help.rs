@@ -20,7 +20,8 @@ pub fn draw() -> AnyView {
     view! {
         <p>
             "Paste or drop LLVM IR, choose a view and press Play. Click a value to see why it is as it is, and a line \
-             number to run to that line. Nothing leaves your browser. The "
+             number to run to that line. The Source tab takes C or C++, or the file that your IR was made from. Nothing \
+             leaves your browser. The "
             <a href="manual/index.html" target="_blank">"manual"</a>
             " has the rest."
         </p>

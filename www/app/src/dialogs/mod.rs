@@ -1,10 +1,10 @@
 //! Everything that opens over the page, in one modal `<dialog>`, which traps the focus and gives it back.
 
 mod export;
-mod functions;
 mod help;
 mod library;
 mod pin;
+mod search;
 mod share;
 
 use crate::session::{Dialog, Toast, session};
@@ -24,7 +24,7 @@ pub fn Dialogs() -> impl IntoView {
             Some(Dialog::Export) => ("Export", export::draw()),
             Some(Dialog::Share) => ("Share", share::draw()),
             Some(Dialog::Help) => ("How to use irscope", help::draw()),
-            Some(Dialog::Functions) => ("Functions", functions::draw()),
+            Some(Dialog::Search) => ("Search the module", search::draw()),
             Some(Dialog::Pin(argument)) => ("Pin an argument", pin::draw(argument)),
         };
         // The page's own messages are behind the dialog and inert.

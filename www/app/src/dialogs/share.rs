@@ -107,7 +107,11 @@ fn fields(fragment: &str, only_function: bool) -> AnyView {
          loading=\"lazy\" allow=\"clipboard-write\"></iframe>",
         attribute(&base),
     );
-    let holds = if only_function { "the function with what it needs" } else { "the source" };
+    let holds = match session().tab.program.get_untracked() {
+        _ if only_function => "the function with what it needs".to_owned(),
+        Some(program) => format!("the IR, {}", program.name),
+        None => "the IR".to_owned(),
+    };
     view! {
         {field("Link", link, "button primary")}
         <p class="hint">{format!("It holds {holds}, the view, its options and the step. Nothing is sent to a server.")}</p>

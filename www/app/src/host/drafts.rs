@@ -29,15 +29,21 @@ extern "C" {
     pub fn latest() -> Option<Draft>;
     #[wasm_bindgen(catch)]
     pub async fn content(draft: &Draft) -> Result<JsValue, JsValue>;
+    /// The JSON of the source tab's program, or `undefined`.
+    #[wasm_bindgen(catch)]
+    pub async fn program(draft: &Draft) -> Result<JsValue, JsValue>;
     pub fn remove(id: &str);
     pub fn release();
     pub fn resume(draft: &Draft);
     /// Resolves to whether storage took the draft.
-    pub fn save(name: &str, edited: bool, settings: &str, body: JsValue) -> js_sys::Promise;
+    pub fn save(name: &str, edited: bool, settings: &str, body: JsValue, program: Option<String>) -> js_sys::Promise;
+    /// Changes only the program of this tab's draft. False if that takes a whole `save`.
+    #[wasm_bindgen(js_name = saveProgram)]
+    pub fn save_program(program: Option<String>) -> bool;
     #[wasm_bindgen(js_name = saveSettings)]
     pub fn save_settings(settings: &str);
     #[wasm_bindgen(js_name = keepCopy)]
-    pub fn keep_copy(body: JsValue);
+    pub fn keep_copy(body: JsValue, program: Option<String>);
     #[wasm_bindgen(js_name = onTaken)]
     fn on_taken_js(listener: JsValue);
 }

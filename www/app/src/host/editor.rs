@@ -49,6 +49,9 @@ extern "C" {
     pub fn line_count() -> u32;
     #[wasm_bindgen(js_name = hideDebugInfo)]
     pub fn hide_debug_info(hide: bool);
+    /// Marks the lines that come from the same line of the program as the selection.
+    #[wasm_bindgen(js_name = setRelated)]
+    pub fn set_related(lines: &[u32]);
     pub fn reveal(line: u32);
     /// Reveals a line and marks it.
     #[wasm_bindgen(js_name = pointAt)]

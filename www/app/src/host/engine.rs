@@ -1,7 +1,7 @@
 //! The engine in its worker: `ts/engine.ts`.
 
 use super::{HostError, from_js, listener, reason, to_js};
-use crate::protocol::{Bookmark, Cursor, Export, Options, Request, Response};
+use crate::protocol::{Bookmark, Cursor, Export, Options, Program, Request, Response};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -82,6 +82,7 @@ pub async fn export(what: &Export, cursor: Cursor) -> Result<Blob, HostError> {
 pub struct Link {
     pub options: Options,
     pub bookmark: Bookmark,
+    pub program: Option<Program>,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     pub input: Blob,
 }

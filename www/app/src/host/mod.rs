@@ -5,6 +5,7 @@ pub mod editor;
 pub mod engine;
 pub mod history;
 pub mod page;
+pub mod program;
 
 pub use page::download;
 

@@ -34,6 +34,8 @@ extern "C" {
     pub fn text_blob(text: &str) -> Blob;
     #[wasm_bindgen(catch, js_name = examples)]
     async fn examples_js() -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(catch, js_name = readText)]
+    async fn read_text_js(file: &Blob) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = onDrop)]
     fn on_drop_js(listener: JsValue);
     #[wasm_bindgen(js_name = onHostSource)]
@@ -50,8 +52,14 @@ pub async fn examples<T: DeserializeOwned>() -> Result<T, HostError> {
     from_js(examples_js().await?)
 }
 
-pub fn on_drop(callback: impl Fn(File) + 'static) {
-    on_drop_js(listener(move |file| callback(file.unchecked_into())));
+pub async fn read_text(file: &Blob) -> Result<String, HostError> {
+    from_js(read_text_js(file).await?)
+}
+
+pub fn on_drop(callback: impl Fn(Vec<File>) + 'static) {
+    on_drop_js(listener(move |files| {
+        callback(js_sys::Array::from(&files).iter().map(JsCast::unchecked_into).collect())
+    }));
 }
 
 pub fn on_host_source(callback: impl Fn(Blob) + 'static) {

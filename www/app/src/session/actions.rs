@@ -2,7 +2,7 @@
 
 use super::{Dialog, Session, Status, Toast};
 use crate::host::{self, HostError, editor, engine, page};
-use crate::protocol::{Action, Cursor, Download, Export, Options, Position, Request, Response};
+use crate::protocol::{Action, Cursor, Download, Export, Options, Position, Program, Request, Response};
 use leptos::{prelude::*, task::spawn_local};
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::{JsFuture, future_to_promise};
@@ -15,18 +15,20 @@ impl Session {
             Action::Pin(argument) => self.dialog.set(Some(Dialog::Pin(argument))),
             Action::PickFunction => {
                 self.trace_only(true);
-                self.dialog.set(Some(Dialog::Functions));
+                self.dialog.set(Some(Dialog::Search));
             }
             Action::Apply(export) => self.with_export(export, move |file| spawn_local(self.apply(file))),
             Action::Select(subject) => self.select(subject),
             Action::PickSecond => self.pick_second(),
             Action::DropSecond => self.compare_with(None),
+            Action::ToSourceTab(name) => spawn_local(self.move_to_source_tab(name)),
             Action::Download(download) => self.download(download),
             Action::Copy(export) => self.copy_export(export),
             Action::Open(export) => self.with_export(export, move |file| {
                 let mut options = self.options.get_untracked();
                 (options.dump, options.member) = (None, None);
-                self.open_own(&self.file_name("new.ll"), &file, options);
+                let program = self.tab.program.get_untracked().map(|it| Program { replaceable: false, ..it });
+                self.open_own(&self.file_name("new.ll"), &file, options, program);
             }),
         }
     }
@@ -96,7 +98,7 @@ impl Session {
     }
 
     pub fn link_request(self, cursor: Cursor, only_function: bool) -> Request {
-        Request::Link { cursor, only_function, hide_debug: self.hide_debug.get() }
+        Request::Link { cursor, only_function, hide_debug: self.hide_debug.get(), program: self.tab.program.get() }
     }
 
     /// Takes on new options if the view runs with them. Otherwise it says why not, and nothing changes.

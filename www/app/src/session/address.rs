@@ -27,7 +27,7 @@ impl Session {
     pub async fn start(self) {
         if self.embedded {
             page::on_host_source(move |source| {
-                self.open("module.ll", &source, self.with_parameters(Settings::default()));
+                self.open("module.ll", &source, self.with_parameters(Settings::default()), None);
                 self.leave_to_notes(not_in_address());
             });
         }
@@ -84,7 +84,7 @@ impl Session {
             Ok(link) => {
                 let settings = self.settings_for(arrival, Settings { options: link.options, bookmark: link.bookmark });
                 history::enter(&Entry::default(), Move::Stay);
-                self.open_foreign("shared.ll", &link.input, settings)
+                self.open_foreign("shared.ll", &link.input, settings, link.program)
             }
             Err(error) if self.embedded => {
                 self.halt(error.to_string());
@@ -109,7 +109,7 @@ impl Session {
         let bookmark = Bookmark { end: !self.embedded, ..Bookmark::default() };
         history::enter(&Entry::default(), Move::Stay);
         let settings = self.settings_for(arrival, Settings { bookmark, ..Settings::default() });
-        let is_open = self.open_foreign(&name, &file, settings);
+        let is_open = self.open_foreign(&name, &file, settings, None);
         if is_open && arrival.entry.settings.is_none() {
             self.file_order.set_value(FileOrder::Awaited);
             self.leave_to_notes(not_in_address());

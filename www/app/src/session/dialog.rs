@@ -7,7 +7,7 @@ pub enum Dialog {
     Export,
     Share,
     Help,
-    Functions,
+    Search,
     /// Asks for the value of an argument like `@f:%x`.
     Pin(String),
 }

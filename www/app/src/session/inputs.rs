@@ -7,7 +7,7 @@ use super::bitcode::FileOrder;
 use super::{Reveal, Session};
 use crate::host::history::{self, Entry, Move};
 use crate::host::{self, HostError, drafts, drafts::Draft, editor, engine, page};
-use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Overview, Release, View};
+use crate::protocol::{Bookmark, MAX_INPUT_MEGABYTES, Options, Overview, Program, Release, View};
 use leptos::{prelude::*, task::spawn_local};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
@@ -25,6 +25,7 @@ pub struct Example {
     #[serde(default)]
     options: Options,
     text: String,
+    program: Option<Program>,
 }
 
 impl Example {
@@ -97,12 +98,17 @@ impl Session {
 
     pub(super) fn open_example_as(self, example: &Example, way: Move, settings: Settings) {
         history::enter(&Entry { example: Some(example.name.clone()), ..Entry::default() }, way);
-        self.open_foreign(&format!("{}.ll", example.name), &page::text_blob(&example.text), settings);
+        self.open_foreign(
+            &format!("{}.ll", example.name),
+            &page::text_blob(&example.text),
+            settings,
+            example.program.clone(),
+        );
     }
 
-    pub fn open_file(self, file: &File) {
+    pub(super) fn open_file(self, file: &File) {
         if self.fits(&file.name(), file) {
-            self.open_own(&file.name(), file, self.options_for_new_input());
+            self.open_own(&file.name(), file, self.options_for_new_input(), self.waiting_program());
             self.file_order.set_value(FileOrder::Awaited);
             self.leave_to_notes(LeftToNotes::ALL);
         }
@@ -128,8 +134,8 @@ impl Session {
     }
 
     /// Opens something of the user's, which becomes the draft, on its result.
-    pub(super) fn open_own(self, name: &str, file: &Blob, options: Options) {
-        if self.open_foreign(name, file, Settings { options, bookmark: Bookmark::end() }) {
+    pub(super) fn open_own(self, name: &str, file: &Blob, options: Options, program: Option<Program>) {
+        if self.open_foreign(name, file, Settings { options, bookmark: Bookmark::end() }, program) {
             self.save_draft(false, Move::Push);
         }
     }
@@ -137,7 +143,8 @@ impl Session {
     /// It is kept like a file, since a link may be longer than an address can be.
     pub async fn open_pasted_link(self, text: String) {
         let Some(link) = self.check(engine::read_link(&text).await) else { return };
-        if self.open_foreign("shared.ll", &link.input, Settings { options: link.options, bookmark: link.bookmark }) {
+        let settings = Settings { options: link.options, bookmark: link.bookmark };
+        if self.open_foreign("shared.ll", &link.input, settings, link.program) {
             self.save_draft(false, Move::Push);
         }
     }
@@ -150,23 +157,29 @@ impl Session {
     pub(super) async fn open_draft_as(self, draft: Draft, way: Move, adjust: impl Fn(Settings) -> Settings) -> bool {
         let changes = self.changes();
         let Some(content) = self.check(drafts::content(&draft).await.map_err(HostError::from)) else { return false };
+        let program = self.check(drafts::program(&draft).await.map_err(HostError::from)).and_then(|it| it.as_string());
         if changes == self.changes() {
             let settings = adjust(self.check(host::from_json(&draft.settings())).unwrap_or_default());
             drafts::resume(&draft);
             self.way_back.set(None);
             self.enter_draft(way);
-            self.open(&draft.name(), content.unchecked_ref(), settings);
+            self.open(
+                &draft.name(),
+                content.unchecked_ref(),
+                settings,
+                program.and_then(|json| self.check(host::from_json(&json))),
+            );
         }
         true
     }
 
     /// Opens something in the draft's place, unless it is too large for the editor to spend time on.
-    pub(super) fn open_foreign(self, name: &str, file: &Blob, settings: Settings) -> bool {
+    pub(super) fn open_foreign(self, name: &str, file: &Blob, settings: Settings, program: Option<Program>) -> bool {
         if !self.fits(name, file) {
             return false;
         }
         self.leave_draft();
-        self.open(name, file, settings);
+        self.open(name, file, settings, program);
         true
     }
 
@@ -180,7 +193,7 @@ impl Session {
     }
 
     /// Offers the way back to the draft that is open, or that a plain visit would have opened.
-    fn leave_draft(self) {
+    pub(super) fn leave_draft(self) {
         if self.embedded {
             return;
         }
@@ -191,8 +204,15 @@ impl Session {
         drafts::release();
     }
 
-    pub(super) fn open(self, name: &str, file: &Blob, Settings { options, bookmark }: Settings) {
+    pub(super) fn open(
+        self,
+        name: &str,
+        file: &Blob,
+        Settings { options, bookmark }: Settings,
+        program: Option<Program>,
+    ) {
         self.inputs.write_value().changes += 1;
+        self.set_program(program);
         self.can_undo.set(false);
         self.file_order.set_value(FileOrder::Ignored);
         self.leave_to_notes(LeftToNotes::default());
@@ -218,6 +238,7 @@ impl Session {
         // What is typed while the page starts must not take the entry of a link that is still loading.
         let way = if drafts::current().is_some() || self.changes() == 0 { Move::Push } else { Move::Replace };
         self.leave_draft();
+        self.set_program(self.waiting_program());
         self.name.set("untitled.ll".to_owned());
         engine::set_second(None);
         self.options.set(self.options_for_new_input());
@@ -226,7 +247,32 @@ impl Session {
         self.run_and_save(way);
     }
 
+    /// Puts what the compiler has made in the text's place. The page keeps its view, its panel and its selection.
+    pub(super) fn replace_ir(self, ir: &Blob) {
+        let way = if drafts::current().is_some() { Move::Replace } else { Move::Push };
+        editor::open(ir);
+        self.can_undo.set(false);
+        self.options.set(self.options_for_new_input());
+        self.bookmark.update_value(|it| {
+            let (function, selection) = (it.function.take(), it.selection.take());
+            it.leave_input();
+            (it.function, it.selection) = (function, selection);
+        });
+        self.run_and_save(way);
+        let has_selection = self.bookmark.read_value().selection.is_some();
+        self.reveal.set_value(Some(if has_selection { Reveal::Selection } else { Reveal::Function }));
+    }
+
+    /// Counts a change that leaves the IR as it is. If it comes before any input, the engine gets the empty one.
+    pub(super) fn count_change(self) {
+        if self.changes() == 0 {
+            self.rerun();
+        }
+        self.inputs.write_value().changes += 1;
+    }
+
     pub fn edited(self) {
+        self.protect_ir();
         self.can_undo.set(false);
         // Edited bitcode is text.
         if let Some(stem) = self.name.get_untracked().strip_suffix(".bc") {
@@ -253,15 +299,16 @@ impl Session {
     }
 
     pub(super) fn keep_copy(self) {
-        drafts::keep_copy(editor::draft_body());
+        drafts::keep_copy(editor::draft_body(), self.program_json());
         self.enter_draft(Move::Stay);
     }
 
-    fn save_draft(self, edited: bool, way: Move) {
+    pub(super) fn save_draft(self, edited: bool, way: Move) {
         if self.embedded {
             return;
         }
-        let saved = drafts::save(&self.name.get_untracked(), edited, &self.settings(), editor::draft_body());
+        let name = self.name.get_untracked();
+        let saved = drafts::save(&name, edited, &self.settings(), editor::draft_body(), self.program_json());
         self.enter_draft(way);
         self.save_settings();
         spawn_local(async move {

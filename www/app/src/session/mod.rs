@@ -6,14 +6,18 @@
 mod actions;
 mod address;
 mod bitcode;
+mod compiler;
 mod dialog;
 mod follow;
 mod inputs;
+mod program;
 mod run;
 mod schedule;
 
+pub use compiler::Compiler;
 pub use dialog::Dialog;
 pub use inputs::Example;
+pub use program::{Language, Pane, is_editable};
 
 use crate::host::{HostError, editor, engine, page};
 use crate::protocol::{
@@ -73,6 +77,7 @@ pub struct Session {
     pub can_undo: RwSignal<bool>,
     pub hide_debug: RwSignal<bool>,
     pub examples: RwSignal<Vec<Example>>,
+    pub tab: program::SourceTab,
     /// Where the next run should open.
     bookmark: StoredValue<Bookmark>,
     reveal: StoredValue<Option<Reveal>>,
@@ -108,6 +113,7 @@ impl Session {
             can_undo: RwSignal::default(),
             hide_debug: RwSignal::new(page::preference(HIDE_DEBUG).is_some_and(|value| value == "true")),
             examples: RwSignal::default(),
+            tab: program::SourceTab::default(),
             bookmark: StoredValue::default(),
             reveal: StoredValue::default(),
             schedule: StoredValue::default(),

@@ -8,6 +8,7 @@ import type { Annotation, Extent, Position } from "../../../protocol/types.ts";
 import { pacer } from "../pace.ts";
 import { debugFilter, findDebugLines, setDebugLines } from "./debug-filter.ts";
 import { notesAtEdge } from "./edge.ts";
+import { insertOverSelection, mountPoint } from "./frame.ts";
 import { explain } from "./keywords.ts";
 import { foldedLines, lessonFold } from "./lesson-fold.ts";
 import * as mark from "./marks.ts";
@@ -37,11 +38,7 @@ const pending: StateEffect<unknown>[] = [];
 let replaced: { before: Text; after: Text } | undefined;
 let filterTimer: ReturnType<typeof setTimeout> | undefined;
 
-// CodeMirror writes a <style> element into a document, which the Content-Security-Policy forbids. In a shadow root it
-// uses a constructed style sheet.
-const holder = document.createElement("div");
-holder.className = "editor";
-const root = holder.attachShadow({ mode: "open" });
+const { holder, root } = mountPoint();
 const view = new EditorView({ root, parent: root });
 
 function position(at: number): Position {
@@ -104,13 +101,7 @@ function extensions(): Extension {
           emit({ Picked: position(view.posAtCoords({ x, y }, false)) });
         }
       },
-      // Left to replace a selection itself, Chromium writes inline styles, which the Content-Security-Policy reports.
-      beforeinput({ inputType, data }) {
-        const { state } = view;
-        if (inputType !== "insertText" || data === null || state.selection.main.empty || state.readOnly) return false;
-        view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
-        return true;
-      },
+      beforeinput: insertOverSelection,
       // A dropped file is opened by the page, not inserted.
       drop: (event) => Boolean(event.dataTransfer?.files.length),
     }),
@@ -267,6 +258,10 @@ export function setProblems(problems: mark.Problem[]): void {
 export function setFocus(step: Extent | null, selection: Extent | null): void {
   const { doc } = view.state;
   apply(mark.setFocus(doc, step, selection), mark.setPointer(doc));
+}
+
+export function setRelated(lines: Uint32Array): void {
+  apply(mark.setRelated(view.state.doc, [...lines]));
 }
 
 /** Brings a line into sight, unless it is. */

@@ -30,10 +30,10 @@ function layer(facet = EditorView.decorations): {
   return { field, set: (marks) => replace.of(Decoration.set(marks, true)) };
 }
 
-const [notes, problems, pointer] = [layer(), layer(), layer()];
+const [notes, problems, pointer, related] = [layer(), layer(), layer(), layer()];
 // Around the tokens, so that a selection is one box.
 const focus = layer(EditorView.outerDecorations);
-export const marks = [notes.field, problems.field, focus.field, pointer.field];
+export const marks = [notes.field, problems.field, focus.field, pointer.field, related.field];
 
 class Label extends WidgetType {
   constructor(
@@ -110,4 +110,9 @@ export function setFocus(doc: Text, step: Extent | null, selection: Extent | nul
 /** Marks the line that a link led to, or none. */
 export function setPointer(doc: Text, line?: number): StateEffect<DecorationSet> {
   return pointer.set(line === undefined ? [] : [lineMark("line-pointed", doc, offset(doc, { line, column: 0 }))]);
+}
+
+/** Marks the lines that come from the same line of the program as the selection. */
+export function setRelated(doc: Text, lines: number[]): StateEffect<DecorationSet> {
+  return related.set(lines.map((line) => lineMark("line-related", doc, offset(doc, { line, column: 0 }))));
 }

@@ -43,6 +43,7 @@ export const theme = EditorView.theme({
   ".tok-meta, .tok-word": { color: "var(--syntax-quiet)" },
   ".tok-label": { fontWeight: "700" },
 
+  ".line-related": { backgroundColor: "color-mix(in srgb, var(--accent-soft) 60%, transparent)" },
   ".line-selected": { boxShadow: "inset 3px 0 var(--accent)" },
   ".selected": { backgroundColor: "var(--accent-soft)", outline: "1px solid var(--accent)", borderRadius: "2px" },
   ".line-step": { backgroundColor: "var(--current-soft)", boxShadow: "inset 3px 0 var(--current-line)" },

@@ -1,8 +1,10 @@
-//! The function picker. The engine searches, so it is as quick for ten thousand functions as for ten.
+//! The search across the module: for a function, a variable or a line of the source. The engine searches, so it is as
+//! quick for ten thousand functions as for ten.
 
 use super::entry;
-use crate::protocol::{FunctionEntry, Request, Response};
+use crate::protocol::{FunctionEntry, Match, Matches, Request, Response, Subject};
 use crate::session::session;
+use crate::text::rich;
 use crate::widgets::{button, count, keyed, switch};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -37,6 +39,33 @@ pub fn draw() -> AnyView {
         },
     );
 
+    let named = RwSignal::new((String::new(), Matches::default()));
+    session.follow(
+        move || {
+            session.overview.track();
+            Some(Request::Find { search: search.get() })
+        },
+        move |request, reply| {
+            if let (Request::Find { search }, Response::Matches(matches)) = (request, reply.parse()?) {
+                named.set((search, matches));
+            }
+            Ok(())
+        },
+    );
+    // Both lists change at once, so that neither moves the other under the pointer.
+    let both = Memo::new(move |last: Option<&Option<(Found, Matches)>>| {
+        let (asked, matches) = named.get();
+        let fresh = found.get().filter(|found| found.search == asked).map(|found| (found, matches));
+        fresh.or_else(|| last?.clone())
+    });
+
+    let select = move |subject: Subject| {
+        session.dialog.set(None);
+        session.select(subject);
+    };
+    let value = move |Match { title, detail, subject, .. }: Match| {
+        view! { <li>{entry(title, detail, move || select(subject))}</li> }.into_any()
+    };
     let choose = move |function: &FunctionEntry| {
         session.dialog.set(None);
         session.show_function(function);
@@ -48,28 +77,43 @@ pub fn draw() -> AnyView {
             Some(demangled) => (demangled, format!("{size} · @{name}")),
             None => (format!("@{name}"), size),
         };
-        view! { <li>{entry(title, detail, move || choose(&function))}</li> }
+        view! { <li>{entry(title, detail, move || choose(&function))}</li> }.into_any()
     };
-    let list = move |found: Option<Found>| {
-        let Some(Found { total, entries, .. }) = found else { return ().into_any() };
-        if total == 0 {
-            return view! { <p class="empty" role="status">"No function matches."</p> }.into_any();
+    let list = move |both: Option<(Found, Matches)>| {
+        let Some((Found { total, entries, search }, Matches { matches, more: unlisted, hint })) = both else {
+            return ().into_any();
+        };
+        if total == 0 && matches.is_empty() {
+            let words = hint.map_or_else(|| "Nothing matches.".into_any(), |hint| rich(&hint));
+            return view! { <p class="empty" role="status">{words}</p> }.into_any();
         }
+        let unlisted =
+            (unlisted > 0).then(|| view! { <p class="hint">{format!("{} more values match.", count(unlisted))}</p> });
         let more = total.checked_sub(entries.len() as u32).filter(|more| *more > 0).map(|more| {
             button(format!("Show more ({} left)", count(more)), "button small").on(move || limit.update(|it| *it *= 2))
         });
+        let (first, last) = around(&search, &entries, matches);
+        let rows =
+            first.into_iter().map(value).chain(entries.into_iter().map(function)).chain(last.into_iter().map(value));
+        let rows: Vec<AnyView> = rows.collect();
         view! {
-            <ul class="entries code">{entries.into_iter().map(function).collect_view()}</ul>
+            <ul class="entries code">{rows}</ul>
             {more}
+            {unlisted}
         }
         .into_any()
     };
     // Enter must act on what was typed, so it waits for the list to catch up.
     let entered = RwSignal::new(false);
     Effect::new(move || {
-        let best = found.get().filter(|found| found.search == search.get()).and_then(|it| it.entries.first().cloned());
-        if let Some(best) = best.filter(|_| entered.get()) {
-            choose(&best);
+        let Some((found, named)) = both.get().filter(|(found, _)| found.search == search.get() && entered.get()) else {
+            return;
+        };
+        let (first, last) = around(&found.search, &found.entries, named.matches);
+        match (first.first(), found.entries.first(), last.first()) {
+            (Some(best), ..) | (None, None, Some(best)) => select(best.subject),
+            (None, Some(best), _) => choose(best),
+            (None, None, None) => {}
         }
     });
     let submit = move |event: KeyboardEvent| {
@@ -84,8 +128,8 @@ pub fn draw() -> AnyView {
                 <input
                     type="search"
                     autofocus
-                    placeholder="Search by name, mangled or not"
-                    aria-label="Search functions"
+                    placeholder="A function, a variable, or a line like main.c:12"
+                    aria-label="Search the module"
                     on:input=move |event| {
                         entered.set(false);
                         search.set(event_target_value(&event));
@@ -94,10 +138,16 @@ pub fn draw() -> AnyView {
                 />
                 {switch("Trace only it", "Record the steps of one function alone.", only, Callback::new(move |it| session.trace_only(it)))}
             </div>
-            {keyed(move || found.get(), list)}
+            {keyed(move || both.get(), list)}
         </div>
     }
     .into_any()
+}
+
+/// The matches that go before the functions, and those that go after: a whole name comes before a part of one.
+fn around(search: &str, functions: &[FunctionEntry], matches: Vec<Match>) -> (Vec<Match>, Vec<Match>) {
+    let names_function = functions.first().is_some_and(|best| best.name == search.trim().trim_start_matches('@'));
+    matches.into_iter().partition(|found| found.exact && !names_function)
 }
 
 /// Lets the arrow keys walk from the search field through the list.
