@@ -12,7 +12,7 @@ use super::Document;
 use super::origin::{fields, frames};
 use crate::explain::report::{Site, Sort, divides_by_variable, failure};
 use crate::ir::debug_info::DiField;
-use crate::ir::{Inst, Module, Op};
+use crate::ir::{Block, Inst, Module, Op};
 use crate::text::{self, Dump, LoadOptions};
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,7 @@ enum Mark<'m> {
 /// The hashes of each mark with each beginning of its list of lines.
 struct Places {
     marks: FxHashSet<u64>,
-    /// The functions that are called for a failure at no line.
+    /// The functions that are called for a failure of which no line is known.
     unplaced: FxHashSet<Vec<u8>>,
 }
 
@@ -71,15 +71,15 @@ impl<'d> Later<'d> {
     /// `None` for a site without a line.
     pub fn fate(&self, site: Site) -> Option<Fate<'d>> {
         let module = &self.document.module;
-        let inst = site.failure.unwrap_or(site.inst);
         let mark = match site.failure {
             Some(call) => Mark::Failure(callee(module, call)),
             None if site.sort == Sort::Division => Mark::Division,
             None => Mark::Branch,
         };
         // A branch is often merged into another, which keeps its condition.
-        let condition = module.operands(site.inst)[0].as_inst().filter(|_| site.sort == Sort::Branch);
-        let keys = [Some(inst), condition].into_iter().flatten().filter_map(|inst| keys(module, inst, mark).last());
+        let condition = site.operand(module).as_inst().filter(|_| site.sort != Sort::Division);
+        let marked = [site.failure, Some(site.inst), condition].into_iter().flatten();
+        let keys = marked.filter_map(|inst| keys(module, inst, mark).last());
         let keys: Vec<u64> = keys.collect();
         if keys.is_empty() {
             return None;
@@ -128,12 +128,35 @@ impl Places {
             }
             if let Some(call) = failure(module, block) {
                 places.marks.extend(keys(module, call, Mark::Failure(callee(module, call))));
-                if has_lost_its_line(module, call) {
+                let may_be_merged = has_lost_its_line(module, call) || module.predecessors(block).nth(1).is_some();
+                if may_be_merged && !places.mark_guards(module, block, callee(module, call)) {
                     places.unplaced.insert(callee(module, call).to_vec());
                 }
             }
         }
         places
+    }
+
+    /// Calls that were merged have no line, or only one that they were all inlined at. The branches that lead to them
+    /// have kept theirs. Says whether each way to the failure has such a branch.
+    fn mark_guards(&mut self, module: &Module, failure: Block, callee: &[u8]) -> bool {
+        const MAX_HOPS: u32 = 4;
+        let (mut open, mut is_complete) = (vec![(failure, 0)], true);
+        while let Some((block, hops)) = open.pop() {
+            is_complete &= module.predecessors(block).next().is_some();
+            for before in module.predecessors(block) {
+                let Some(condition) = module.branch_condition(before) else {
+                    is_complete &= hops < MAX_HOPS;
+                    open.extend((hops < MAX_HOPS).then_some((before, hops + 1)));
+                    continue;
+                };
+                let guards = module.last_inst(before).into_iter().chain(conditions(module, condition.as_inst()));
+                let placed: Vec<Inst> = guards.filter(|&inst| !has_lost_its_line(module, inst)).collect();
+                is_complete &= !placed.is_empty();
+                self.marks.extend(placed.into_iter().flat_map(|inst| keys(module, inst, Mark::Failure(callee))));
+            }
+        }
+        is_complete
     }
 }
 

@@ -6,8 +6,8 @@ use crate::ir::{Fix, Global};
 use crate::protocol::*;
 use crate::render::analysis::At;
 use crate::render::compose::text;
-use crate::sort::SharedSort;
 use crate::render::notices::{offers, refusal};
+use crate::sort::SharedSort;
 
 /// The most notices that a view, or an input, may put on the page.
 const MAX_NOTICES: usize = 100;

@@ -87,9 +87,7 @@ test("errors stand at their lines, and once clang is there the IR follows the so
 
   await page.getByRole("textbox", { name: "Flags" }).fill("");
   await page.getByLabel("Language").selectOption("C++");
-  await type(app, 
-    "template <int N> static int get() { return N; }\nint f() {\n  int n = get<5>();\n  return n;\n}\n",
-  );
+  await type(app, "template <int N> static int get() { return N; }\nint f() {\n  int n = get<5>();\n  return n;\n}\n");
   await expect(lineOf(app, "int n =")).toContainText("n: 5", SLOW);
   await page.getByLabel("Optimization").selectOption("-O0");
   await expect(page.getByText("This looks like unoptimized code")).toBeVisible(SLOW);

@@ -160,6 +160,27 @@ fn two_commands_lead_from_a_crate_to_the_cause_of_a_bounds_check() {
     assert!(project.irscope(&["why", "first.ll", "src/lib.rs:1"]).error().contains("#[inline(never)]"));
 }
 
+/// Where they may unwind, LLVM makes one call of several calls of a panic, which then has none of their lines.
+#[test]
+fn checks_whose_failures_were_merged_are_known_by_their_branches() {
+    let source = "#[inline(never)]\n\
+                  pub fn mix(owned: Vec<u32>, a: usize, b: usize) -> u32 {\n\
+                  let first = owned[a];\n\
+                  let second = owned[b];\n\
+                  first ^ second ^ owned[a.min(b) & 0]\n\
+                  }\n";
+    let project = Project::new(&[("mix.rs", source)]);
+    project.irscope(&["capture", "-o", "mix.ll", "--", "rustc", "-O", "--crate-type=lib", "mix.rs"]).bytes();
+    let dumps = fs::read_to_string(project.0.path().join("mix.ll")).unwrap();
+    let last = dumps.rsplit("IR Dump").next().unwrap();
+    assert_eq!(last.lines().filter(|line| line.contains("invoke") && line.contains("panic_bounds_check")).count(), 1);
+
+    let report = project.json(&["report", "mix.ll"]);
+    let checks = report["remaining"].as_array().unwrap().iter().filter(|site| site["kind"] == "bounds-check");
+    let fates: Vec<_> = checks.map(|site| (site["line"].as_u64().unwrap(), site["survives"].as_bool())).collect();
+    assert_eq!(fates, [(3, Some(true)), (4, Some(true)), (5, Some(false))]);
+}
+
 #[test]
 fn without_debug_info_places_are_lines_of_ir() {
     let module = "define i8 @f(i8 %x) {\n  %y = udiv i8 9, %x\n  %z = udiv i8 %y, %x\n  ret i8 %z\n}";

@@ -3,8 +3,8 @@
 mod bool_to_int;
 mod diff;
 mod links;
-mod progress;
 mod program;
+mod progress;
 mod seeking;
 mod session;
 mod tables;
