@@ -1,6 +1,7 @@
 //! Serves the page's protocol: one input, parsed once, and the last run on it that had no errors.
 
 mod alone;
+mod anchors;
 mod bitcode;
 mod exports;
 mod finder;

@@ -1,5 +1,6 @@
 //! A finished run of any view, and the ways to move in it: by subject, by line and by meaning.
 
+use super::anchors::Anchors;
 use super::notes::{self, Note};
 use crate::document::program::LineIndex;
 use crate::document::{Document, Entity};
@@ -9,6 +10,7 @@ use crate::protocol::*;
 use crate::render::analysis::{Analysis, At};
 use crate::render::compose::text;
 use crate::render::notices::notice;
+use crate::sort::SharedSort;
 use crate::trace::{History, MAX_STEPS, Step};
 use crate::views;
 use rustc_hash::FxHashMap;
@@ -63,14 +65,17 @@ impl<'d> Timeline<'d> {
             let notice = Notice::new(Severity::Warning, sentence).offer("Trace one function", Action::PickFunction);
             timeline.notices.push(notice);
         }
-        notes::find(&document.source).for_each(|note| timeline.attach(note));
-        timeline.questions.sort_unstable();
+        let mut anchors = None;
+        for note in notes::find(&document.source) {
+            timeline.attach(note, &mut anchors);
+        }
+        timeline.questions.shared_sort();
         timeline.questions.dedup();
-        timeline.notes.sort_by_key(|&(step, _)| step);
+        timeline.notes.shared_sort_by_key(|&(step, _)| step);
         Ok(timeline)
     }
 
-    fn attach(&mut self, note: Note) {
+    fn attach(&mut self, note: Note, anchors: &mut Option<Anchors>) {
         match &note.view {
             Ok(view) if *view == self.options.view => {}
             Ok(_) => return,
@@ -84,7 +89,13 @@ impl<'d> Timeline<'d> {
         let bookmark = Bookmark::from_anchor(&note.anchor);
         // The notes are written for the whole run. These options take steps out of it, which is no fault of theirs.
         let is_partial = self.options.function.is_some() || !self.options.pins.is_empty();
-        match bookmark.as_ref().and_then(|bookmark| self.exact_step(bookmark)) {
+        let step = bookmark.as_ref().and_then(|bookmark| {
+            let Some(meaning) = &bookmark.meaning else { return self.exact_step(bookmark) };
+            let touches = &self.index().touches;
+            let anchors = anchors.get_or_insert_with(|| Anchors::new(self.document, touches.keys()));
+            anchors.step(meaning, &*self.analysis, |subject| touches.all(subject))
+        });
+        match step {
             Some(0) if note.is_question => {
                 self.warn_author(&note, "A question needs a step before the one it asks about.")
             }
@@ -168,7 +179,10 @@ impl<'d> Timeline<'d> {
     pub fn note(&self, step: Step) -> Option<Text> {
         let here =
             self.notes[self.notes.partition_point(|&(at, _)| at < step)..].iter().take_while(|note| note.0 == step);
-        here.map(|(_, note)| note.clone()).reduce(|first, second| text![first, " ", second])
+        here.map(|(_, note)| note.clone()).reduce(|mut all, next| {
+            all.push(text![" ", next]);
+            all
+        })
     }
 
     pub fn first_step_in(&self, function: Global) -> Option<Step> {

@@ -28,6 +28,8 @@ pub struct DataLayout {
     addr_space_names: FxHashMap<Box<str>, u32>,
     types: SecondaryMap<Type, Option<TypeLayout>>,
     field_offsets: FxHashMap<Type, Box<[u64]>>,
+    /// Those in `types`, each after its members.
+    laid_out: Vec<Type>,
 }
 
 /// What is known of a function pointer's low bits.
@@ -123,6 +125,7 @@ impl Default for DataLayout {
             addr_space_names: FxHashMap::default(),
             types: SecondaryMap::new(),
             field_offsets: FxHashMap::default(),
+            laid_out: Vec::new(),
         }
     }
 }
@@ -142,10 +145,14 @@ impl DataLayout {
         }
     }
 
-    /// To be called when a struct's fields have changed.
-    pub fn forget_sizes(&mut self) {
-        self.types.clear();
-        self.field_offsets.clear();
+    /// To be called when a struct's fields have changed. Only a type that was laid out after it can hold it.
+    pub fn forget_size(&mut self, changed: Type) {
+        while self.types[changed].is_some()
+            && let Some(ty) = self.laid_out.pop()
+        {
+            self.types[ty] = None;
+            self.field_offsets.remove(&ty);
+        }
     }
 
     /// An integer that is not listed is aligned as the next larger one, or else as the largest.
@@ -200,6 +207,7 @@ impl Module {
             };
             let Some(member) = member else {
                 self.layout.types[ty] = Some(self.lay_out_over_members(ty)?);
+                self.layout.laid_out.push(ty);
                 continue;
             };
             stack.push((ty, next + 1));

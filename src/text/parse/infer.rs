@@ -268,7 +268,7 @@ impl<'s> Parser<'s> {
     fn set_fields(&mut self, ty: Type, fields: Vec<Type>, packed: bool) {
         if let TypeData::Named { name, .. } = self.module[ty] {
             self.module.types.define_named(ty, name, Some(fields.into()), packed, Span::NONE);
-            self.module.layout.forget_sizes();
+            self.module.layout.forget_size(ty);
         }
     }
 }
