@@ -4,7 +4,7 @@ use crate::document::{Document, Error, Report};
 use crate::ir::Module;
 use crate::ir::attributes::AttrKind;
 use crate::ir::{Diagnostic, Span};
-use crate::passes::sccp::{Request, Scope, run_pass};
+use crate::passes::sccp::{Request, Scope, check_struct_fields, run_pass};
 use crate::passes::{bool_to_int, mem2reg};
 use crate::protocol::FuncSpec;
 use crate::text::Affects;
@@ -50,10 +50,19 @@ impl Document {
 
     /// As [`optimize`](Self::optimize), with other settings for the specialization in [`Pass::Ipsccp`].
     pub fn optimize_with(&mut self, pass: Pass, settings: FuncSpec) -> Result<Report<()>, Error> {
-        self.require_current_release().map_err(|error| self.refusal(&error))?;
+        let (affects, diagnostics) = self.run(pass, settings).map_err(|error| self.refusal(&error))?;
+        Ok(self.report((), affects, diagnostics))
+    }
+
+    /// Runs a pass. Gives the kind of its result, and its warnings.
+    pub(super) fn run(&mut self, pass: Pass, settings: FuncSpec) -> Result<(Affects, Vec<Diagnostic>), Diagnostic> {
+        self.require_current_release()?;
         let functions = self.functions().to_vec();
-        let module = &mut self.module;
         let solves = !matches!(pass, Pass::BoolToInt | Pass::Mem2Reg);
+        if solves {
+            check_struct_fields(&self.module)?;
+        }
+        let module = &mut self.module;
         // The solver sees to this itself.
         let layout_warning = if solves { None } else { module.infer_layout() };
         let mut diagnostics = match pass {
@@ -72,7 +81,7 @@ impl Document {
         };
         diagnostics.extend(layout_warning);
         self.forget_derived();
-        Ok(self.report((), if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics))
+        Ok((if solves { Affects::LATTICE } else { Affects::empty() }, diagnostics))
     }
 }
 

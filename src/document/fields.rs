@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use super::Document;
 use super::origin::{fields, operand, string};
-use crate::ir::debug_info::DiField;
+use crate::ir::debug_info::{DiField, Fields};
 use crate::ir::{Constant, Inst, Md, Module, Op, Type, Value};
 
 /// How many offsets, loads, members and type names are looked through.
@@ -87,14 +87,8 @@ impl Document {
                 continue;
             }
             let Some(elements) = operand(module, ty, DiField::Elements) else { break };
-            let members = module.metadata.operands(elements).iter().flatten().copied();
-            let mut members = members.filter(|&member| [DW_TAG_MEMBER, DW_TAG_INHERITANCE].contains(&self.tag(member)));
-            let holds = |&member: &Md| {
-                let start = self.number(member, DiField::Offset);
-                let size = operand(module, member, DiField::BaseType).and_then(|ty| self.without_aliases(ty));
-                let own = Some(self.number(member, DiField::Size)).filter(|&size| size != 0);
-                start <= bit && bit - start < own.or(size.map(|ty| self.number(ty, DiField::Size))).unwrap_or(0)
-            };
+            let mut members = module.metadata.operands(elements).iter().flatten().copied();
+            let holds = |&member: &Md| self.holds(member, bit);
             // The members of a union, or bit-fields, leave it open which one is meant.
             let Some(member) = members.find(holds).filter(|_| !members.any(|other| holds(&other))) else {
                 return Some(whole);
@@ -109,15 +103,33 @@ impl Document {
         (bit == 0).then_some(whole)
     }
 
+    /// Whether an element of a composite type is a member that has this bit in it.
+    fn holds(&self, member: Md, bit: u64) -> bool {
+        let Some(own) = fields(&self.module, member) else { return false };
+        let Some(within) = bit.checked_sub(self.number_of(own, DiField::Offset)) else { return false };
+        let size = match self.number_of(own, DiField::Size) {
+            0 => {
+                let ty = own.operand(DiField::BaseType).and_then(|ty| self.without_aliases(ty));
+                ty.map_or(0, |ty| self.number(ty, DiField::Size))
+            }
+            size => size,
+        };
+        within < size && [DW_TAG_MEMBER, DW_TAG_INHERITANCE].contains(&own.int(DiField::Tag))
+    }
+
     fn tag(&self, md: Md) -> u64 {
         fields(&self.module, md).map_or(0, |fields| fields.int(DiField::Tag))
     }
 
     /// A size or an offset, which may be a wrapped constant.
     fn number(&self, md: Md, key: DiField) -> u64 {
+        fields(&self.module, md).map_or(0, |fields| self.number_of(fields, key))
+    }
+
+    fn number_of(&self, fields: Fields, key: DiField) -> u64 {
         let module = &self.module;
-        let wrapped = operand(module, md, key).and_then(|it| module.as_int(module.metadata.as_value(it)?)?.to_u64());
-        wrapped.or_else(|| Some(fields(module, md)?.int(key))).unwrap_or(0)
+        let wrapped = fields.operand(key).and_then(|it| module.as_int(module.metadata.as_value(it)?)?.to_u64());
+        wrapped.unwrap_or_else(|| fields.int(key))
     }
 
     fn without_aliases(&self, ty: Md) -> Option<Md> {

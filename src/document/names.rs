@@ -184,7 +184,10 @@ fn identifier(sigil: char, name: &[u8]) -> String {
     let is_bare =
         name.first().is_some_and(|first| !first.is_ascii_digit()) && name.iter().all(|&byte| is_name_byte(byte));
     if is_bare {
-        return format!("{sigil}{}", name.escape_ascii());
+        let mut text = String::with_capacity(1 + name.len());
+        text.push(sigil);
+        text.push_str(&String::from_utf8_lossy(name));
+        return text;
     }
     let mut text = format!("{sigil}\"");
     for &byte in name {

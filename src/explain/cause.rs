@@ -3,11 +3,16 @@
 //! Blame depends on the question. Who asks why a value is not constant wants the inputs that are not; who asks why it
 //! is known wants those that say something.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Root;
 use super::facts::{Facts, Node};
 use super::inputs::{Input, Role, Site};
+use super::loss::Loss;
 use crate::ir::{Flags, Inst, Op};
 use crate::num::Range;
 use crate::passes::sccp::{Cell, Rule, State};
@@ -55,12 +60,30 @@ pub struct Cause {
     pub node: Node,
     pub question: Question,
     pub kind: Kind,
-    pub inputs: Vec<(Input, Blame)>,
+    pub inputs: SmallVec<[(Input, Blame); 2]>,
+    // A merge may have as many inputs as it has effects, so no search may go through them all.
+    /// The indices of the inputs that have the main blame. In a long list, each node stands once.
+    main: SmallVec<[u32; 4]>,
+    root: OnceCell<Root>,
+    pub(super) loss: OnceCell<Option<Box<Loss>>>,
 }
 
 impl Cause {
     pub fn blamed(&self, least: Blame) -> impl Iterator<Item = Input> + '_ {
         self.inputs.iter().filter(move |&&(_, blame)| blame >= least).map(|&(input, _)| input)
+    }
+
+    pub fn main_inputs(&self) -> impl Iterator<Item = Input> + '_ {
+        (0..).map_while(|number| self.main_input(number))
+    }
+
+    pub fn main_input(&self, number: usize) -> Option<Input> {
+        Some(self.inputs[*self.main.get(number)? as usize].0)
+    }
+
+    /// Whether no input has the main blame.
+    pub fn is_root(&self) -> bool {
+        self.main.is_empty()
     }
 
     /// The cells whose values flow into the result.
@@ -115,12 +138,20 @@ impl Facts<'_> {
             (Some(cell), _, Question::WhyVaries) => self.blame_for_varying(cell, kind, &inputs),
             (Some(cell), _, Question::WhyKnown) => self.blame_for_knowing(cell, kind, &inputs),
         };
-        // A constant operand is its own explanation.
-        let weigh = |(input, blame): (Input, Blame)| match input.node.cell().is_some_and(Cell::is_literal) {
-            true => (input, Blame::None),
-            false => (input, blame),
-        };
-        Cause { node, question, kind, inputs: inputs.into_iter().zip(blames).map(weigh).collect() }
+        let (mut weighed, mut main) = (SmallVec::with_capacity(inputs.len()), SmallVec::new());
+        for (index, (&input, &blame)) in (0..).zip(inputs.iter().zip(&blames)) {
+            // A constant operand is its own explanation.
+            let blame = if input.node.cell().is_some_and(Cell::is_literal) { Blame::None } else { blame };
+            weighed.push((input, blame));
+            if blame == Blame::Main {
+                main.push(index);
+            }
+        }
+        if main.spilled() {
+            let mut seen = FxHashSet::with_capacity_and_hasher(main.len(), Default::default());
+            main.retain(|&mut index: &mut u32| seen.insert(inputs[index as usize].node));
+        }
+        Cause { node, question, kind, inputs: weighed, main, root: OnceCell::new(), loss: OnceCell::new() }
     }
 
     fn kind(&self, cell: Cell, inputs: &[Input]) -> Kind {
@@ -160,7 +191,7 @@ impl Facts<'_> {
         input.node.cell().is_some_and(|cell| !self.is_overdefined(cell))
     }
 
-    fn blame_for_no_value(&self, cell: Cell, inputs: &[Input]) -> Vec<Blame> {
+    fn blame_for_no_value(&self, cell: Cell, inputs: &[Input]) -> Blames {
         let is_load = cell.value.as_inst().is_some_and(|inst| matches!(self.module[inst].op, Op::Load(_)));
         each(inputs, |input| match input.node.cell() {
             Some(other) if self.has_no_value(other) => Blame::Main,
@@ -170,7 +201,7 @@ impl Facts<'_> {
         })
     }
 
-    fn blame_for_varying(&self, cell: Cell, kind: Kind, inputs: &[Input]) -> Vec<Blame> {
+    fn blame_for_varying(&self, cell: Cell, kind: Kind, inputs: &[Input]) -> Blames {
         // Memory is to blame for a load, unless only its place in a constant is not known.
         if let (Kind::Rule(Rule::LoadUntracked), Some(load)) = (kind, cell.value.as_inst())
             && (self.constant_table(load).is_none() || self.module[load].flags.contains(Flags::VOLATILE))
@@ -197,7 +228,7 @@ impl Facts<'_> {
         })
     }
 
-    fn blame_for_knowing(&self, cell: Cell, kind: Kind, inputs: &[Input]) -> Vec<Blame> {
+    fn blame_for_knowing(&self, cell: Cell, kind: Kind, inputs: &[Input]) -> Blames {
         if kind == Kind::Rule(Rule::LoadUntracked) {
             return each(inputs, |_| Blame::None);
         }
@@ -241,6 +272,10 @@ impl Facts<'_> {
 
     /// What a chain that ends at this cause ends at.
     pub fn root(&self, cause: &Cause) -> Root {
+        *cause.root.get_or_init(|| self.find_root(cause))
+    }
+
+    fn find_root(&self, cause: &Cause) -> Root {
         let reads_undef =
             cause.inputs.iter().filter_map(|(input, _)| input.node.cell()).any(|it| self.has_no_value(it));
         let is_known = cause.question == Question::WhyKnown;
@@ -277,7 +312,10 @@ impl Facts<'_> {
     }
 }
 
-fn each(inputs: &[Input], blame: impl Fn(Input) -> Blame) -> Vec<Blame> {
+/// One for each input.
+type Blames = SmallVec<[Blame; 16]>;
+
+fn each(inputs: &[Input], blame: impl Fn(Input) -> Blame) -> Blames {
     inputs.iter().copied().map(blame).collect()
 }
 

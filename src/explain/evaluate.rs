@@ -5,6 +5,8 @@
 
 use std::collections::VecDeque;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::cause::Cause;
 use super::facts::{Facts, Node};
 use super::inputs::Role;
@@ -16,6 +18,9 @@ use crate::sort::SharedSort;
 /// Wider integers are not cut into pieces.
 pub const MAX_WIDTH: u32 = 128;
 
+/// Past this many inputs, it pays to remember what a merge makes of a range.
+const NARROW_MERGE: usize = 16;
+
 /// The range of each operand.
 pub type Ranges<'a> = &'a dyn Fn(Value) -> Option<Range>;
 
@@ -23,6 +28,22 @@ impl Facts<'_> {
     /// The range of an operation on scalar integers.
     pub fn operate(&self, inst: Inst, range_of: Ranges) -> Option<Range> {
         self.operate_with(inst, self.module[inst].flags, range_of)
+    }
+
+    /// Whether [`operate`](Self::operate) knows the instruction, which is quicker to tell than its range.
+    pub fn is_operation(&self, inst: Inst) -> bool {
+        let data = &self.module[inst];
+        self.module.types.is_int(data.ty)
+            && match data.op {
+                Op::Binary(_) | Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::Trunc) | Op::ICmp(_) | Op::Select => {
+                    true
+                }
+                Op::ExtractValue(_) => self.checked_operation(inst).is_some(),
+                Op::Call(_) => {
+                    matches!(self.solution.intrinsics.called_by(self.module, inst), Some(Intrinsic::OnRanges(_)))
+                }
+                _ => false,
+            }
     }
 
     pub fn operate_with(&self, inst: Inst, flags: Flags, range_of: Ranges) -> Option<Range> {
@@ -45,7 +66,9 @@ impl Facts<'_> {
             },
             Op::ExtractValue(indices) => {
                 let call = self.checked_operation(inst)?;
-                let Intrinsic::WithOverflow { op, signed } = Intrinsic::called_by(module, call)? else { return None };
+                let Intrinsic::WithOverflow { op, signed } = self.solution.intrinsics.called_by(module, call)? else {
+                    return None;
+                };
                 let (left, right) = (range_of(module.call_args(call)[0])?, range_of(module.call_args(call)[1])?);
                 if module[indices] == [0] {
                     left.binary(op, &right, false, false)
@@ -54,7 +77,9 @@ impl Facts<'_> {
                 }
             }
             Op::Call(_) => {
-                let Intrinsic::OnRanges(operation) = Intrinsic::called_by(module, inst)? else { return None };
+                let Intrinsic::OnRanges(operation) = self.solution.intrinsics.called_by(module, inst)? else {
+                    return None;
+                };
                 operation(&module.call_args(inst).iter().map(|&arg| range_of(arg)).collect::<Option<Vec<_>>>()?)
             }
             // Nothing is claimed of any other operation.
@@ -87,7 +112,16 @@ impl Facts<'_> {
         for pair in chain.windows(2).rev() {
             let (effect, changed) = (pair[0], pair[1].node);
             let range_of = |cell| if Node::Cell(cell) == changed { Some(range.clone()) } else { self.range(cell) };
-            range = self.apply(effect, &range_of)?.intersect(&self.range(effect.node.cell()?)?);
+            let result = if effect.inputs.len() > NARROW_MERGE {
+                let mut known = self.carried.borrow_mut();
+                known
+                    .entry((effect.node, changed, range.clone()))
+                    .or_insert_with(|| self.apply(effect, &range_of))
+                    .clone()
+            } else {
+                self.apply(effect, &range_of)
+            };
+            range = result?.intersect(&self.range(effect.node.cell()?)?);
         }
         Some(range)
     }
@@ -108,15 +142,15 @@ fn overflow(op: BinaryOp, signed: bool, left: &Range, right: &Range) -> Range {
 }
 
 /// A range as up to two that do not wrap as unsigned.
-fn unwrapped(range: &Range) -> Vec<Range> {
+fn unwrapped(range: &Range) -> SmallVec<[Range; 2]> {
     let width = range.width();
     if range.is_empty() {
-        Vec::new()
+        SmallVec::new()
     } else if range.wraps(Sign::Unsigned) && !range.is_full() {
         let low = Range::inclusive(Int::zero(width), &range.upper().dec());
-        vec![low, Range::inclusive(range.lower().clone(), &Int::all_ones(width))]
+        smallvec![low, Range::inclusive(range.lower().clone(), &Int::all_ones(width))]
     } else {
-        vec![range.clone()]
+        smallvec![range.clone()]
     }
 }
 
@@ -130,9 +164,10 @@ fn halves(range: &Range) -> Option<[Range; 2]> {
 
 /// Cuts a range into about `most` pieces at most. The largest go first, and one that `is_settled` stays whole.
 pub fn pieces(range: &Range, most: usize, is_settled: impl Fn(&Range) -> bool) -> Vec<Range> {
-    let (mut done, mut open) = (Vec::new(), VecDeque::from(unwrapped(range)));
+    let (mut done, mut open) = (Vec::new(), VecDeque::from_iter(unwrapped(range)));
     while let Some(piece) = open.pop_front() {
-        match halves(&piece).filter(|_| done.len() + open.len() + 1 < most && !is_settled(&piece)) {
+        let has_room = done.len() + open.len() + 1 < most;
+        match has_room.then(|| halves(&piece)).flatten().filter(|_| !is_settled(&piece)) {
             Some(halves) => open.extend(halves),
             None => done.push(piece),
         }
@@ -142,8 +177,14 @@ pub fn pieces(range: &Range, most: usize, is_settled: impl Fn(&Range) -> bool) -
 
 /// The union of ranges, as ranges that neither touch nor overlap.
 pub fn coalesce(ranges: impl IntoIterator<Item = Range>) -> Vec<Range> {
-    let mut all: Vec<Range> = ranges.into_iter().flat_map(|range| unwrapped(&range)).collect();
-    all.shared_sort_by(|a, b| a.unsigned_min().ucmp(&b.unsigned_min()));
+    let mut all: Vec<Range> = Vec::new();
+    for range in ranges {
+        // Neighbouring pieces often give the same result.
+        if all.last() != Some(&range) {
+            all.extend(unwrapped(&range));
+        }
+    }
+    all.shared_sort_by(|a, b| b.is_full().cmp(&a.is_full()).then_with(|| a.lower().ucmp(b.lower())));
     let mut joined: Vec<Range> = Vec::new();
     for range in all {
         match joined.last().and_then(|last| last.exact_union(&range)) {
@@ -165,7 +206,7 @@ pub fn hull(width: u32, ranges: impl IntoIterator<Item = Range>) -> Range {
     let joined = coalesce(ranges);
     let neighbours = joined.iter().zip(joined.iter().cycle().skip(1));
     let around = neighbours.map(|(before, after)| Range::non_empty(after.lower().clone(), before.upper().clone()));
-    around.min_by(|a, b| size(a).ucmp(&size(b))).unwrap_or(Range::empty(width))
+    around.reduce(|least, next| if next.is_smaller_than(&least) { next } else { least }).unwrap_or(Range::empty(width))
 }
 
 /// The number of elements, one bit wider than they are.

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::cause::{Cause, Question};
 use super::cycles::Cycles;
-use super::loss::Loss;
+use super::ends::Ends;
+use super::loss::Proofs;
 use super::provenance::Provenance;
 use crate::ir::dominators::Dominators;
 use crate::ir::{Block, Constant, Global, Inst, IntPredicate, Module, Op, Type, Value};
@@ -16,6 +18,9 @@ use crate::passes::sccp::{Cell, Guard, Predicate, Scope, Solution, State};
 
 /// How many address computations are looked through for the object that a pointer is in.
 const MAX_OFFSETS: usize = 32;
+
+/// Past this many copies in a row, it pays to remember where they lead.
+const SHORT_CHAIN: usize = 8;
 
 /// Something with a final state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,7 +53,11 @@ pub struct Facts<'a> {
     // A report asks about the same nodes again and again.
     dominators: RefCell<FxHashMap<Global, Rc<Dominators>>>,
     pub(super) causes: RefCell<FxHashMap<(Node, Question), Rc<Cause>>>,
-    pub(super) losses: RefCell<FxHashMap<Node, Option<Loss>>>,
+    plain_values: RefCell<FxHashMap<Value, Value>>,
+    pub(super) proofs: RefCell<Proofs>,
+    /// By a wide merge, one of its inputs and a range for that: the range of the merge.
+    pub(super) carried: RefCell<FxHashMap<(Node, Node, Range), Option<Range>>>,
+    pub(super) ends: RefCell<Ends>,
     pub(super) cycles: RefCell<Cycles>,
 }
 
@@ -68,7 +77,10 @@ impl<'a> Facts<'a> {
             scope,
             dominators: RefCell::default(),
             causes: RefCell::default(),
-            losses: RefCell::default(),
+            plain_values: RefCell::default(),
+            proofs: RefCell::default(),
+            carried: RefCell::default(),
+            ends: RefCell::default(),
             cycles: RefCell::default(),
         }
     }
@@ -124,7 +136,7 @@ impl<'a> Facts<'a> {
 
     /// What a value knows, if it is a copy.
     pub fn predicate(&self, value: Value) -> Option<&'a Predicate> {
-        self.solution.predicates.get(&value.as_inst()?)
+        self.solution.predicates.get(value.as_inst()?)
     }
 
     /// The value of the input that a copy stands for.
@@ -134,12 +146,18 @@ impl<'a> Facts<'a> {
 
     /// Looks through the copies that add nothing, which would only be noise in an explanation.
     pub fn plain(&self, mut cell: Cell) -> Cell {
-        while let Some(copy) = cell.value.as_inst().filter(|&copy| self.predicate(copy.into()).is_some()) {
-            let source = Cell { value: self.module.operands(copy)[0], ..cell };
+        let mut passed = SmallVec::<[Value; SHORT_CHAIN]>::new();
+        while self.predicate(cell.value).is_some() {
+            let source = Cell { value: self.module.operands(cell.value)[0], ..cell };
             if !self.state(source).says_the_same(self.state(cell)) {
                 break;
             }
-            cell = source;
+            passed.push(cell.value);
+            let known = passed.spilled().then(|| self.plain_values.borrow().get(&cell.value).copied()).flatten();
+            cell.value = known.unwrap_or(source.value);
+        }
+        if passed.spilled() {
+            self.plain_values.borrow_mut().extend(passed.into_iter().map(|copy| (copy, cell.value)));
         }
         cell
     }
@@ -183,13 +201,14 @@ impl<'a> Facts<'a> {
 
     /// The values that a scalar integer can have, as the solver's rules read its state.
     pub fn range(&self, cell: Cell) -> Option<Range> {
-        let width = self.module.types.int_width(cell.ty(self.module))?;
-        if cell.is_literal() {
-            return Some(self.module.as_int(cell.value).cloned().map_or(Range::full(width), Range::single));
+        if let Some(int) = self.module.as_int(cell.value) {
+            return Some(Range::single(int.clone()));
         }
+        let width = self.module.types.int_width(cell.ty(self.module))?;
         Some(match self.state(cell) {
+            _ if cell.is_literal() => Range::full(width),
             State::Unknown => Range::empty(width),
-            state => self.solution.lattice.strict_range(state).cloned().unwrap_or(Range::full(width)),
+            state => self.solution.lattice.strict_range(state).cloned().unwrap_or_else(|| Range::full(width)),
         })
     }
 

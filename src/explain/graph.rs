@@ -7,10 +7,13 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::Root;
 use super::cause::{Blame, Cause, Kind, Question};
+use super::ends::Ending;
 use super::facts::{Facts, Node};
+use super::inputs::Input;
 use super::loss::Loss;
 use crate::num::Int;
 
@@ -89,7 +92,7 @@ impl Tree {
 
 fn link(facts: &Facts, cause: &Cause) -> Link {
     let range = cause.node.cell().and_then(|cell| facts.range(cell));
-    let loss = facts.loss(cause).filter(|loss| range.is_some_and(|range| loss.is_large(&range)));
+    let loss = facts.loss(cause).filter(|loss| range.is_some_and(|range| loss.is_large(&range))).cloned();
     Link { cause: facts.cause(cause.node, cause.question), loss, decides: None, branches: Vec::new() }
 }
 
@@ -109,27 +112,76 @@ pub struct Search<'a> {
     seen: FxHashSet<Node>,
     /// Those before this index have had their inputs added.
     expanded: usize,
+    /// How many main inputs of the next one have been added.
+    followed: usize,
 }
 
 impl<'a> Search<'a> {
     pub fn new(facts: &'a Facts<'a>, start: Node, question: Question) -> Self {
-        let found = vec![(facts.cause(start, question), None)];
-        Search { facts, found, seen: FxHashSet::from_iter([start]), expanded: 0 }
+        let found = Vec::with_capacity(HORIZON);
+        let seen = FxHashSet::with_capacity_and_hasher(HORIZON, Default::default());
+        let mut search = Search { facts, found, seen, expanded: 0, followed: 0 };
+        search.seen.insert(start);
+        search.found.push((facts.cause(start, question), None));
+        search
     }
 
     /// The search for a subject's main chain.
     pub fn main(facts: &'a Facts<'a>, subject: Node) -> (Self, End) {
         let mut search = Search::new(facts, subject, facts.question(subject));
-        search.widen_to(HORIZON, Blame::Main);
-        let deciding = (0..search.len().min(HORIZON)).find_map(|index| search.deciding_loss(index));
-        let index = deciding.as_ref().map(|&(index, ..)| index).or_else(|| search.longest_derivation());
-        let index = index.unwrap_or_else(|| search.nearest_end(&FxHashSet::default(), usize::MAX));
-        let last = search.cause(index);
+        let end = search.end_within_horizon().unwrap_or_else(|| search.end_beyond_horizon());
+        (search, end)
+    }
+
+    /// The root and the last node of a subject's main chain, for who asks this of many subjects.
+    pub fn main_end(facts: &'a Facts<'a>, subject: Node) -> (Root, Node) {
+        let mut search = Search::new(facts, subject, facts.question(subject));
+        let near = search.end_within_horizon();
+        if near.is_none()
+            && let Some(cause) = facts.far_end(subject)
+        {
+            return (facts.root(&cause), cause.node);
+        }
+        let end = near.unwrap_or_else(|| search.end_beyond_horizon());
+        (end.root, search.cause(end.index).node)
+    }
+
+    fn end_within_horizon(&mut self) -> Option<End> {
+        // A range is carried through integers alone. So once the search has found a root, it goes on only while it
+        // has a cause to expand that is reached that way.
+        let is_known = self.cause(0).question == Question::WhyKnown;
+        let mut carries = SmallVec::<[bool; HORIZON]>::new();
+        let (mut deciding, mut root, mut last_carrier) = (None, None, 0);
+        while deciding.is_none()
+            && carries.len() < HORIZON
+            && (root.is_none() || is_known || self.expanded <= last_carrier)
+        {
+            let index = carries.len();
+            self.follow_main(index + 1);
+            let Some((cause, effect)) = self.found.get(index) else { break };
+            let module = self.facts.module;
+            let is_integer = cause.node.cell().is_none_or(|cell| module.types.is_int(cell.ty(module)));
+            carries.push(is_integer && effect.is_none_or(|effect| carries[effect]));
+            if cause.is_root() {
+                root.get_or_insert(index);
+            }
+            if carries[index] {
+                (deciding, last_carrier) = (self.deciding_loss(index), index);
+            }
+        }
+        let index = deciding.as_ref().map(|&(index, ..)| index).or_else(|| self.longest_derivation());
+        let index = index.or(root)?;
+        let last = self.cause(index);
         let root = match &deciding {
             Some((_, loss, _)) if !matches!(last.kind, Kind::Widened(_)) => loss.root(),
-            _ => facts.root(last),
+            _ => self.facts.root(last),
         };
-        (search, End { index, root, deciding: deciding.map(|(_, loss, constant)| (loss, constant)) })
+        Some(End { index, root, deciding: deciding.map(|(_, loss, constant)| (loss, constant)) })
+    }
+
+    fn end_beyond_horizon(&mut self) -> End {
+        let index = self.nearest_end(&FxHashSet::default(), usize::MAX);
+        End { index, root: self.facts.root(self.cause(index)), deciding: None }
     }
 
     pub fn len(&self) -> usize {
@@ -143,15 +195,31 @@ impl<'a> Search<'a> {
     /// Goes on until it has `count` causes or there are no more. It follows inputs with at least that blame.
     pub fn widen_to(&mut self, count: usize, least: Blame) {
         while self.expanded < self.found.len() && self.found.len() < count {
-            let effect = self.expanded;
-            let inputs: Vec<_> = self.cause(effect).blamed(least).collect();
-            for input in inputs {
-                if !input.node.cell().is_some_and(|cell| cell.is_literal()) && self.seen.insert(input.node) {
-                    let question = self.facts.question_for(self.cause(effect), input);
-                    self.found.push((self.facts.cause(input.node, question), Some(effect)));
-                }
+            for input in self.found[self.expanded].0.clone().blamed(least) {
+                self.add(input);
             }
             self.expanded += 1;
+        }
+    }
+
+    /// The same for the main blame, but it stops at `count` even amid the inputs of one cause.
+    fn follow_main(&mut self, count: usize) {
+        while self.expanded < self.found.len() && self.found.len() < count {
+            match self.cause(self.expanded).main_input(self.followed) {
+                Some(input) => {
+                    self.add(input);
+                    self.followed += 1;
+                }
+                None => (self.expanded, self.followed) = (self.expanded + 1, 0),
+            }
+        }
+    }
+
+    /// Adds an input of the cause that is being expanded, if it is new.
+    fn add(&mut self, input: Input) {
+        if !input.node.cell().is_some_and(|cell| cell.is_literal()) && self.seen.insert(input.node) {
+            let question = self.facts.question_for(self.cause(self.expanded), input);
+            self.found.push((self.facts.cause(input.node, question), Some(self.expanded)));
         }
     }
 
@@ -171,15 +239,17 @@ impl<'a> Search<'a> {
     fn deciding_loss(&self, index: usize) -> Option<(usize, Loss, Int)> {
         let loss = self.facts.loss(self.cause(index))?;
         let result = self.facts.carry(&self.values_to(index), loss.tighter.clone())?;
-        Some((index, loss, result.single_element()?.clone()))
+        result.single_element().map(|constant| (index, loss.clone(), constant.clone()))
     }
 
     /// For something that is known, the farthest root nearby. All inputs are needed then, and the longest derivation
     /// is the one that takes explaining.
     fn longest_derivation(&self) -> Option<usize> {
-        let is_root = |&index: &usize| self.cause(index).blamed(Blame::Main).next().is_none();
-        let roots = (0..self.len().min(HORIZON)).rev().filter(is_root);
-        roots.max_by_key(|&index| self.chain(index).len()).filter(|_| self.cause(0).question == Question::WhyKnown)
+        if self.cause(0).question != Question::WhyKnown {
+            return None;
+        }
+        let roots = (0..self.len()).rev().filter(|&index| self.cause(index).is_root());
+        roots.max_by_key(|&index| self.chain(index).len())
     }
 
     /// The nearest cause that blames nothing, or only what is `shown` elsewhere.
@@ -187,19 +257,14 @@ impl<'a> Search<'a> {
         self.seen.extend(shown);
         let mut index = 0;
         while index < self.len().min(most) {
-            if self.cause(index).blamed(Blame::Main).all(|input| shown.contains(&input.node)) {
+            if self.cause(index).main_inputs().all(|input| shown.contains(&input.node)) {
                 return index;
             }
             index += 1;
-            self.widen_to(index + 1, Blame::Main);
+            self.follow_main(index + 1);
         }
         // All blame goes in circles, so the root is where one was widened, or else where a constant enters one.
-        let is_way_in = |cause: &Cause| cause.is_merge() && cause.values().any(|cell| !self.facts.varies(cell));
-        let brings_literal = |cause: &Cause| is_way_in(cause) && cause.values().any(|cell| cell.is_literal());
-        let first = |test: &dyn Fn(&Cause) -> bool| (0..index).find(|&index| test(self.cause(index)));
-        first(&|cause| matches!(cause.kind, Kind::Widened(_)))
-            .or_else(|| first(&brings_literal))
-            .or_else(|| first(&is_way_in))
-            .unwrap_or(index - 1)
+        let best = (0..index).map(|index| (self.facts.ending(self.cause(index)), index)).min();
+        best.filter(|&(ending, _)| ending != Ending::Other).map_or(index - 1, |(_, index)| index)
     }
 }

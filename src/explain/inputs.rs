@@ -1,5 +1,7 @@
 //! What each state depends on at the fixed point: operands, feasible edges, calls, returns and stores.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::facts::{Facts, Node};
 use crate::ir::{Block, Global, Inst, Module, Op, Type, Value};
 use crate::passes::sccp::{Cell, Intrinsic, Rule};
@@ -7,6 +9,8 @@ use crate::sort::SharedSort;
 
 /// How many dominators of a phi's edges are searched for the branches that choose among them.
 const MAX_DOMINATORS: usize = 64;
+
+pub type Inputs = SmallVec<[Input; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Input {
@@ -63,13 +67,13 @@ impl Facts<'_> {
         !self.runs(cell.value) && !is_inherited
     }
 
-    pub fn inputs(&self, node: Node) -> Vec<Input> {
+    pub fn inputs(&self, node: Node) -> Inputs {
         let control = |node| Input { node, role: Role::Control };
         match node {
             Node::Cell(cell) if self.never_runs(cell) => {
-                Vec::from_iter(self.home(cell.value).map(Node::Block).map(control))
+                Inputs::from_iter(self.home(cell.value).map(Node::Block).map(control))
             }
-            Node::Cell(cell) if self.rule(cell) == Some(Rule::Pinned) => Vec::new(),
+            Node::Cell(cell) if self.rule(cell) == Some(Rule::Pinned) => Inputs::new(),
             Node::Cell(cell) => match (cell.value.as_inst(), cell.value.as_global()) {
                 (Some(inst), _) => self.inst_inputs(inst, cell),
                 (_, Some(global)) => self.contents_inputs(global, cell),
@@ -77,10 +81,10 @@ impl Facts<'_> {
             },
             Node::Block(block) => self.ways_into(block).into_iter().map(control).collect(),
             Node::Edge(from, _) => match self.condition_input(from) {
-                Some(condition) if self.solution.is_executable(from) => vec![condition],
-                _ => vec![control(Node::Block(from))],
+                Some(condition) if self.solution.is_executable(from) => smallvec![condition],
+                _ => smallvec![control(Node::Block(from))],
             },
-            Node::Untracked(_) => Vec::new(),
+            Node::Untracked(_) => Inputs::new(),
         }
     }
 
@@ -88,7 +92,7 @@ impl Facts<'_> {
         Input { node: Node::Cell(self.plain(cell)), role }
     }
 
-    fn operands(&self, values: &[Value]) -> Vec<Input> {
+    fn operands(&self, values: &[Value]) -> Inputs {
         let values = values.iter().filter(|&&value| self.module.type_of(value) != Type::METADATA);
         values.map(|&value| self.input(Cell::of(value), Role::Operand)).collect()
     }
@@ -124,14 +128,14 @@ impl Facts<'_> {
         calls
     }
 
-    fn argument_inputs(&self, cell: Cell) -> Vec<Input> {
+    fn argument_inputs(&self, cell: Cell) -> Inputs {
         if let Some(&original) = self.solution.specializations.origins.get(&cell.value)
             && self.rule(cell) == Some(Rule::Inherited)
         {
-            return vec![self.input(Cell { value: original, ..cell }, Role::Source)];
+            return smallvec![self.input(Cell { value: original, ..cell }, Role::Source)];
         }
         let is_passed = !matches!(self.rule(cell), Some(Rule::Parameter | Rule::ByValue | Rule::Specialized));
-        let Some(arg) = cell.value.as_arg().filter(|_| is_passed) else { return Vec::new() };
+        let Some(arg) = cell.value.as_arg().filter(|_| is_passed) else { return Inputs::new() };
         let passed = |call| {
             let actual = self.module.call_args(call)[self.module[arg].position as usize];
             self.contribution(call, Cell::of(actual).field(cell.field))
@@ -139,7 +143,7 @@ impl Facts<'_> {
         self.calls_of(self.module[arg].function).into_iter().filter_map(passed).collect()
     }
 
-    fn contents_inputs(&self, global: Global, cell: Cell) -> Vec<Input> {
+    fn contents_inputs(&self, global: Global, cell: Cell) -> Inputs {
         let module = self.module;
         let first_operand = |inst| self.contribution(inst, Cell::of(module.operands(inst)[0]).field(cell.field));
         let Some(initializer) = module.initializer(global) else {
@@ -151,17 +155,17 @@ impl Facts<'_> {
         std::iter::once(initial).chain(stores.filter_map(first_operand)).collect()
     }
 
-    fn inst_inputs(&self, inst: Inst, cell: Cell) -> Vec<Input> {
+    fn inst_inputs(&self, inst: Inst, cell: Cell) -> Inputs {
         let (module, rule) = (self.module, self.rule(cell));
         let operands = module.operands(inst);
-        let source = |cell| vec![self.input(cell, Role::Source)];
+        let source = |cell| -> Inputs { smallvec![self.input(cell, Role::Source)] };
         if let Some(predicate) = self.predicate(inst.into()) {
             let mut inputs = source(Cell { value: operands[0], ..cell });
             inputs.extend(self.bound(predicate).map(|(_, bound)| self.input(Cell::of(bound), Role::Bound)));
             return inputs;
         }
         if matches!(rule, Some(Rule::Unhandled | Rule::WidePhi | Rule::StackSlot | Rule::VScale | Rule::OpaqueCall)) {
-            return Vec::new();
+            return Inputs::new();
         }
         match module[inst].op {
             Op::Phi(_) => self.phi_inputs(inst, cell),
@@ -196,25 +200,26 @@ impl Facts<'_> {
 
     /// The call of `llvm.*.with.overflow` from whose arguments an `extractvalue` is computed.
     pub fn checked_operation(&self, inst: Inst) -> Option<Inst> {
-        let call = self.module.operands(inst).first()?.as_inst()?;
-        let is_checked = matches!(Intrinsic::called_by(self.module, call), Some(Intrinsic::WithOverflow { .. }));
-        (matches!(self.module[inst].op, Op::ExtractValue(_)) && is_checked).then_some(call)
+        let Op::ExtractValue(_) = self.module[inst].op else { return None };
+        let call = self.module.operands(inst)[0].as_inst()?;
+        matches!(self.solution.intrinsics.called_by(self.module, call), Some(Intrinsic::WithOverflow { .. }))
+            .then_some(call)
     }
 
-    fn select_inputs(&self, select: Inst) -> Vec<Input> {
+    fn select_inputs(&self, select: Inst) -> Inputs {
         let [condition, if_true, if_false] = [0, 1, 2].map(|number| Cell::of(self.module.operands(select)[number]));
         let truth = self.range(condition).and_then(|range| Some(range.single_element()?.is_one()));
-        let mut inputs = match truth {
-            Some(truth) => vec![self.input(if truth { if_true } else { if_false }, Role::Source)],
-            None => [if_true, if_false].map(|side| self.input(side, Role::Merged(Site::Side))).to_vec(),
+        let mut inputs: Inputs = match truth {
+            Some(truth) => smallvec![self.input(if truth { if_true } else { if_false }, Role::Source)],
+            None => [if_true, if_false].map(|side| self.input(side, Role::Merged(Site::Side))).into_iter().collect(),
         };
         inputs.push(self.input(condition, Role::Condition(select)));
         inputs
     }
 
-    fn phi_inputs(&self, phi: Inst, cell: Cell) -> Vec<Input> {
-        let Some(block) = self.module[phi].block else { return Vec::new() };
-        let (mut inputs, mut feasible) = (Vec::new(), Vec::new());
+    fn phi_inputs(&self, phi: Inst, cell: Cell) -> Inputs {
+        let Some(block) = self.module[phi].block else { return Inputs::new() };
+        let (mut inputs, mut feasible) = (Inputs::new(), SmallVec::<[Block; 8]>::new());
         for (&value, &from) in self.module.operands(phi).iter().zip(self.module.phi_blocks(phi)) {
             let input = if self.solution.is_feasible(from, block) {
                 feasible.push(from);
@@ -235,22 +240,21 @@ impl Facts<'_> {
 
     /// The blocks whose branches choose among the edges into `block`: those that go more than one way, and of which
     /// one way is the only one to such an edge.
-    fn choosers(&self, block: Block, feasible: &[Block]) -> Vec<Block> {
+    fn choosers(&self, block: Block, feasible: &[Block]) -> SmallVec<[Block; 8]> {
         let tree = self.dominators(self.module[block].function);
         let top = tree.idom(block);
         // What leads into a loop has no say in which of its edges is taken.
         let is_loop = feasible.iter().any(|&from| tree.dominates(block, from));
-        let mut found = Vec::new();
+        let mut found = SmallVec::new();
         for &from in feasible {
             let (mut below, mut here) = (block, Some(from));
             for _ in 0..MAX_DOMINATORS {
                 let Some(at) = here else { break };
                 let is_top = Some(at) == top;
-                let leads_there = below == block || tree.edge_dominates(self.module, at, below, below);
+                let leads_there = || below == block || tree.edge_dominates(self.module, at, below, below);
                 let goes_elsewhere =
-                    self.module.block_successors(at).any(|to| to != below && self.solution.is_feasible(at, to));
-                let chooses = if is_top { !is_loop } else { leads_there };
-                if chooses && goes_elsewhere && !found.contains(&at) {
+                    || self.module.block_successors(at).any(|to| to != below && self.solution.is_feasible(at, to));
+                if !found.contains(&at) && goes_elsewhere() && if is_top { !is_loop } else { leads_there() } {
                     found.push(at);
                 }
                 (below, here) = (at, tree.idom(at).filter(|_| !is_top && at != block));

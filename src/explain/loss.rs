@@ -2,12 +2,16 @@
 //!
 //! Each search below proves its tighter range. Finding none does not prove that LLVM's is the tightest.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use super::Root;
 use super::cause::{Cause, Kind, Question};
 use super::evaluate::{MAX_WIDTH, hull, pieces, size};
 use super::facts::Facts;
+use super::pattern::Pattern;
 use crate::fold::Bits;
-use crate::ir::{BinaryOp, Block, CastOp, Constant, Flags, Global, Inst, Op, Value};
+use crate::ir::{BinaryOp, Block, CastOp, Constant, Flags, Global, Inst, IntPredicate, Op, Value};
 use crate::num::{Int, Range, Sign};
 use crate::passes::sccp::{Cell, Rule};
 
@@ -59,6 +63,25 @@ pub struct MissedGuard {
     pub test: Vec<Inst>,
 }
 
+/// The results of the costly searches, which hold for more than one instruction.
+#[derive(Default)]
+pub struct Proofs {
+    by_pieces: FxHashMap<Pattern, Option<Range>>,
+    by_table: FxHashMap<Global, Range>,
+    behind_guard: FxHashMap<GuardPattern, Range>,
+}
+
+/// All that decides what an operand can be behind an edge.
+#[derive(PartialEq, Eq, Hash)]
+struct GuardPattern {
+    before: Range,
+    test: SmallVec<[Pattern; 2]>,
+    outcomes: Outcomes,
+}
+
+/// The values of a condition with which an edge is taken.
+type Outcomes = SmallVec<[Int; 1]>;
+
 impl Loss {
     pub fn root(&self) -> Root {
         match self.evidence {
@@ -77,11 +100,11 @@ impl Loss {
 
 impl Facts<'_> {
     /// The tightest result that can be shown of a cause's cell. Of equally tight ones, the simplest evidence counts.
-    pub fn loss(&self, cause: &Cause) -> Option<Loss> {
+    pub fn loss<'c>(&self, cause: &'c Cause) -> Option<&'c Loss> {
         if cause.question != Question::WhyVaries {
             return None;
         }
-        self.losses.borrow_mut().entry(cause.node).or_insert_with(|| self.find_loss(cause)).clone()
+        cause.loss.get_or_init(|| self.find_loss(cause).map(Box::new)).as_deref()
     }
 
     fn find_loss(&self, cause: &Cause) -> Option<Loss> {
@@ -90,30 +113,43 @@ impl Facts<'_> {
         if !matches!(cause.kind, Kind::Rule(_) | Kind::Widened(_)) || self.may_be_undef(cell) {
             return None;
         }
-        let mut found = vec![self.by_rule(cause)];
-        if let Some(inst) = cell.value.as_inst().filter(|&inst| self.predicate(inst.into()).is_none()) {
-            let searches =
-                [Self::by_equal_operands, Self::by_pieces, Self::by_known_bits, Self::by_table, Self::by_guards];
-            found.extend(searches.map(|search| search(self, inst)));
+        let mut tightest: Option<Loss> = None;
+        let mut offer = |loss: Option<Loss>| {
+            let Some(Loss { tighter, evidence }) = loss else { return };
+            let (tighter, so_far) = (tighter.intersect(&range), tightest.as_ref().map_or(&range, |it| &it.tighter));
+            if !tighter.is_empty() && tighter.is_smaller_than(so_far) {
+                tightest = Some(Loss { tighter, evidence });
+            }
+        };
+        offer(self.by_rule(cause));
+        match cell.value.as_inst() {
+            Some(inst) if self.is_operation(inst) => {
+                offer(self.by_equal_operands(inst));
+                offer(self.by_pieces(inst));
+                offer(self.by_known_bits(inst));
+                offer(self.by_guards(inst));
+            }
+            Some(inst) => offer(self.by_table(inst)),
+            None => {}
         }
-        let narrowed = found.into_iter().flatten().map(|loss| Loss { tighter: loss.tighter.intersect(&range), ..loss });
-        let tighter = narrowed.filter(|loss| !loss.tighter.is_empty() && size(&loss.tighter).ult(&size(&range)));
-        tighter.min_by(|a, b| size(&a.tighter).ucmp(&size(&b.tighter)))
+        tightest
     }
 
     fn by_rule(&self, cause: &Cause) -> Option<Loss> {
-        let tighter = self.apply(cause, &|cell| self.range(cell))?;
         let evidence = match cause.kind {
             Kind::Rule(Rule::Compare) if cause.values().any(|cell| self.is_overdefined(cell)) => Evidence::AnyValue,
             Kind::Rule(Rule::Arithmetic) if cause.values().all(|cell| self.is_overdefined(cell)) => Evidence::AnyValue,
             Kind::Rule(Rule::Compare | Rule::Overflow | Rule::NoFold | Rule::Predicate) => return None,
             _ => Evidence::Order,
         };
-        Some(Loss { tighter, evidence })
+        Some(Loss { tighter: self.apply(cause, &|cell| self.range(cell))?, evidence })
     }
 
     fn by_equal_operands(&self, inst: Inst) -> Option<Loss> {
         let &[left, right] = self.module.operands(inst) else { return None };
+        if self.original(left) != self.original(right) {
+            return None;
+        }
         let width = self.module.types.int_width(self.module[inst].ty)?;
         let result = match self.module[inst].op {
             Op::Binary(BinaryOp::Sub | BinaryOp::Xor | BinaryOp::URem | BinaryOp::SRem) => Int::zero(width),
@@ -124,16 +160,13 @@ impl Facts<'_> {
             }
             _ => return None,
         };
-        let loss = Loss { tighter: Range::single(result), evidence: Evidence::EqualOperands };
-        (self.original(left) == self.original(right)).then_some(loss)
+        Some(Loss { tighter: Range::single(result), evidence: Evidence::EqualOperands })
     }
 
     /// The integer operands of an operation.
-    fn operands_read(&self, inst: Inst) -> Vec<(Value, Range)> {
-        let reader = self.checked_operation(inst).unwrap_or(inst);
-        let mut operands = self.module.operands(reader).to_vec();
-        operands.dedup();
-        operands.into_iter().filter_map(|value| Some((value, self.range(Cell::of(value))?))).collect()
+    fn operands_read(&self, inst: Inst) -> SmallVec<[(Value, Range); 2]> {
+        let operands = self.sources(inst).chunk_by(|a, b| a == b).map(|repeats| repeats[0]);
+        operands.filter_map(|value| Some((value, self.range(Cell::of(value))?))).collect()
     }
 
     fn by_pieces(&self, inst: Inst) -> Option<Loss> {
@@ -142,7 +175,13 @@ impl Facts<'_> {
         if matches!(self.module[inst].op, Op::ICmp(_) | Op::Select | Op::Binary(Add | Sub) | Op::Cast(ZExt | SExt)) {
             return None;
         }
-        let whole = self.operate(inst, &|value| self.range(Cell::of(value)))?;
+        let known = &mut self.proofs.borrow_mut().by_pieces;
+        let tighter = known.entry(self.pattern(inst, None)).or_insert_with(|| self.hull_of_pieces(inst)).clone()?;
+        Some(Loss { tighter, evidence: Evidence::Pieces })
+    }
+
+    fn hull_of_pieces(&self, inst: Inst) -> Option<Range> {
+        let width = self.module.types.int_width(self.module[inst].ty)?;
         let mut varying = self.operands_read(inst);
         // Where nothing is known of any variable operand, pieces seldom tell more, and most operations are like that.
         if varying.iter().all(|(_, range)| range.is_full() || range.single_element().is_some())
@@ -153,34 +192,29 @@ impl Facts<'_> {
         varying.retain(|(_, range)| range.single_element().is_none() && range.width() <= MAX_WIDTH);
         varying.truncate(2);
         let most = if varying.len() == 2 { MAX_PIECES.isqrt() } else { MAX_PIECES };
-        let mut cases: Vec<Vec<(Value, Range)>> = vec![Vec::new()];
-        for (value, range) in varying {
-            let pieces = pieces(&range, most, |_| false);
-            let with = |case: &Vec<_>, piece: &Range| [&case[..], &[(value, piece.clone())]].concat();
-            cases = cases.iter().flat_map(|case| pieces.iter().map(|piece| with(case, piece))).collect();
-        }
-        let result = |case: &Vec<(Value, Range)>| {
-            self.operate(inst, &|value| match case.iter().find(|(other, _)| *other == value) {
-                Some((_, piece)) => Some(piece.clone()),
-                None => self.range(Cell::of(value)),
+        let cuts: Vec<Vec<Range>> = varying.iter().map(|(_, range)| pieces(range, most, |_| false)).collect();
+        // The digits of a case's number choose the pieces.
+        let result = |case: usize| {
+            self.operate(inst, &|value| match (varying.iter().position(|(other, _)| *other == value), &cuts[..]) {
+                (Some(0), [first, ..]) => Some(first[case % first.len()].clone()),
+                (Some(1), [first, second]) => Some(second[case / first.len()].clone()),
+                _ => self.range(Cell::of(value)),
             })
         };
-        let results = cases.iter().map(result).collect::<Option<Vec<Range>>>()?;
-        Some(Loss { tighter: hull(whole.width(), results), evidence: Evidence::Pieces })
+        let results = (0..cuts.iter().map(Vec::len).product()).map(result).collect::<Option<Vec<Range>>>()?;
+        Some(hull(width, results))
     }
 
     fn by_known_bits(&self, inst: Inst) -> Option<Loss> {
         let mut support = Vec::new();
         let result = match (self.module[inst].op, self.module.operands(inst)) {
-            (Op::ICmp(predicate), &[left, right]) => {
+            (Op::ICmp(predicate @ (IntPredicate::Eq | IntPredicate::Ne)), &[left, right]) => {
                 let [left, right] = [left, right].map(|side| self.known_bits(side, MAX_DEPTH, &mut support));
                 let (left, right) = left.zip(right)?;
                 let differ = !left.ones.and(&right.zeros).or(&left.zeros.and(&right.ones)).is_zero();
-                let (zero, one) = (Range::single(Int::zero(2)), Range::single(Int::one(2)));
-                let if_different = zero.icmp(predicate, &one);
-                let is_equality = if_different == one.icmp(predicate, &zero);
-                (differ && is_equality).then(|| Int::from_bool(if_different))?
+                differ.then(|| Int::from_bool(predicate == IntPredicate::Ne))?
             }
+            (Op::ICmp(_), _) => return None,
             _ => self.known_bits(inst.into(), MAX_DEPTH, &mut support)?.constant()?,
         };
         support.retain(|&other| other != inst);
@@ -228,44 +262,55 @@ impl Facts<'_> {
         if module.types.member(ty, 0) != Some(module[load].ty) || !is_aligned || elements.len() > MAX_ELEMENTS {
             return None;
         }
-        let tighter = hull(width, elements.map(|element| Range::single(Int::new(width, element))));
+        let around_all = || hull(width, elements.map(|element| Range::single(Int::new(width, element))));
+        let tighter = self.proofs.borrow_mut().by_table.entry(table).or_insert_with(around_all).clone();
         Some(Loss { tighter, evidence: Evidence::Table(table) })
     }
 
     fn by_guards(&self, inst: Inst) -> Option<Loss> {
-        self.operate(inst, &|value| self.range(Cell::of(value)))?;
-        let block = self.module[inst].block?;
+        let mut operands = self.operands_read(inst);
+        operands.retain(|(_, range)| range.single_element().is_none() && range.width() <= MAX_WIDTH);
+        let block = self.module[inst].block.filter(|_| !operands.is_empty())?;
         let tree = self.dominators(self.module[block].function);
         let above = std::iter::successors(Some(block), |&block| tree.idom(block)).take(MAX_GUARDS);
-        let edges = above.filter_map(|to| Some((tree.idom(to)?, to)));
-        // Several cases of a switch may share the edge.
-        let edges = edges.filter(|&(from, to)| self.module.predecessors(to).all(|other| other == from));
-        let operands = self.operands_read(inst);
-        let guards = edges.flat_map(|(from, to)| {
-            operands
-                .iter()
-                .filter_map(move |(value, range)| Some((*value, self.missed_guard(*value, range, from, to)?)))
-        });
-        let losses = guards.filter_map(|(operand, guard)| {
-            let range_of =
-                |value| if value == operand { Some(guard.range.clone()) } else { self.range(Cell::of(value)) };
-            Some(Loss { tighter: self.operate(inst, &range_of)?, evidence: Evidence::Guard(guard) })
-        });
-        losses.min_by(|a, b| size(&a.tighter).ucmp(&size(&b.tighter)))
+        let mut tightest: Option<Loss> = None;
+        for (from, to) in above.filter_map(|to| Some((tree.idom(to)?, to))) {
+            for (operand, before) in &operands {
+                let Some(guard) = self.missed_guard(*operand, before, from, to) else { continue };
+                let range_of =
+                    |value| if value == *operand { Some(guard.range.clone()) } else { self.range(Cell::of(value)) };
+                let tighter = self.operate(inst, &range_of)?;
+                if tightest.as_ref().is_none_or(|so_far| tighter.is_smaller_than(&so_far.tighter)) {
+                    tightest = Some(Loss { tighter, evidence: Evidence::Guard(guard) });
+                }
+            }
+        }
+        tightest
     }
 
     fn missed_guard(&self, value: Value, before: &Range, from: Block, to: Block) -> Option<MissedGuard> {
-        if before.single_element().is_some() || before.width() > MAX_WIDTH {
+        let (operand, mut test) = (self.original(value), SmallVec::new());
+        if !self.find_way(self.condition(from)?, operand, &mut test) {
             return None;
         }
-        let (operand, condition) = (self.original(value), self.condition(from)?);
-        let test = self.way_to(condition, operand, MAX_DEPTH)?;
-        let terminator = self.module.last_inst(from)?;
         // The solver does take a predicate from a plain comparison. What it loses there, no range can hold.
         if matches!(test[..], [only] if matches!(self.module[only].op, Op::ICmp(_))) {
             return None;
         }
-        let outcome = |piece: &Range| {
+        let outcomes = self.outcomes_into(from, to)?;
+        let givens = test.iter().skip(1).map(|&inst| Value::from(inst)).chain([operand]);
+        let patterns = test.iter().zip(givens).map(|(&inst, given)| self.pattern(inst, Some(given))).collect();
+        let known = &mut self.proofs.borrow_mut().behind_guard;
+        let range = known
+            .entry(GuardPattern { before: before.clone(), test: patterns, outcomes })
+            .or_insert_with_key(|pattern| self.behind_guard(operand, before, &test, &pattern.outcomes));
+        let is_tighter = range.is_smaller_than(before);
+        is_tighter.then(|| MissedGuard { operand, range: range.clone(), from, to, test: test.to_vec() })
+    }
+
+    /// What is left of an operand's range where a test of it has one of some outcomes.
+    fn behind_guard(&self, operand: Value, before: &Range, test: &[Inst], outcomes: &[Int]) -> Range {
+        let result = |piece: &Range| {
             let mut known = (operand, piece.clone());
             for &inst in test.iter().rev() {
                 let range_of = |value| match self.original(value) == known.0 {
@@ -276,35 +321,41 @@ impl Facts<'_> {
             }
             Some(known.1)
         };
-        let may_take = |piece: &Range| outcome(piece).is_none_or(|outcome| self.may_take(terminator, to, &outcome));
+        let may_pass = |result: &Range| outcomes.iter().any(|outcome| result.contains(outcome));
         let is_settled =
-            |piece: &Range| !may_take(piece) || outcome(piece).is_some_and(|it| it.single_element().is_some());
-        let range = hull(before.width(), pieces(before, MAX_PIECES, is_settled).into_iter().filter(may_take));
-        size(&range).ult(&size(before)).then_some(MissedGuard { operand, range, from, to, test })
+            |piece: &Range| result(piece).is_some_and(|it| !may_pass(&it) || it.single_element().is_some());
+        let pieces = pieces(before, MAX_PIECES, is_settled).into_iter();
+        hull(before.width(), pieces.filter(|piece| result(piece).is_none_or(|it| may_pass(&it))))
     }
 
-    /// The instructions through which `value` is computed from `origin`, the last first.
-    fn way_to(&self, value: Value, origin: Value, depth: u32) -> Option<Vec<Inst>> {
-        if self.original(value) == origin {
-            return Some(Vec::new());
+    /// Whether `value` is computed from `origin`. If so, it adds the instructions on the way, the last first.
+    fn find_way(&self, value: Value, origin: Value, way: &mut SmallVec<[Inst; MAX_DEPTH as usize]>) -> bool {
+        let value = self.original(value);
+        let is_step = |&inst: &Inst| matches!(self.module[inst].op, Op::Binary(_) | Op::Cast(_) | Op::ICmp(_));
+        if value != origin
+            && way.len() < MAX_DEPTH as usize
+            && let Some(inst) = value.as_inst().filter(is_step)
+        {
+            way.push(inst);
+            if self.module.operands(inst).iter().any(|&operand| self.find_way(operand, origin, way)) {
+                return true;
+            }
+            way.pop();
         }
-        let inst = self.original(value).as_inst().filter(|_| depth > 0)?;
-        if !matches!(self.module[inst].op, Op::Binary(_) | Op::Cast(_) | Op::ICmp(_)) {
-            return None;
-        }
-        let rest = self.module.operands(inst).iter().find_map(|&operand| self.way_to(operand, origin, depth - 1))?;
-        Some([vec![inst], rest].concat())
+        value == origin
     }
 
-    /// Whether a branch or a switch can go to a block with its condition in a range.
-    fn may_take(&self, terminator: Inst, to: Block, condition: &Range) -> bool {
-        let mut successors = self.module.successors(terminator);
-        match self.module[terminator].op {
-            Op::Br => successors.zip([true, false]).any(|(it, on)| it == to && condition.contains(&Int::from_bool(on))),
-            Op::Switch if successors.next() != Some(to) => self.module.cases(terminator).any(|(case, target)| {
-                target == to && self.module.as_int(case).is_some_and(|case| condition.contains(case))
-            }),
-            _ => true,
-        }
+    /// The values of the condition of `from` with which `to` is reached. `None` if there is any other way into it.
+    fn outcomes_into(&self, from: Block, to: Block) -> Option<Outcomes> {
+        let module = self.module;
+        let terminator = module.last_inst(from)?;
+        let edges = module.uses(to).filter(|&slot| module.user(slot).as_inst().is_some());
+        let outcome = |slot| match (module[terminator].op, module.operand_number(slot)) {
+            _ if module.user(slot) != terminator.into() => None,
+            (Op::Br, number) => Some(Int::from_bool(number == 2)),
+            (Op::Switch, number @ 3..) => module.as_int(module.operands(terminator)[number - 1]).cloned(),
+            _ => None,
+        };
+        edges.map(outcome).collect()
     }
 }

@@ -7,6 +7,7 @@
 pub mod cause;
 mod cycles;
 pub mod edit;
+mod ends;
 mod evaluate;
 pub mod extract;
 pub mod facts;
@@ -14,6 +15,7 @@ pub mod graph;
 pub mod inputs;
 pub mod loss;
 pub mod outcome;
+mod pattern;
 mod proposals;
 pub mod provenance;
 pub mod reduce;

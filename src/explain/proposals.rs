@@ -130,7 +130,7 @@ impl Proposer<'_> {
         let (facts, cause) = (self.facts, self.search.cause(index));
         let Some(inst) = cause.node.inst() else { return Vec::new() };
         let module = facts.module;
-        if let Some(Evidence::Guard(guard)) = facts.loss(cause).map(|loss| loss.evidence)
+        if let Some(Evidence::Guard(guard)) = facts.loss(cause).map(|loss| &loss.evidence)
             && let [test] = guard.test[..]
             && module[test].op == Op::Cast(CastOp::Trunc)
         {
@@ -175,7 +175,7 @@ impl Proposer<'_> {
         }
         let failure = self.outcome_that_fails(chain[0]);
         // To assume the outcome of any other test, such as that a loop goes on, would be absurd.
-        let is_root = cause.blamed(Blame::Main).next().is_none() && facts.predicate(cell.value).is_none();
+        let is_root = cause.is_root() && facts.predicate(cell.value).is_none();
         let assumed = cell.value.as_inst().filter(|&inst| is_root && place_after(facts.module, inst).is_some());
         let assumed = assumed.filter(|_| failure.is_some());
         if !takes_attributes && assumed.is_none() || facts.module.types.is_struct(cell.whole_type(facts.module)) {

@@ -6,7 +6,7 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Global, Inst, ValueMap};
+use crate::ir::{Block, Global, Inst, Value, ValueMap};
 use crate::passes::sccp::{Cell, Event, Rule, State, What};
 use crate::trace::{MAX_STEPS, Observer, Step};
 
@@ -26,13 +26,21 @@ pub struct Arrival {
     pub step: Option<Step>,
 }
 
+/// A [`LastChange`] in less room: there is one for each value. Step 0 is none.
+#[derive(Clone, Copy)]
+struct Packed {
+    rule: Rule,
+    at: Option<Inst>,
+    step: Step,
+}
+
 #[derive(Default)]
 pub struct Provenance {
     /// Steps are counted as in a trace that keeps to this function.
     only: Option<Global>,
     steps: Step,
-    first_fields: ValueMap<Option<LastChange>>,
-    other_fields: FxHashMap<Cell, LastChange>,
+    first_fields: ValueMap<Option<Packed>>,
+    other_fields: FxHashMap<Value, Vec<Option<Packed>>>,
     widened: FxHashMap<Cell, State>,
     entries: FxHashMap<Global, Arrival>,
     arrivals: SecondaryMap<Block, Option<Arrival>>,
@@ -45,7 +53,11 @@ impl Provenance {
     }
 
     pub fn last_change(&self, cell: Cell) -> Option<LastChange> {
-        if cell.field == 0 { self.first_fields[cell.value] } else { self.other_fields.get(&cell).copied() }
+        let Packed { rule, at, step } = match cell.field.checked_sub(1) {
+            None => self.first_fields[cell.value]?,
+            Some(index) => (*self.other_fields.get(&cell.value)?.get(index as usize)?)?,
+        };
+        Some(LastChange { rule, at, step: (step > 0).then_some(step) })
     }
 
     /// The last range of a cell on which widening gave up.
@@ -78,11 +90,13 @@ impl Observer<Event> for Provenance {
         let (at, step) = (event.at, is_step.then_some(self.steps));
         match event.what {
             What::Change(change) => {
-                let last = LastChange { rule: change.rule, at, step };
+                let last = Packed { rule: change.rule, at, step: step.unwrap_or(0) };
                 if change.cell.field == 0 {
                     self.first_fields[change.cell.value] = Some(last);
                 } else {
-                    self.other_fields.insert(change.cell, last);
+                    let fields = self.other_fields.entry(change.cell.value).or_default();
+                    fields.resize(fields.len().max(change.cell.field as usize), None);
+                    fields[change.cell.field as usize - 1] = Some(last);
                 }
                 if change.widened {
                     self.widened.insert(change.cell, change.old);

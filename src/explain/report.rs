@@ -125,8 +125,8 @@ impl Facts<'_> {
         let (subject, verdict) = if !self.solution.is_executable(block) {
             (Node::Block(block), Verdict::Dead)
         } else if is_open {
-            let (search, end) = Search::main(self, Node::Cell(cell));
-            (Node::Cell(cell), Verdict::Remains { root: end.root, cause: search.cause(end.index).node })
+            let (root, cause) = Search::main_end(self, Node::Cell(cell));
+            (Node::Cell(cell), Verdict::Remains { root, cause })
         } else {
             (Node::Cell(cell), if first.is_some() && first == failure_block { Verdict::Fails } else { Verdict::Folded })
         };

@@ -60,8 +60,13 @@ pub(super) fn all_ones(m: &mut Module, ty: Type) -> Option<Value> {
 }
 
 pub(super) fn is_all_ones(m: &mut Module, value: Value) -> bool {
+    let is_ones = |m: &Module, scalar| bits_of(m, scalar).is_some_and(|bits| bits.is_all_ones());
+    // Each load from a vector asks this, so its first lane spares a look at all others.
+    if m.types.is_vector(m.type_of(value)) && m.const_member(value, 0).is_some_and(|first| !is_ones(m, first)) {
+        return false;
+    }
     let scalar = splat_value(m, value).unwrap_or(value);
-    bits_of(m, scalar).is_some_and(|bits| bits.is_all_ones())
+    is_ones(m, scalar)
 }
 
 /// The bits of an integer, a byte or a float.

@@ -68,7 +68,14 @@ impl Range {
 
     /// Whether the comparison is true of every pair of elements.
     pub fn icmp(&self, predicate: IntPredicate, other: &Range) -> bool {
-        Range::allowed_icmp_region(predicate.inverse(), other).inverse().contains_range(self)
+        let sign = Sign::of(predicate.is_signed());
+        match predicate {
+            _ if self.is_empty() || other.is_empty() => true,
+            Eq => self == other && self.single_element().is_some(),
+            Ne => !self.contains(other.lower()) && !other.contains(self.lower()),
+            Ult | Ule | Slt | Sle => holds(predicate, &self.max(sign), &other.min(sign)),
+            Ugt | Uge | Sgt | Sge => holds(predicate, &self.min(sign), &other.max(sign)),
+        }
     }
 
     /// The left operands for which the comparison is true of some element of `other`.

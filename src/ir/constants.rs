@@ -321,11 +321,7 @@ impl Module {
 
     /// The bits of each element of a [`Constant::Data`] of type `ty`.
     pub fn data_elements(&self, ty: Type, data: Str) -> impl ExactSizeIterator<Item = u64> + Clone + '_ {
-        self[data].chunks_exact(self.data_element_size(ty).unwrap_or(1)).map(|bytes| {
-            let mut word = [0; 8];
-            word[..bytes.len()].copy_from_slice(bytes);
-            u64::from_le_bytes(word)
-        })
+        self[data].chunks_exact(self.data_element_size(ty).unwrap_or(1)).map(element_bits)
     }
 
     /// One member of a constant struct, array or vector, unless it is an expression or the index is out of range.
@@ -340,7 +336,7 @@ impl Module {
             Constant::FloatSplat(float) => self.const_float(float),
             Constant::Aggregate => self.operands(aggregate)[index as usize],
             Constant::Data(data) => {
-                let bits = self.data_elements(ty, data).nth(index as usize)?;
+                let bits = element_bits(self[data].chunks_exact(self.data_element_size(ty)?).nth(index as usize)?);
                 match self[member] {
                     TypeData::Float(kind) => self.const_float(Float { kind, bits: bits.into() }),
                     TypeData::Byte(width) => self.const_byte(Int::new(width, bits)),
@@ -409,4 +405,10 @@ impl Module {
         }
         Some(bytes)
     }
+}
+
+fn element_bits(bytes: &[u8]) -> u64 {
+    let mut word = [0; 8];
+    word[..bytes.len()].copy_from_slice(bytes);
+    u64::from_le_bytes(word)
 }

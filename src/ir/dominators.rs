@@ -18,7 +18,6 @@ pub struct Dominators {
     first_block: usize,
     vertices: Vec<Vertex>,
     nodes: Vec<Node>,
-    preorder: Vec<Block>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +38,6 @@ impl Dominators {
             first_block: low.index(),
             vertices: vec![NONE; high.index() - low.index() + 1],
             nodes: Vec::with_capacity(blocks.len()),
-            preorder: Vec::new(),
         };
         let mut forest = tree.walk(module, blocks[0]);
         tree.find_idoms(&mut forest);
@@ -66,13 +64,10 @@ impl Dominators {
         self.node(block).map(|node| node.start)
     }
 
-    pub fn children(&self, block: Block) -> impl Iterator<Item = Block> + '_ {
-        let (mut next, end) = self.node(block).map_or((0, 0), |node| (node.start + 1, node.start + node.size));
-        std::iter::from_fn(move || {
-            let child = *self.preorder[..end as usize].get(next as usize)?;
-            next += self.node(child)?.size;
-            Some(child)
-        })
+    /// The positions of the blocks that a block dominates.
+    #[inline]
+    pub fn subtree(&self, block: Block) -> Option<std::ops::Range<u32>> {
+        self.node(block).map(|node| node.start..node.start + node.size)
     }
 
     /// A block dominates itself, and every block dominates an unreachable one.
@@ -160,14 +155,12 @@ impl Dominators {
             self.nodes[idom as usize].size += size;
         }
         let mut placed = vec![1; self.nodes.len()];
-        self.preorder = vec![self.nodes[0].block; self.nodes.len()];
         for vertex in 1..self.nodes.len() {
-            let Node { block, idom, size, .. } = self.nodes[vertex];
+            let Node { idom, size, .. } = self.nodes[vertex];
             let parent = self.nodes[idom as usize];
             let start = parent.start + placed[idom as usize];
             placed[idom as usize] += size;
             (self.nodes[vertex].start, self.nodes[vertex].depth) = (start, parent.depth + 1);
-            self.preorder[start as usize] = block;
         }
     }
 }
@@ -286,6 +279,7 @@ mod tests {
         const LEN: usize = 100_000;
         let edges: Vec<Vec<usize>> = (1..=LEN).map(|next| vec![next.min(LEN - 1), 1]).collect();
         let (module, function, blocks) = function_with(&edges);
-        assert_eq!(Dominators::new(&module, function).preorder, blocks);
+        let tree = Dominators::new(&module, function);
+        assert!(blocks.iter().zip(0..).all(|(&block, position)| tree.position(block) == Some(position)));
     }
 }

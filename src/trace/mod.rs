@@ -32,6 +32,22 @@ pub(crate) trait Observer<E> {
     fn emit(&mut self, event: E) -> Step;
 }
 
+/// An observer behind a pointer, for an algorithm that is too large to compile once for each observer.
+pub(crate) trait Listener<E> {
+    fn hear(&mut self, event: E) -> Step;
+}
+
+impl<E, O: Observer<E>> Listener<E> for O {
+    fn hear(&mut self, event: E) -> Step {
+        self.emit(event)
+    }
+}
+
+/// `None` if nobody listens.
+pub(crate) fn listener<E, O: Observer<E>>(observer: &mut O) -> Option<&mut dyn Listener<E>> {
+    if O::ACTIVE { Some(observer) } else { None }
+}
+
 /// The observer of a run that only wants the result.
 #[derive(Clone)]
 pub(crate) struct Silent;

@@ -1,8 +1,6 @@
 //! One function of a slice: its kept instructions, their stand-ins and new terminators.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Slicer;
 use super::flow::Edges;
@@ -27,7 +25,7 @@ impl Slicer<'_> {
         let input = self.facts.input;
         let all = &input.function(function).blocks;
         let ends = edges.iter().flat_map(|&(from, to)| [from, to]);
-        let kept: BTreeSet<Block> = needed.iter().copied().chain(ends).chain([all[0]]).collect();
+        let kept: FxHashSet<Block> = needed.iter().copied().chain(ends).chain([all[0]]).collect();
         let blocks: Vec<Block> = all.iter().copied().filter(|block| kept.contains(block)).collect();
         let insts: Vec<Inst> = blocks.iter().flat_map(|&block| self.kept_in(block)).collect();
         if insts.iter().any(|&inst| !can_stand_alone(input[inst].op)) {

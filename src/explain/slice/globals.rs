@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Slicer;
 use crate::explain::extract::make_declaration;
-use crate::ir::attributes::{Attr, AttrKind};
-use crate::ir::{AttrList, Function, Global, Inst, Linkage, Module, Op, Symbol, TailKind, Value, ValueKind};
+use crate::ir::attributes::{Attr, AttrKind, AttrSlot};
+use crate::ir::{AttrList, AttrSet, Function, Global, Inst, Linkage, Module, Op, Symbol, TailKind, Value, ValueKind};
 use crate::passes::sccp::tracking::can_track_arguments;
 use crate::passes::sccp::{Cell, State};
 
@@ -89,7 +89,7 @@ impl Slicer<'_> {
     }
 }
 
-fn read_attributes(module: &mut Module, mut list: AttrList) -> AttrList {
+fn read_attributes(module: &mut Module, list: AttrList) -> AttrList {
     let Module { attributes, strings, .. } = module;
     let is_read = |attr: &Attr| {
         let name = match (attr, attr.kind()) {
@@ -99,11 +99,19 @@ fn read_attributes(module: &mut Module, mut list: AttrList) -> AttrList {
         attr.kind().is_some_and(|kind| READ.contains(&kind))
             || READ_BY_PREFIX.iter().any(|it| name.starts_with(it.as_bytes()))
     };
+    let (mut function, mut ret, mut params) = (AttrSet::default(), AttrSet::default(), Vec::new());
     for (slot, set) in attributes.slots(list).collect::<Vec<_>>() {
         let set = attributes.filtered(set, is_read);
-        list = attributes.replaced(list, slot, set);
+        match slot {
+            AttrSlot::Function => function = set,
+            AttrSlot::Return => ret = set,
+            AttrSlot::Param(position) => {
+                params.resize(position, AttrSet::default());
+                params.push(set);
+            }
+        }
     }
-    list
+    attributes.intern_list(function, ret, &params)
 }
 
 /// The globals among some values, or inside those that are constants.

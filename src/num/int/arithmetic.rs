@@ -4,42 +4,52 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::Int;
+use super::{Int, Repr};
 
 /// Wrapping arithmetic, logic and changes of width.
 impl Int {
-    #[inline]
-    fn combine(&self, other: &Int, inline: impl Fn(u128, u128) -> u128, wide: fn(BigUint, BigUint) -> BigUint) -> Int {
+    /// For one word, `native` is inlined and so comes down to 64 bits.
+    #[inline(always)]
+    fn combine(&self, other: &Int, native: fn(u128, u128) -> u128, big: fn(BigUint, BigUint) -> BigUint) -> Int {
         debug_assert_eq!(self.width(), other.width());
-        match (self.inline(), other.inline()) {
-            (Some(left), Some(right)) => Int::from_u128(self.width(), inline(left, right)),
-            _ => self.combine_wide(other, wide),
+        match (&self.0, &other.0) {
+            (&Repr::Word(width, a), &Repr::Word(_, b)) => Int::from_word(width, native(a.into(), b.into()) as u64),
+            _ => self.combine_wide(other, native, big),
         }
     }
 
     #[cold]
-    fn combine_wide(&self, other: &Int, wide: fn(BigUint, BigUint) -> BigUint) -> Int {
-        Int::from_big(self.width(), &wide(self.big(), other.big()))
-    }
-
-    /// An operator of one operand, which for a wide value is made of others.
-    #[inline]
-    fn map(&self, inline: impl Fn(u128) -> u128, wide: fn(&Int) -> Int) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), inline(value)),
-            None => wide(self),
+    fn combine_wide(&self, other: &Int, native: fn(u128, u128) -> u128, big: fn(BigUint, BigUint) -> BigUint) -> Int {
+        match self.native().zip(other.native()) {
+            Some((left, right)) => Int::from_u128(self.width(), native(left, right)),
+            None => Int::from_big(self.width(), &big(self.big(), other.big())),
         }
     }
 
+    /// An operator of one operand, which for a wide value is made of others.
+    #[inline(always)]
+    fn map(&self, word: impl Fn(u64) -> u64, wide: impl Fn(&Int) -> Int) -> Int {
+        match self.0 {
+            Repr::Word(width, value) => Int::from_word(width, word(value)),
+            Repr::Wide(..) => self.map_wide(&wide),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn map_wide(&self, wide: &dyn Fn(&Int) -> Int) -> Int {
+        wide(self)
+    }
+
+    #[inline]
     pub fn add(&self, other: &Int) -> Int {
         self.combine(other, u128::wrapping_add, |a, b| a + b)
     }
 
+    #[inline]
     pub fn sub(&self, other: &Int) -> Int {
-        match (self.inline(), other.inline()) {
-            (Some(left), Some(right)) => Int::from_u128(self.width(), left.wrapping_sub(right)),
-            _ => self.add(&other.neg()),
-        }
+        let subtrahend = other.word().unwrap_or(0);
+        self.map(|word| word.wrapping_sub(subtrahend), |wide| wide.add(&other.neg()))
     }
 
     pub fn mul(&self, other: &Int) -> Int {
@@ -64,21 +74,24 @@ impl Int {
         self.sub(&self.sdiv(other).mul(other))
     }
 
+    #[inline]
     pub fn and(&self, other: &Int) -> Int {
         self.combine(other, |a, b| a & b, |a, b| a & b)
     }
 
+    #[inline]
     pub fn or(&self, other: &Int) -> Int {
         self.combine(other, |a, b| a | b, |a, b| a | b)
     }
 
+    #[inline]
     pub fn xor(&self, other: &Int) -> Int {
         self.combine(other, |a, b| a ^ b, |a, b| a ^ b)
     }
 
     #[inline]
     pub fn not(&self) -> Int {
-        self.map(|value| !value, |wide| wide.xor(&Int::from_words(wide.width(), &vec![u64::MAX; wide.words().len()])))
+        self.map(|value| !value, |wide| Int::wide_with(wide.width(), |index| !wide.words()[index]))
     }
 
     pub fn neg(&self) -> Int {
@@ -90,28 +103,34 @@ impl Int {
     }
 
     /// Plus one.
+    #[inline]
     pub fn inc(&self) -> Int {
         self.map(|value| value.wrapping_add(1), |wide| wide.add(&Int::one(wide.width())))
     }
 
     /// Minus one.
+    #[inline]
     pub fn dec(&self) -> Int {
         self.map(|value| value.wrapping_sub(1), |wide| wide.add(&Int::all_ones(wide.width())))
     }
 
     /// Shifts by the width or more push every bit out.
+    #[inline]
     pub fn shl(&self, amount: u32) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), value.checked_shl(amount).unwrap_or(0)),
-            None => Int::from_big(self.width(), &(self.big() << amount.min(self.width()))),
-        }
+        let wide = |wide: &Int| match wide.native() {
+            Some(value) => Int::from_u128(wide.width(), value.unbounded_shl(amount)),
+            None => Int::from_big(wide.width(), &(wide.big() << amount.min(wide.width()))),
+        };
+        self.map(|word| word.unbounded_shl(amount), wide)
     }
 
+    #[inline]
     pub fn lshr(&self, amount: u32) -> Int {
-        match self.inline() {
-            Some(value) => Int::from_u128(self.width(), value.checked_shr(amount).unwrap_or(0)),
-            None => Int::from_big(self.width(), &(self.big() >> amount)),
-        }
+        let wide = |wide: &Int| match wide.native() {
+            Some(value) => Int::from_u128(wide.width(), value.unbounded_shr(amount)),
+            None => Int::from_big(wide.width(), &(wide.big() >> amount)),
+        };
+        self.map(|word| word.unbounded_shr(amount), wide)
     }
 
     pub fn ashr(&self, amount: u32) -> Int {
@@ -120,12 +139,16 @@ impl Int {
 
     /// Zero-extends, or truncates to a smaller width.
     pub fn zext(&self, width: u32) -> Int {
-        Int::from_words(width, self.words())
+        self.word().map_or_else(|| Int::from_words(width, self.words()), |word| Int::new(width, word))
     }
 
     /// Sign-extends, or truncates to a smaller width.
     pub fn sext(&self, width: u32) -> Int {
-        if self.is_negative() { self.not().zext(width).not() } else { self.zext(width) }
+        match self.signed_word() {
+            Some(word) => Int::from_i64(width, word),
+            None if self.is_negative() => self.not().zext(width).not(),
+            None => self.zext(width),
+        }
     }
 
     pub fn trunc(&self, width: u32) -> Int {
@@ -169,12 +192,22 @@ impl Int {
 
     pub fn umul_ov(&self, other: &Int) -> (Int, bool) {
         let width = self.width();
+        if let Some((left, right)) = self.word().zip(other.word()) {
+            let product = u128::from(left) * u128::from(right);
+            return (Int::from_u128(width, product), product >> width != 0);
+        }
         let product = self.zext(2 * width).mul(&other.zext(2 * width));
         (product.trunc(width), product.active_bits() > width)
     }
 
     pub fn smul_ov(&self, other: &Int) -> (Int, bool) {
         let width = self.width();
+        if let Some((left, right)) = self.signed_word().zip(other.signed_word()) {
+            let product = i128::from(left) * i128::from(right);
+            let wrapped = Int::from_u128(width, product as u128);
+            let overflows = wrapped.signed_word().map(i128::from) != Some(product);
+            return (wrapped, overflows);
+        }
         let product = self.sext(2 * width).mul(&other.sext(2 * width));
         (product.trunc(width), product.significant_bits() > width)
     }

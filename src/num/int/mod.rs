@@ -1,6 +1,7 @@
 //! Two's-complement integers of any width. As in LLVM, an integer has no sign; the operation has one.
 //!
-//! Up to 128 bits, a value is inline and is computed with `u128`. Wider ones go through `num-bigint`.
+//! Up to 64 bits, a value is one word, and its operations are a few instructions. Wider ones are on the heap: up to
+//! 128 bits they are computed with `u128`, and beyond that through `num-bigint`.
 //! Both operands of a binary operation must have the same width, and arithmetic wraps.
 
 mod arithmetic;
@@ -9,6 +10,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint, Sign};
+use smallvec::SmallVec;
 
 /// An integer of a fixed width. The bits above the width are always zero.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -16,11 +18,13 @@ pub struct Int(Repr);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Repr {
-    Inline(u32, [u64; 2]),
-    Wide(u32, Box<[u64]>),
+    Word(u32, u64),
+    /// The box keeps every integer small.
+    Wide(u32, Box<SmallVec<[u64; 2]>>),
 }
 
-const INLINE_BITS: u32 = u128::BITS;
+/// The widest integers that the machine computes with.
+const NATIVE_BITS: u32 = u128::BITS;
 
 fn word_count(width: u32) -> usize {
     width.div_ceil(64).max(1) as usize
@@ -36,29 +40,38 @@ impl Int {
 
     #[inline]
     pub fn from_u128(width: u32, value: u128) -> Int {
-        if width > INLINE_BITS {
-            std::hint::cold_path();
-            return Int::from_words(width, &[value as u64, (value >> 64) as u64]);
-        }
-        let value = value & u128::MAX.checked_shr(INLINE_BITS - width).unwrap_or(0);
-        Int(Repr::Inline(width, [value as u64, (value >> 64) as u64]))
+        if width <= u64::BITS { Int::from_word(width, value as u64) } else { Int::wide(width, value, 0) }
+    }
+
+    /// For a width of at most 64.
+    #[inline]
+    fn from_word(width: u32, value: u64) -> Int {
+        Int(Repr::Word(width, value & u64::MAX.unbounded_shr(u64::BITS - width)))
+    }
+
+    /// `value`, with `filler` in each word above it.
+    #[cold]
+    fn wide(width: u32, value: u128, filler: u64) -> Int {
+        let low = [value as u64, (value >> 64) as u64];
+        Int::wide_with(width, |index| low.get(index).copied().unwrap_or(filler))
+    }
+
+    fn wide_with(width: u32, word: impl Fn(usize) -> u64) -> Int {
+        let mut words: Box<SmallVec<_>> = Box::new((0..word_count(width)).map(word).collect());
+        words[word_count(width) - 1] &= u64::MAX >> (width.wrapping_neg() % 64);
+        Int(Repr::Wide(width, words))
     }
 
     /// `value`, sign-extended or truncated.
     #[inline]
     pub fn from_i64(width: u32, value: i64) -> Int {
-        Int::from_i128(width, value.into())
+        if width <= u64::BITS {
+            return Int::from_word(width, value as u64);
+        }
+        Int::wide(width, i128::from(value) as u128, (value >> 63) as u64)
     }
 
     #[inline]
-    fn from_i128(width: u32, value: i128) -> Int {
-        if width > INLINE_BITS && value < 0 {
-            std::hint::cold_path();
-            return Int::from_u128(width, !value as u128).not();
-        }
-        Int::from_u128(width, value as u128)
-    }
-
     pub fn from_bool(value: bool) -> Int {
         Int::new(1, value.into())
     }
@@ -66,17 +79,12 @@ impl Int {
     /// From little-endian words, zero-extended or truncated.
     pub fn from_words(width: u32, words: &[u64]) -> Int {
         let word = |index: usize| words.get(index).copied().unwrap_or(0);
-        if width <= INLINE_BITS {
-            return Int::from_u128(width, u128::from(word(0)) | u128::from(word(1)) << 64);
-        }
-        let mut words: Box<[u64]> = (0..word_count(width)).map(word).collect();
-        words[words.len() - 1] &= u64::MAX >> (width.wrapping_neg() % 64);
-        Int(Repr::Wide(width, words))
+        if width <= u64::BITS { Int::from_word(width, word(0)) } else { Int::wide_with(width, word) }
     }
 
     /// From ASCII digits without sign or prefix, wrapped to the width. The digits must be valid in the radix.
     pub fn from_digits(width: u32, digits: &[u8], radix: u32, negative: bool) -> Int {
-        let magnitude = if width <= INLINE_BITS {
+        let magnitude = if width <= NATIVE_BITS {
             let push = |value: u128, &digit: &u8| {
                 value.wrapping_mul(radix.into()).wrapping_add(char::from(digit).to_digit(radix).unwrap_or(0).into())
             };
@@ -87,15 +95,18 @@ impl Int {
         if negative { magnitude.neg() } else { magnitude }
     }
 
+    #[inline]
     pub fn zero(width: u32) -> Int {
         Int::new(width, 0)
     }
 
+    #[inline]
     pub fn one(width: u32) -> Int {
         Int::new(width, 1)
     }
 
     /// -1, which is also the largest unsigned value.
+    #[inline]
     pub fn all_ones(width: u32) -> Int {
         Int::from_i64(width, -1)
     }
@@ -113,18 +124,23 @@ impl Int {
     }
 
     /// The lowest `count` bits set.
+    #[inline]
     pub fn low_bits(width: u32, count: u32) -> Int {
+        if width <= u64::BITS {
+            return Int::from_word(width, !u64::MAX.unbounded_shl(count));
+        }
         Int::all_ones(width).shl(count).not()
     }
 
     /// The highest `count` bits set.
+    #[inline]
     pub fn high_bits(width: u32, count: u32) -> Int {
-        Int::all_ones(width).lshr(count).not()
+        Int::low_bits(width, width.saturating_sub(count)).not()
     }
 
     #[inline]
     pub fn width(&self) -> u32 {
-        let (Repr::Inline(width, _) | Repr::Wide(width, _)) = self.0;
+        let (Repr::Word(width, _) | Repr::Wide(width, _)) = self.0;
         width
     }
 
@@ -132,7 +148,7 @@ impl Int {
     #[inline]
     pub fn words(&self) -> &[u64] {
         match &self.0 {
-            Repr::Inline(width, words) => &words[..word_count(*width)],
+            Repr::Word(_, word) => std::slice::from_ref(word),
             Repr::Wide(_, words) => words,
         }
     }
@@ -140,17 +156,13 @@ impl Int {
     /// The unsigned value, if it fits.
     #[inline]
     pub fn to_u64(&self) -> Option<u64> {
-        let words = self.words();
-        words[1..].iter().all(|&word| word == 0).then_some(words[0])
+        self.word().or_else(|| (self.active_bits() <= 64).then(|| self.words()[0]))
     }
 
     /// The signed value, if it fits.
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
-        match self.inline_signed() {
-            Some(value) => value.try_into().ok(),
-            None => (self.significant_bits() <= 64).then(|| self.words()[0] as i64),
-        }
+        self.signed_word().or_else(|| (self.significant_bits() <= 64).then(|| self.words()[0] as i64))
     }
 
     pub fn low_u128(&self) -> u128 {
@@ -177,18 +189,22 @@ impl Int {
     }
 
     #[inline]
-    fn inline(&self) -> Option<u128> {
+    fn word(&self) -> Option<u64> {
         match self.0 {
-            Repr::Inline(_, [low, high]) => Some(u128::from(low) | u128::from(high) << 64),
+            Repr::Word(_, word) => Some(word),
             Repr::Wide(..) => None,
         }
     }
 
     #[inline]
-    fn inline_signed(&self) -> Option<i128> {
-        let value = self.inline()?;
-        let unused = INLINE_BITS - self.width();
-        Some((value.wrapping_shl(unused) as i128).wrapping_shr(unused))
+    fn signed_word(&self) -> Option<i64> {
+        let Repr::Word(width, word) = self.0 else { return None };
+        let unused = u64::BITS - width;
+        Some((word.wrapping_shl(unused) as i64).wrapping_shr(unused))
+    }
+
+    fn native(&self) -> Option<u128> {
+        (self.width() <= NATIVE_BITS).then(|| self.low_u128())
     }
 
     fn big(&self) -> BigUint {
@@ -208,20 +224,21 @@ impl Int {
 impl Int {
     #[inline]
     pub fn is_zero(&self) -> bool {
-        self.inline().map_or_else(|| self.words().iter().all(|&word| word == 0), |value| value == 0)
+        self.word().map_or_else(|| self.wide_active_bits() == 0, |word| word == 0)
     }
 
+    #[inline]
     pub fn is_one(&self) -> bool {
         self.to_u64() == Some(1)
     }
 
     pub fn is_all_ones(&self) -> bool {
-        self.count_ones() == self.width()
+        self.not().is_zero()
     }
 
     #[inline]
     pub fn is_negative(&self) -> bool {
-        self.bit(self.width().saturating_sub(1))
+        self.signed_word().map_or_else(|| self.bit(self.width() - 1), |word| word < 0)
     }
 
     pub fn is_positive(&self) -> bool {
@@ -236,7 +253,6 @@ impl Int {
         self.count_ones() == 1
     }
 
-    #[inline]
     pub fn bit(&self, index: u32) -> bool {
         self.words().get(index as usize / 64).is_some_and(|word| word >> (index % 64) & 1 == 1)
     }
@@ -246,7 +262,13 @@ impl Int {
     }
 
     /// The bits that the unsigned value needs.
+    #[inline]
     pub fn active_bits(&self) -> u32 {
+        self.word().map_or_else(|| self.wide_active_bits(), |word| u64::BITS - word.leading_zeros())
+    }
+
+    #[cold]
+    fn wide_active_bits(&self) -> u32 {
         let words = self.words();
         words.iter().rposition(|&word| word != 0).map_or(0, |top| (top as u32 + 1) * 64 - words[top].leading_zeros())
     }
@@ -256,10 +278,12 @@ impl Int {
         1 + if self.is_negative() { self.not().active_bits() } else { self.active_bits() }
     }
 
+    #[inline]
     pub fn leading_zeros(&self) -> u32 {
         self.width() - self.active_bits()
     }
 
+    #[inline]
     pub fn leading_ones(&self) -> u32 {
         self.not().leading_zeros()
     }
@@ -271,7 +295,7 @@ impl Int {
 
     #[inline]
     pub fn ucmp(&self, other: &Int) -> Ordering {
-        match (self.inline(), other.inline()) {
+        match (self.word(), other.word()) {
             (Some(left), Some(right)) => left.cmp(&right),
             _ => self.ucmp_wide(other),
         }
@@ -284,21 +308,33 @@ impl Int {
 
     #[inline]
     pub fn scmp(&self, other: &Int) -> Ordering {
-        other.is_negative().cmp(&self.is_negative()).then_with(|| self.ucmp(other))
+        match (self.signed_word(), other.signed_word()) {
+            (Some(left), Some(right)) => left.cmp(&right),
+            _ => self.scmp_wide(other),
+        }
     }
 
+    #[cold]
+    fn scmp_wide(&self, other: &Int) -> Ordering {
+        other.is_negative().cmp(&self.is_negative()).then_with(|| self.ucmp_wide(other))
+    }
+
+    #[inline]
     pub fn ult(&self, other: &Int) -> bool {
         self.ucmp(other).is_lt()
     }
 
+    #[inline]
     pub fn ule(&self, other: &Int) -> bool {
         self.ucmp(other).is_le()
     }
 
+    #[inline]
     pub fn ugt(&self, other: &Int) -> bool {
         self.ucmp(other).is_gt()
     }
 
+    #[inline]
     pub fn uge(&self, other: &Int) -> bool {
         self.ucmp(other).is_ge()
     }
@@ -319,10 +355,12 @@ impl Int {
         self.scmp(other).is_ge()
     }
 
+    #[inline]
     pub fn umin(&self, other: &Int) -> Int {
         if self.ule(other) { self } else { other }.clone()
     }
 
+    #[inline]
     pub fn umax(&self, other: &Int) -> Int {
         if self.uge(other) { self } else { other }.clone()
     }
@@ -339,7 +377,7 @@ impl Int {
 /// Signed decimal.
 impl fmt::Display for Int {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.inline_signed() {
+        match self.to_i64() {
             Some(value) => value.fmt(f),
             None => self.big_signed().fmt(f),
         }

@@ -3,7 +3,6 @@
 use super::Sign::{Signed, Unsigned};
 use super::{Range, Sign};
 use crate::num::Int;
-use crate::sort::SharedSort;
 
 impl Range {
     /// Applies `operation` unless an operand is empty.
@@ -40,13 +39,37 @@ impl Range {
                 _ => {}
             }
         }
-        let (width, double) = (self.width(), 2 * self.width());
-        let unsigned = self.zext(double).corners(&other.zext(double), Unsigned, Int::mul).truncate(width, false);
+        let unsigned = self.wrapping_product(other, Unsigned);
         if unsigned.is_all_non_negative() {
             return unsigned;
         }
-        let signed = self.sext(double).corners(&other.sext(double), Signed, Int::mul).truncate(width, false);
+        let signed = self.wrapping_product(other, Signed);
         if unsigned.is_smaller_than(&signed) { unsigned } else { signed }
+    }
+
+    /// The product in one reading: at twice the width, and then cut to this one.
+    fn wrapping_product(&self, other: &Range, sign: Sign) -> Range {
+        let width = self.width();
+        if width > u64::BITS {
+            let extend = |range: &Range| if sign == Signed { range.sext(2 * width) } else { range.zext(2 * width) };
+            return extend(self).corners(&extend(other), sign, Int::mul).truncate(width, false);
+        }
+        // The same in the machine's integers. With its top bit flipped, a signed one sorts as an unsigned one.
+        let flip = u128::from(sign == Signed) << 127;
+        let ends = |range: &Range| {
+            let (first, last) = range.bounds(sign);
+            let read = |end: Int| end.to_i64().filter(|_| sign == Signed).map_or(end.low_u128(), |end| end as u128);
+            (read(first), read(last))
+        };
+        self.lift(other, || {
+            let (a, b) = (ends(self), ends(other));
+            let corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].map(|(a, b)| a.wrapping_mul(b) ^ flip);
+            let (least, most) = corners.iter().fold((u128::MAX, 0), |(least, most), &it| (it.min(least), it.max(most)));
+            if (most - least) >> width != 0 {
+                return Range::full(width);
+            }
+            Range::inclusive(Int::from_u128(width, least), &Int::from_u128(width, most))
+        })
     }
 
     pub fn add_no_wrap(&self, other: &Range, nuw: bool, nsw: bool) -> Range {
@@ -83,7 +106,7 @@ impl Range {
         let unsigned = match nuw {
             true if self.unsigned_min().umul_ov(&other.unsigned_min()).1 => return Range::empty(width),
             true => self.corners(other, Unsigned, Int::umul_sat),
-            false => self.zext(double).corners(&other.zext(double), Unsigned, Int::mul).truncate(width, false),
+            false => self.wrapping_product(other, Unsigned),
         };
         if !nsw && unsigned.is_all_non_negative() {
             return unsigned;
@@ -289,9 +312,15 @@ impl Range {
 
 /// The least arc, in a reading, around an operation's results at the four corners.
 pub(super) fn hull(left: &(Int, Int), right: &(Int, Int), sign: Sign, operation: impl Fn(&Int, &Int) -> Int) -> Range {
-    let corners = [(&left.0, &right.0), (&left.0, &right.1), (&left.1, &right.0), (&left.1, &right.1)];
-    let mut results = corners.map(|(left, right)| operation(left, right));
-    results.shared_sort_by(|a, b| sign.cmp(a, b));
-    let [least, .., most] = results;
+    let mut least = operation(&left.0, &right.0);
+    let mut most = least.clone();
+    for (left, right) in [(&left.0, &right.1), (&left.1, &right.0), (&left.1, &right.1)] {
+        let corner = operation(left, right);
+        if sign.cmp(&corner, &least).is_lt() {
+            least = corner;
+        } else if sign.cmp(&corner, &most).is_gt() {
+            most = corner;
+        }
+    }
     Range::inclusive(least, &most)
 }

@@ -13,6 +13,11 @@ struct Known {
 }
 
 impl Known {
+    fn between((min, max): &(Int, Int)) -> Known {
+        let varying = Int::low_bits(min.width(), min.xor(max).active_bits());
+        Known { least: min.and(&varying.not()), most: min.or(&varying) }
+    }
+
     fn range(self) -> Range {
         Range::inclusive(self.least, &self.most)
     }
@@ -20,9 +25,7 @@ impl Known {
 
 impl Range {
     fn known(&self) -> Known {
-        let (min, max) = self.bounds(Unsigned);
-        let varying = Int::low_bits(self.width(), min.xor(&max).active_bits());
-        Known { least: min.and(&varying.not()), most: min.or(&varying) }
+        Known::between(&self.bounds(Unsigned))
     }
 
     fn not(&self) -> Range {
@@ -31,8 +34,9 @@ impl Range {
 
     pub fn and(&self, other: &Range) -> Range {
         self.lift(other, || {
-            let (a, b) = (self.known(), other.known());
-            let by_order = Range::inclusive(self.and_floor(other), &self.unsigned_max().umin(&other.unsigned_max()));
+            let (a, b) = (self.bounds(Unsigned), other.bounds(Unsigned));
+            let by_order = Range::inclusive(and_floor(&a, &b), &a.1.umin(&b.1));
+            let (a, b) = (Known::between(&a), Known::between(&b));
             Known { least: a.least.and(&b.least), most: a.most.and(&b.most) }.range().intersect(&by_order)
         })
     }
@@ -40,21 +44,10 @@ impl Range {
     pub fn or(&self, other: &Range) -> Range {
         self.lift(other, || {
             let (a, b) = (self.known(), other.known());
-            let ceiling = self.not().and_floor(&other.not()).not();
+            let ceiling = and_floor(&self.not().bounds(Unsigned), &other.not().bounds(Unsigned)).not();
             let by_order = Range::inclusive(self.unsigned_min().umax(&other.unsigned_min()), &ceiling);
             Known { least: a.least.or(&b.least), most: a.most.or(&b.most) }.range().intersect(&by_order)
         })
-    }
-
-    /// A lower bound of `and`. An operand keeps its leading bits for as long as the other has ones or the same bits.
-    fn and_floor(&self, other: &Range) -> Int {
-        let width = self.width();
-        let (a, b) = (self.bounds(Unsigned), other.bounds(Unsigned));
-        let differing = a.0.xor(&a.1).or(&b.0.xor(&b.1)).or(&a.0.xor(&b.0));
-        let shared = Int::high_bits(width, differing.leading_zeros());
-        let kept =
-            |of: &Int, (min, max): &(Int, Int)| of.and(&Int::high_bits(width, min.and(max).or(&shared).leading_ones()));
-        kept(&a.0, &b).umax(&kept(&b.0, &a))
     }
 
     pub fn xor(&self, other: &Range) -> Range {
@@ -181,6 +174,16 @@ impl Range {
         let none = Range::empty(width);
         if skip_zero { self.without_zero().fold(none, join) } else { self.pieces().fold(none, join) }
     }
+}
+
+/// A lower bound of `and`. An operand keeps its leading bits for as long as the other has ones or the same bits.
+fn and_floor(a: &(Int, Int), b: &(Int, Int)) -> Int {
+    let width = a.0.width();
+    let differing = a.0.xor(&a.1).or(&b.0.xor(&b.1)).or(&a.0.xor(&b.0));
+    let shared = Int::high_bits(width, differing.leading_zeros());
+    let kept =
+        |of: &Int, (min, max): &(Int, Int)| of.and(&Int::high_bits(width, min.and(max).or(&shared).leading_ones()));
+    kept(&a.0, b).umax(&kept(&b.0, a))
 }
 
 /// Shifts of non-negative values that lose no set bit and leave the top `reserved` bits clear.

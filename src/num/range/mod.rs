@@ -46,6 +46,7 @@ impl Sign {
         self.smallest(width).dec()
     }
 
+    #[inline]
     pub fn cmp(self, left: &Int, right: &Int) -> Ordering {
         match self {
             Sign::Unsigned => left.ucmp(right),
@@ -83,22 +84,27 @@ impl Range {
         Range { upper: value.inc(), lower: value }
     }
 
+    #[inline]
     pub fn width(&self) -> u32 {
         self.lower.width()
     }
 
+    #[inline]
     pub fn lower(&self) -> &Int {
         &self.lower
     }
 
+    #[inline]
     pub fn upper(&self) -> &Int {
         &self.upper
     }
 
+    #[inline]
     pub fn is_full(&self) -> bool {
         self.lower == self.upper && !self.lower.is_zero()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.lower == self.upper && self.lower.is_zero()
     }
@@ -111,6 +117,7 @@ impl Range {
         (self.upper.inc() == self.lower).then_some(&self.upper)
     }
 
+    #[inline]
     fn last(&self) -> Int {
         self.upper.dec()
     }
@@ -124,7 +131,7 @@ impl Range {
         !self.is_empty() && self.span().to_u64().is_none_or(|span| span >= size)
     }
 
-    fn is_smaller_than(&self, other: &Range) -> bool {
+    pub fn is_smaller_than(&self, other: &Range) -> bool {
         !other.is_empty() && (self.is_empty() || self.span().ult(&other.span()))
     }
 
@@ -133,22 +140,28 @@ impl Range {
         self.lower != self.upper && sign.cmp(&self.lower, &self.last()).is_gt()
     }
 
+    #[inline]
     pub fn min(&self, sign: Sign) -> Int {
-        if self.is_full() || self.wraps(sign) { sign.smallest(self.width()) } else { self.lower.clone() }
+        self.bounds(sign).0
     }
 
+    #[inline]
     pub fn max(&self, sign: Sign) -> Int {
-        if self.is_full() || self.wraps(sign) { sign.largest(self.width()) } else { self.last() }
+        self.bounds(sign).1
     }
 
     pub fn bounds(&self, sign: Sign) -> (Int, Int) {
-        (self.min(sign), self.max(sign))
+        let last = self.last();
+        let holds_ends = if self.lower == self.upper { self.is_full() } else { sign.cmp(&self.lower, &last).is_gt() };
+        if holds_ends { (sign.smallest(self.width()), sign.largest(self.width())) } else { (self.lower.clone(), last) }
     }
 
+    #[inline]
     pub fn unsigned_min(&self) -> Int {
         self.min(Sign::Unsigned)
     }
 
+    #[inline]
     pub fn unsigned_max(&self) -> Int {
         self.max(Sign::Unsigned)
     }

@@ -1,6 +1,8 @@
 //! Keeps source variables visible: "it lives at this address" becomes "it now has this value" at each store and phi.
 
-use crate::ir::{Global, Inst, Md, Module, Node, Record, RecordKind, Span, Value, debug_info::expression::DEREF};
+use crate::ir::{
+    Block, Global, Inst, Md, Module, Node, Record, RecordKind, Span, Value, debug_info::expression::DEREF,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Where a `#dbg_assign` has its address.
@@ -12,6 +14,8 @@ pub(super) struct DebugRecords {
     by_address: FxHashMap<Md, Vec<Record>>,
     /// Records move as instructions go, so these are removed in one sweep at the end.
     obsolete: FxHashSet<Record>,
+    /// The last phi of a block when it was last looked for. New phis go to the front.
+    last_phis: FxHashMap<Block, Inst>,
 }
 
 /// A source variable, or a fragment of one, that lives in a slot.
@@ -31,7 +35,7 @@ impl DebugRecords {
             let args = module[record].args();
             by_address.entry(*args.get(ASSIGN_ADDRESS).unwrap_or(&args[0])).or_default().push(record);
         }
-        DebugRecords { by_address, obsolete: FxHashSet::default() }
+        DebugRecords { by_address, obsolete: FxHashSet::default(), last_phis: FxHashMap::default() }
     }
 
     /// The variables that live in a slot. The records that say so are given up.
@@ -49,6 +53,23 @@ impl DebugRecords {
             }
         }
         variables
+    }
+
+    pub fn describe_phi(&mut self, module: &mut Module, variables: &[Variable], phi: Inst) {
+        let Some(block) = module[phi].block.filter(|_| !variables.is_empty()) else { return };
+        let last = self.last_phis.entry(block).or_insert(phi);
+        if module[*last].block.is_none() {
+            *last = phi;
+        }
+        while let Some(next) = module.next_inst(*last).filter(|&next| module[next].op.is_phi()) {
+            *last = next;
+        }
+        let mut rest = std::iter::successors(module.next_inst(*last), |&inst| module.next_inst(inst));
+        let Some(first) = rest.find(|&inst| !module[inst].op.is_pad()) else { return };
+        for variable in variables.iter().rev() {
+            let record = variable.record(module, phi.into());
+            module.prepend_record(first, record);
+        }
     }
 
     pub fn finish(self, module: &mut Module, function: Global) {
@@ -96,14 +117,5 @@ pub(super) fn describe_store(module: &mut Module, variables: &[Variable], store:
     for variable in variables {
         let record = variable.record(module, module.operands(store)[0]);
         module.append_record(store, record);
-    }
-}
-
-pub(super) fn describe_phi(module: &mut Module, variables: &[Variable], phi: Inst) {
-    let mut rest = std::iter::successors(Some(phi).filter(|_| !variables.is_empty()), |&inst| module.next_inst(inst));
-    let Some(first) = rest.find(|&inst| !module[inst].op.is_phi() && !module[inst].op.is_pad()) else { return };
-    for variable in variables.iter().rev() {
-        let record = variable.record(module, phi.into());
-        module.prepend_record(first, record);
     }
 }

@@ -6,6 +6,7 @@
 
 mod alloca_info;
 mod debug;
+mod frontiers;
 mod placement;
 mod poison;
 mod simplify;
@@ -17,6 +18,8 @@ use crate::ir::{
 };
 use alloca_info::AllocaInfo;
 use debug::DebugRecords;
+use frontiers::Frontiers;
+use placement::{Definition, Placement};
 use rustc_hash::FxHashMap;
 
 /// Promotes what can be in every function. Gives the first function that was `optnone`.
@@ -56,8 +59,10 @@ pub(crate) fn promote_function(module: &mut Module, function: Global) {
         return;
     }
     let entry = module.function(function).blocks[0];
+    let dominators = Dominators::new(module, function);
     let mut promoter = Promoter {
-        dominators: Dominators::new(module, function),
+        frontiers: Frontiers::new(module, function, &dominators),
+        dominators,
         positions: module.function_insts(function).zip(0..).collect(),
         debug: DebugRecords::new(module, function),
         names: SymbolTable::new(function),
@@ -86,6 +91,7 @@ pub(crate) fn promote_function(module: &mut Module, function: Global) {
 struct Promoter<'m> {
     module: &'m mut Module,
     dominators: Dominators,
+    frontiers: Frontiers,
     /// The place of each of the input's instructions in the function.
     positions: FxHashMap<Inst, u32>,
     debug: DebugRecords,
@@ -93,15 +99,6 @@ struct Promoter<'m> {
     /// The phis made in this round, and the instructions that were stored in its slots.
     new_phis: Vec<Inst>,
     stored: Vec<Inst>,
-}
-
-/// What gave a slot its contents.
-#[derive(Clone, Copy)]
-enum Definition {
-    /// Its operand is read late, since that may be a load which is yet to be replaced.
-    Store(Inst),
-    Phi(Inst),
-    Nothing,
 }
 
 impl Promoter<'_> {
@@ -117,7 +114,7 @@ impl Promoter<'_> {
             slot.accesses.retain(|access| self.dominators.is_reachable(access.block));
         }
         for phi in self.rename(&slot) {
-            debug::describe_phi(self.module, &variables, phi);
+            self.debug.describe_phi(self.module, &variables, phi);
             self.new_phis.push(phi);
         }
         for store in slot.stores() {
@@ -145,7 +142,7 @@ impl Promoter<'_> {
             };
             let is_served = !access.is_store && (is_everywhere || follows);
             if is_served {
-                self.replace_load(access.inst, Definition::Store(store.inst));
+                self.replace_load(access.inst, self.module.operands(store.inst)[0]);
             }
             !is_served
         });
@@ -153,34 +150,26 @@ impl Promoter<'_> {
 
     /// Replaces the slot's loads, and gives the phis that this took.
     fn rename(&mut self, slot: &AllocaInfo) -> Vec<Inst> {
-        let mut live = placement::live_in(self.module, &self.dominators, slot);
-        let mut phi_blocks = placement::phi_blocks(self.module, &self.dominators, slot, &live);
-        phi_blocks.sort_by_key(|&block| self.module.last_inst(block).map(|last| self.positions[&last]));
+        let placement = Placement::new(self.module, &self.dominators, &mut self.frontiers, slot);
+        let mut blocks = Vec::from_iter(placement.phi_blocks.iter().copied());
+        blocks.sort_by_key(|&block| self.module.last_inst(block).map(|last| self.positions[&last]));
         let phis: Vec<Inst> =
-            phi_blocks.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
-
-        let mut on_entry: FxHashMap<Block, Definition> =
-            phi_blocks.into_iter().zip(phis.iter().map(|&phi| Definition::Phi(phi))).collect();
-        let stores = slot.accesses.iter().filter(|access| access.is_store);
-        let last_stores: FxHashMap<_, _> = stores.map(|store| (store.block, Definition::Store(store.inst))).collect();
-        let on_exit = |on_entry: &FxHashMap<_, _>, block| {
-            *last_stores.get(&block).or(on_entry.get(&block)).unwrap_or(&Definition::Nothing)
+            blocks.iter().enumerate().map(|(version, &block)| self.add_phi(slot, block, version)).collect();
+        let phi_in: FxHashMap<Block, Inst> = blocks.into_iter().zip(phis.iter().copied()).collect();
+        let value = |module: &mut Module, definition| match definition {
+            Definition::Store(store) => module.operands(store)[0],
+            Definition::Phi(block) => phi_in[&block].into(),
+            Definition::Nothing => module.const_undef(slot.ty),
         };
-        let mut live = Vec::from_iter(live.drain());
-        live.sort_by_key(|&block| self.dominators.position(block));
-        for block in live {
-            // Without a phi, all ways in bring what the immediate dominator left.
-            let inherited = self.dominators.idom(block).map_or(Definition::Nothing, |idom| on_exit(&on_entry, idom));
-            on_entry.entry(block).or_insert(inherited);
-        }
 
         for accesses in slot.accesses.chunk_by(|first, second| first.block == second.block) {
-            let mut current = on_entry.get(&accesses[0].block).copied().unwrap_or(Definition::Nothing);
+            let mut current = placement.on_entry(&self.dominators, accesses[0].block);
             for access in accesses {
                 if access.is_store {
                     current = Definition::Store(access.inst)
                 } else {
-                    self.replace_load(access.inst, current)
+                    let loaded = value(self.module, current);
+                    self.replace_load(access.inst, loaded)
                 }
             }
         }
@@ -188,8 +177,8 @@ impl Promoter<'_> {
             for number in 0..self.module.operands(phi).len() {
                 let from = self.module.phi_blocks(phi)[number];
                 if self.dominators.is_reachable(from) {
-                    let value = self.value(on_exit(&on_entry, from), slot.ty);
-                    self.module.set_operand(phi, number, value);
+                    let incoming = value(self.module, placement.on_exit(&self.dominators, from));
+                    self.module.set_operand(phi, number, incoming);
                 }
             }
         }
@@ -212,16 +201,7 @@ impl Promoter<'_> {
         phi
     }
 
-    fn value(&mut self, definition: Definition, ty: Type) -> Value {
-        match definition {
-            Definition::Store(store) => self.module.operands(store)[0],
-            Definition::Phi(phi) => phi.into(),
-            Definition::Nothing => self.module.const_undef(ty),
-        }
-    }
-
-    fn replace_load(&mut self, load: Inst, definition: Definition) {
-        let value = self.value(definition, self.module[load].ty);
+    fn replace_load(&mut self, load: Inst, value: Value) {
         self.module.replace_all_uses(load.into(), value);
         erase(self.module, load);
     }

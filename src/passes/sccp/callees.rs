@@ -1,6 +1,8 @@
 //! The intrinsics for which the solver or the rewrite has a rule of its own.
 
-use crate::ir::{BinaryOp, Inst, Module, Op, intrinsics};
+use cranelift_entity::SecondaryMap;
+
+use crate::ir::{BinaryOp, Global, Inst, Module, Op, intrinsics};
 use crate::num::Range;
 
 #[derive(Clone, Copy)]
@@ -26,6 +28,30 @@ pub(crate) enum Intrinsic {
     Constrained,
 }
 
+/// What each function of a module is, so that no call has to look up a name.
+#[derive(Default)]
+pub(crate) struct Intrinsics(SecondaryMap<Global, Option<Intrinsic>>);
+
+impl Intrinsics {
+    pub(super) fn new(module: &Module) -> Self {
+        let mut table = SecondaryMap::new();
+        for &function in &module.functions {
+            if let Some(intrinsic) = Intrinsic::of(module, function) {
+                table[function] = Some(intrinsic);
+            }
+        }
+        Intrinsics(table)
+    }
+
+    /// As [`Intrinsic::called_by`].
+    #[inline]
+    pub(crate) fn called_by(&self, module: &Module, inst: Inst) -> Option<Intrinsic> {
+        let Op::Call(call) = module[inst].op else { return None };
+        let callee = module.operands(inst).last()?.as_global()?;
+        self.0[callee].filter(|_| module[callee].value_type == call.ty)
+    }
+}
+
 /// The last argument of `abs`, `ctlz` and `cttz`, which makes one input poison.
 fn poison_flag(args: &[Range]) -> bool {
     args.last().and_then(Range::single_element).is_some_and(|flag| flag.is_one())
@@ -37,13 +63,12 @@ impl Intrinsic {
         if !matches!(module[inst].op, Op::Call(_)) {
             return None;
         }
-        Self::named(
-            intrinsics::Intrinsic::find(
-                module.global_name(module.called_function(inst)?),
-                module.dialect,
-            )?
-            .name(),
-        )
+        Self::of(module, module.called_function(inst)?)
+    }
+
+    fn of(module: &Module, function: Global) -> Option<Intrinsic> {
+        let name = module.global_name(function);
+        Self::named(intrinsics::Intrinsic::find(name, module.dialect)?.name())
     }
 
     pub(super) fn only_states_a_fact(self) -> bool {

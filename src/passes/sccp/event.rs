@@ -15,6 +15,7 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    #[inline]
     pub(crate) fn of(value: impl Into<Value>) -> Cell {
         Cell { value: value.into(), field: 0, contents: false }
     }
@@ -23,6 +24,7 @@ impl Cell {
         Cell { contents: true, ..Cell::of(global) }
     }
 
+    #[inline]
     pub(crate) fn field(self, field: u32) -> Cell {
         Cell { field, ..self }
     }

@@ -11,13 +11,29 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::operations::{Operation, Question};
 use crate::fold;
-use crate::ir::{BinaryOp, Feature, Flags, IntPredicate, Module, Op, Value};
+use crate::ir::{IntPredicate, Module, Op, Value};
 use crate::num::{Int, Range};
 
 /// An interned range: equal handles mean equal ranges. It is neither empty nor full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RangeId(u32);
+
+/// The lowest bit says whether the range has one element, which most rules ask first.
+impl RangeId {
+    fn new(index: usize, is_single: bool) -> Self {
+        RangeId((index as u32) << 1 | u32::from(is_single))
+    }
+
+    fn index(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    fn is_single(self) -> bool {
+        self.0 & 1 == 1
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum State {
@@ -39,17 +55,22 @@ pub(crate) enum State {
 
 impl State {
     /// Whether instructions that read it wait for more.
+    #[inline]
     pub(crate) fn is_unknown_or_undef(self) -> bool {
         matches!(self, State::Unknown | State::Undef)
     }
 
     /// Whether two states are equal but for how often they have grown.
     pub(crate) fn says_the_same(self, other: State) -> bool {
-        match (self, other) {
-            (State::Range { id, or_undef, .. }, State::Range { id: twin, or_undef: also, .. }) => {
-                (id, or_undef) == (twin, also)
-            }
-            _ => self == other,
+        self.without_history() == other.without_history()
+    }
+
+    /// The same state, had it never grown.
+    #[inline]
+    pub(crate) fn without_history(self) -> State {
+        match self {
+            State::Range { id, or_undef, .. } => State::Range { id, or_undef, extensions: 0 },
+            _ => self,
         }
     }
 
@@ -67,36 +88,36 @@ pub(crate) struct Lattice {
     ranges: Vec<Range>,
     table: HashTable<RangeId>,
     /// A module asks the same few questions of range arithmetic again and again.
-    results: FxHashMap<Arithmetic, State>,
-}
-
-/// An integer operation on two states.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Arithmetic {
-    pub op: BinaryOp,
-    pub flags: Flags,
-    pub width: u32,
-    pub operands: [State; 2],
+    pub(super) answers: FxHashMap<Question, State>,
 }
 
 impl Lattice {
     pub(crate) fn range(&self, state: State) -> Option<&Range> {
         match state {
-            State::Range { id, .. } => Some(&self.ranges[id.0 as usize]),
+            State::Range { id, .. } => Some(&self.ranges[id.index()]),
             _ => None,
         }
     }
 
+    #[inline]
     pub(crate) fn integer(&self, state: State) -> Option<&Int> {
-        self.range(state)?.single_element()
+        match state {
+            State::Range { id, .. } if id.is_single() => Some(self.ranges[id.index()].lower()),
+            _ => None,
+        }
     }
 
     /// Whether the state names one value.
+    #[inline]
     pub(crate) fn is_constant(&self, state: State) -> bool {
-        matches!(state, State::Constant(_)) || self.integer(state).is_some()
+        match state {
+            State::Range { id, .. } => id.is_single(),
+            _ => matches!(state, State::Constant(_)),
+        }
     }
 
     /// Whether the state allows several values, so that no constant can stand for it.
+    #[inline]
     pub(crate) fn varies(&self, state: State) -> bool {
         !state.is_unknown_or_undef() && !self.is_constant(state)
     }
@@ -104,8 +125,7 @@ impl Lattice {
     /// The range, unless an undef could escape it. One that stands beside a single element becomes
     /// that element.
     pub(crate) fn strict_range(&self, state: State) -> Option<&Range> {
-        self.range(state)
-            .filter(|range| !state.is_range_or_undef() || range.single_element().is_some())
+        self.range(state).filter(|_| !state.is_range_or_undef() || self.is_constant(state))
     }
 
     /// The integers that a value in this state can be.
@@ -147,24 +167,6 @@ impl Lattice {
         }
     }
 
-    pub(super) fn compute(&mut self, module: &mut Module, question: Arithmetic) -> State {
-        if let Some(&result) = self.results.get(&question) {
-            return result;
-        }
-        let Arithmetic { op, flags, width, operands } = question;
-        let [left, right] = operands.map(|state| self.to_range(module, state, width));
-        let (nuw, nsw) = (flags.contains(Flags::NUW), flags.contains(Flags::NSW));
-        let range = match op {
-            BinaryOp::Mul if module.has(Feature::ProductsBoundedInEachReading) => {
-                left.mul_bounded(&right, nuw, nsw)
-            }
-            _ => left.binary(op, &right, nuw, nsw),
-        };
-        let result = self.of_range(range, false);
-        self.results.insert(question, result);
-        result
-    }
-
     /// The least state that covers both.
     #[inline]
     pub(super) fn merge_in(&mut self, module: &mut Module, old: State, other: State) -> State {
@@ -185,11 +187,18 @@ impl Lattice {
             (State::Range { id, extensions, .. }, State::Undef) => {
                 State::Range { id, or_undef: true, extensions }
             }
+            (State::Range { id, or_undef, extensions }, State::Range { id: twin, .. })
+                if id == twin =>
+            {
+                State::Range { id, or_undef: or_undef || other.is_range_or_undef(), extensions }
+            }
             (State::Range { id, or_undef, extensions }, _) => {
-                let range = &self.ranges[id.0 as usize];
-                let union = range.union(&self.to_loose_range(module, other, range.width()));
-                match self.of_range(union, or_undef || other.is_range_or_undef()) {
-                    State::Range { id, or_undef, .. } => State::Range { id, or_undef, extensions },
+                let width = self.ranges[id.index()].width();
+                match self.compute(module, Operation::Union, width, [old, other]) {
+                    State::Range { id, .. } => {
+                        let or_undef = or_undef || other.is_range_or_undef();
+                        State::Range { id, or_undef, extensions }
+                    }
                     overdefined => overdefined,
                 }
             }
@@ -203,6 +212,7 @@ impl Lattice {
     }
 
     /// Like [`Self::merge_in`], but a range may grow only `limit` times.
+    #[inline]
     pub(super) fn widen(
         &mut self,
         module: &mut Module,
@@ -263,12 +273,13 @@ impl Lattice {
         let hash = |range: &Range| FxBuildHasher.hash_one(range);
         let entry = table.entry(
             hash(&range),
-            |id| ranges[id.0 as usize] == range,
-            |id| hash(&ranges[id.0 as usize]),
+            |id| ranges[id.index()] == range,
+            |id| hash(&ranges[id.index()]),
         );
         let entry = entry.or_insert_with(|| {
+            let id = RangeId::new(ranges.len(), range.single_element().is_some());
             ranges.push(range);
-            RangeId(ranges.len() as u32 - 1)
+            id
         });
         *entry.get()
     }

@@ -19,6 +19,8 @@
 mod callees;
 mod event;
 mod lattice;
+mod limits;
+mod operations;
 mod predicates;
 mod promises;
 mod resume;
@@ -33,6 +35,7 @@ mod worklist;
 pub(crate) use self::callees::Intrinsic;
 pub(crate) use self::event::{Cell, Change, Event, Inputs, Rule, What};
 pub(crate) use self::lattice::{Lattice, State};
+pub(crate) use self::limits::check_struct_fields;
 pub(crate) use self::predicates::{Guard, Predicate};
 pub(crate) use self::promises::has_promise;
 pub(crate) use self::rewrite::{Edit, EditKind, run_pass};

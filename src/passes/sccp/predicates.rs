@@ -9,16 +9,20 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::callees::Intrinsic;
+use super::Solution;
+use super::callees::{Intrinsic, Intrinsics};
 use crate::ir::dominators::Dominators;
 use crate::ir::{
-    BinaryOp, Block, CastOp, Feature, Flags, Global, Inst, Module, Op, Type, Use, Value, ValueMap,
+    BinaryOp, Block, CastOp, Feature, Flags, Global, Inst, Module, Op, Type, Use, Value,
 };
 
 /// How many parts of a condition made of `and`s or `or`s are looked at.
 const MAX_CONDITIONS: usize = 8;
+
+/// The parts of a condition that have been looked at.
+type Seen = SmallVec<[Value; MAX_CONDITIONS]>;
 
 /// Where a fact holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,42 @@ pub(crate) struct Predicate {
     pub(super) renamed: Value,
     /// The copy's operand.
     pub(super) source: Value,
+}
+
+/// The predicates of all copies. These are the newest instructions, so it starts at the first.
+#[derive(Default)]
+pub(crate) struct Predicates {
+    first: usize,
+    by_index: Vec<Option<Predicate>>,
+}
+
+impl Predicates {
+    #[inline]
+    pub(crate) fn get(&self, inst: Inst) -> Option<&Predicate> {
+        self.by_index.get(inst.index().wrapping_sub(self.first))?.as_ref()
+    }
+
+    pub(crate) fn copies(&self) -> impl Iterator<Item = Inst> {
+        let all = (self.first..self.first + self.by_index.len()).map(Inst::new);
+        all.filter(|&inst| self.get(inst).is_some())
+    }
+
+    /// The copy must be the newest.
+    fn insert(&mut self, copy: Inst, predicate: Predicate) {
+        if self.by_index.is_empty() {
+            self.first = copy.index();
+        }
+        self.by_index.resize(copy.index() - self.first, None);
+        self.by_index.push(Some(predicate));
+    }
+}
+
+impl std::ops::Index<Inst> for Predicates {
+    type Output = Predicate;
+
+    fn index(&self, copy: Inst) -> &Predicate {
+        self.get(copy).expect("a copy has a predicate")
+    }
 }
 
 impl Guard {
@@ -72,42 +112,46 @@ struct Fact {
     condition: Value,
 }
 
-/// A place within a block, in the order of sorting.
+/// A point of the function. They sort as a walk through the dominator tree meets them: by the
+/// block's position in the tree, and then by the place in the block.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
-    Start,
-    /// At the instruction with this position.
-    Before(u32),
-    /// On the edge to the block with this position in the tree. Only phis use values there.
-    Edge(u32),
+struct Point(u64);
+
+impl Point {
+    const EDGES: u64 = 1 << 31;
+
+    fn start(block: u32) -> Point {
+        Point(u64::from(block) << 32)
+    }
+
+    /// At the instruction with this position in the function.
+    fn before(block: u32, inst: u32) -> Point {
+        Point(Point::start(block).0 + 1 + u64::from(inst))
+    }
+
+    /// After all instructions of `from`. Only phis use values there.
+    fn edge(from: u32, to: u32) -> Point {
+        Point(Point::start(from).0 + Point::EDGES + u64::from(to))
+    }
+
+    fn next(self) -> Point {
+        Point(self.0 + 1)
+    }
 }
 
-/// A point of the function, in the order of a walk through the dominator tree.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Point {
-    /// The block's position in the tree.
-    block: u32,
-    place: Place,
-}
-
-#[derive(Clone, Copy)]
-enum Item {
-    Fact(Fact),
-    Use(Use),
-}
-
+/// A use, or the start of a fact's scope.
 #[derive(Clone, Copy)]
 struct Entry {
-    block: Block,
     point: Point,
-    item: Item,
+    /// Settles ties. For a fact, it is also the index of its scope.
+    number: u32,
+    slot: Option<Use>,
 }
 
-/// A fact in scope, and its copy once it has one.
-struct Open {
-    block: Block,
-    point: Point,
+/// A fact, where it stops holding, and its copy once it has one.
+struct Scope {
     fact: Fact,
+    end: Point,
     copy: Option<Value>,
 }
 
@@ -117,10 +161,15 @@ pub(super) struct Renamer {
     /// Values that are as good as constants, and so get no copies.
     pub(super) fixed: Vec<Value>,
     facts: Vec<Fact>,
+    /// The facts about a value are a linked list of indices.
+    first_facts: FxHashMap<Value, usize>,
+    next_facts: Vec<Option<usize>>,
     positions: SecondaryMap<Inst, u32>,
-    ranks: ValueMap<Option<u32>>,
+    // The rest is about one value.
+    scopes: Vec<Scope>,
     entries: Vec<Entry>,
-    stack: Vec<Open>,
+    /// The indices of the scopes that are open.
+    stack: Vec<usize>,
 }
 
 impl Renamer {
@@ -128,45 +177,42 @@ impl Renamer {
         &mut self,
         module: &mut Module,
         function: Global,
-        out: &mut FxHashMap<Inst, Predicate>,
+        solution: &mut Solution,
     ) {
-        self.collect_facts(module, function);
+        self.facts.clear();
+        self.collect_facts(module, function, &solution.intrinsics);
         if self.facts.is_empty() {
             return;
         }
         let tree = Dominators::new(module, function);
-        let mut facts = std::mem::take(&mut self.facts);
-        facts.retain(|fact| {
-            fact.guard
-                .inst(module)
-                .and_then(|inst| module[inst].block)
-                .is_some_and(|block| tree.is_reachable(block))
+        self.facts.retain(|fact| match fact.guard {
+            Guard::Branch { from, .. } | Guard::Case { from, .. } => tree.is_reachable(from),
+            Guard::Assume(assume) => module[assume].block.is_some_and(|it| tree.is_reachable(it)),
         });
+        self.next_facts.resize(self.facts.len(), None);
+        for (index, fact) in self.facts.iter().enumerate().rev() {
+            self.next_facts[index] = self.first_facts.insert(fact.value, index);
+        }
         // Values are renamed in the order of their first facts.
-        for (rank, fact) in (0..).zip(&facts) {
-            self.ranks[fact.value].get_or_insert(rank);
+        for index in 0..self.facts.len() {
+            let value = self.facts[index].value;
+            if self.first_facts.remove(&value).is_some() {
+                self.list_scopes(module, &tree, index);
+                self.list_uses(module, &tree, value, &solution.intrinsics);
+                self.rename(module, &mut solution.predicates);
+            }
         }
-        facts.sort_by_key(|fact| self.ranks[fact.value]);
-        for facts in facts.chunk_by(|a, b| a.value == b.value) {
-            self.sort_entries(module, &tree, facts);
-            self.rename(module, &tree, out);
-        }
-        facts.clear();
-        self.facts = facts;
     }
 
-    fn collect_facts(&mut self, module: &Module, function: Global) {
+    fn collect_facts(&mut self, module: &Module, function: Global, intrinsics: &Intrinsics) {
         for &from in &module.function(function).blocks {
             let Some(last) = module.last_inst(from) else { continue };
             match (module[last].op, module.operands(last)) {
                 (Op::Br, &[condition, if_false, if_true]) if if_false != if_true => {
-                    for (to, taken) in module.successors(last).zip([true, false]) {
-                        if to != from {
-                            self.add_condition(
-                                module,
-                                Guard::Branch { from, to, taken },
-                                condition,
-                            );
+                    for (to, taken) in [(if_true, true), (if_false, false)] {
+                        if let Some(to) = to.as_block().filter(|&to| to != from) {
+                            let guard = Guard::Branch { from, to, taken };
+                            self.add_condition(module, guard, condition, &mut Seen::new());
                         }
                     }
                 }
@@ -190,16 +236,25 @@ impl Renamer {
             }
         }
         self.positions.resize(module.insts.len());
-        for (position, inst) in (0..).zip(module.function_insts(function)) {
-            self.positions[inst] = position;
-            if let &[condition] = module.call_args(inst)
-                && module.type_of(condition) == Type::I1
-                && let Some(Intrinsic::Assume) = Intrinsic::called_by(module, inst)
-            {
-                self.add_condition(module, Guard::Assume(inst), condition);
-                if module.has(Feature::NonNullAssumeBundles) {
-                    self.add_non_null_bundles(module, inst);
+        let mut position = 0;
+        for &block in &module.function(function).blocks {
+            for inst in module.block_insts(block) {
+                self.positions[inst] = position;
+                position += 1;
+                if let Some(Intrinsic::Assume) = intrinsics.called_by(module, inst) {
+                    self.add_assume(module, inst);
                 }
+            }
+        }
+    }
+
+    fn add_assume(&mut self, module: &Module, assume: Inst) {
+        if let &[condition] = module.call_args(assume)
+            && module.type_of(condition) == Type::I1
+        {
+            self.add_condition(module, Guard::Assume(assume), condition, &mut Seen::new());
+            if module.has(Feature::NonNullAssumeBundles) {
+                self.add_non_null_bundles(module, assume);
             }
         }
     }
@@ -221,129 +276,140 @@ impl Renamer {
     }
 
     /// Both sides of a true `and`, and of a false `or`, are conditions too.
-    fn add_condition(&mut self, module: &Module, guard: Guard, whole: Value) {
-        let mut pending: SmallVec<[Value; MAX_CONDITIONS]> = smallvec![whole];
-        let mut seen: SmallVec<[Value; MAX_CONDITIONS]> = SmallVec::new();
-        while seen.len() < MAX_CONDITIONS
-            && let Some(condition) = pending.pop()
-        {
-            if seen.contains(&condition) {
-                continue;
+    fn add_condition(&mut self, module: &Module, guard: Guard, condition: Value, seen: &mut Seen) {
+        if seen.len() == MAX_CONDITIONS || seen.contains(&condition) {
+            return;
+        }
+        seen.push(condition);
+        self.add_fact(module, Fact { value: condition, guard, condition });
+        let Some(inst) = condition.as_inst() else { return };
+        let is = |value, truth| module.as_int(value).is_some_and(|int| int.is_one() == truth);
+        let (a, b) = match (&module[inst].op, module.operands(inst), guard.holds()) {
+            (Op::ICmp(_) | Op::FCmp(_), &[a, b], _) if a != b => {
+                self.add_fact(module, Fact { value: a, guard, condition });
+                return self.add_fact(module, Fact { value: b, guard, condition });
             }
-            seen.push(condition);
-            let mut compared: &[Value] = &[];
-            if let Some(inst) = condition.as_inst() {
-                let is =
-                    |value, truth| module.as_int(value).is_some_and(|int| int.is_one() == truth);
-                match (module[inst].op, module.operands(inst), guard.holds()) {
-                    (Op::Binary(BinaryOp::And), &[a, b], true)
-                    | (Op::Binary(BinaryOp::Or), &[a, b], false) => {
-                        pending.extend([b, a]);
-                    }
-                    (Op::Select, &[a, b, otherwise], true) if is(otherwise, false) => {
-                        pending.extend([b, a])
-                    }
-                    (Op::Select, &[a, then, b], false) if is(then, true) => pending.extend([b, a]),
-                    (Op::ICmp(_) | Op::FCmp(_), both @ &[a, b], _) if a != b => compared = both,
-                    (Op::Cast(CastOp::Trunc), source, _)
-                        if module[inst].flags.contains(Flags::NUW) =>
-                    {
-                        compared = source
-                    }
-                    _ => {}
-                }
+            (Op::Cast(CastOp::Trunc), &[value], _) if module[inst].flags.contains(Flags::NUW) => {
+                return self.add_fact(module, Fact { value, guard, condition });
             }
-            for &value in [condition].iter().chain(compared) {
-                if self.is_worth_a_copy(module, value) {
-                    self.facts.push(Fact { value, guard, condition });
-                }
-            }
+            (Op::Binary(BinaryOp::And), &[a, b], true) => (a, b),
+            (Op::Binary(BinaryOp::Or), &[a, b], false) => (a, b),
+            (Op::Select, &[a, b, otherwise], true) if is(otherwise, false) => (a, b),
+            (Op::Select, &[a, then, b], false) if is(then, true) => (a, b),
+            _ => return,
+        };
+        self.add_condition(module, guard, a, seen);
+        self.add_condition(module, guard, b, seen);
+    }
+
+    #[inline]
+    fn add_fact(&mut self, module: &Module, fact: Fact) {
+        if self.is_worth_a_copy(module, fact.value) {
+            self.facts.push(fact);
         }
     }
 
     /// A value whose only use is the condition has nothing to rename.
+    #[inline]
     fn is_worth_a_copy(&self, module: &Module, value: Value) -> bool {
-        !value.is_constant() && module.uses(value).nth(1).is_some() && !self.fixed.contains(&value)
+        !value.is_constant()
+            && module.first_use(value).is_some_and(|first| module.next_use(first).is_some())
+            && !self.fixed.contains(&value)
     }
 
-    /// Lists the facts about one value and its uses, in the order of a walk through the dominator
-    /// tree.
-    fn sort_entries(&mut self, module: &Module, tree: &Dominators, facts: &[Fact]) {
-        let entry = |block, place, item| {
-            let point = Point { block: tree.position(block)?, place };
-            Some(Entry { block, point, item })
-        };
-        let of_fact = |&fact: &Fact| match fact.guard {
-            Guard::Assume(assume) => entry(
-                module[assume].block?,
-                Place::Before(self.positions[assume] + 1),
-                Item::Fact(fact),
-            ),
+    /// Starts the entries of a value with its facts, of which the first is given.
+    fn list_scopes(&mut self, module: &Module, tree: &Dominators, first: usize) {
+        self.scopes.clear();
+        self.entries.clear();
+        for index in std::iter::successors(Some(first), |&index| self.next_facts[index]) {
+            let fact = self.facts[index];
+            let Some((point, end)) = self.extent(module, tree, fact.guard) else { continue };
+            self.entries.push(Entry { point, number: self.scopes.len() as u32, slot: None });
+            self.scopes.push(Scope { fact, end, copy: None });
+        }
+    }
+
+    /// Where what a guard says starts and stops holding.
+    fn extent(&self, module: &Module, tree: &Dominators, guard: Guard) -> Option<(Point, Point)> {
+        Some(match guard {
+            Guard::Assume(assume) => {
+                let below = tree.subtree(module[assume].block?)?;
+                (Point::before(below.start, self.positions[assume] + 1), Point::start(below.end))
+            }
             Guard::Branch { from, to, .. } | Guard::Case { from, to, .. } => {
-                match module.predecessors(to).nth(1) {
-                    None => entry(to, Place::Start, Item::Fact(fact)),
-                    Some(_) => entry(from, Place::Edge(tree.position(to)?), Item::Fact(fact)),
+                let below = tree.subtree(to)?;
+                if module.predecessors(to).nth(1).is_none() {
+                    (Point::start(below.start), Point::start(below.end))
+                } else {
+                    let edge = Point::edge(tree.position(from)?, below.start);
+                    (edge, edge.next())
                 }
             }
-        };
-        let of_use = |slot| {
+        })
+    }
+
+    /// Adds the uses that may lie in a scope, and sorts the entries.
+    fn list_uses(
+        &mut self,
+        module: &Module,
+        tree: &Dominators,
+        value: Value,
+        intrinsics: &Intrinsics,
+    ) {
+        let start = self.entries.iter().map(|entry| entry.point).min();
+        let end = self.scopes.iter().map(|scope| scope.end).max();
+        let Some((start, end)) = start.zip(end) else { return };
+        let point_of = |slot| {
             let user = module.user(slot).as_inst()?;
-            let block = module[user].block?;
+            let block = tree.position(module[user].block?)?;
             if module[user].op.is_phi() {
                 let from = module.phi_blocks(user)[module.operand_number(slot)];
-                return entry(from, Place::Edge(tree.position(block)?), Item::Use(slot));
+                return Some(Point::edge(tree.position(from)?, block));
             }
             // A lifetime marker must name its `alloca` directly.
-            if let Some(Intrinsic::Lifetime) = Intrinsic::called_by(module, user) {
-                return None;
-            }
-            entry(block, Place::Before(self.positions[user]), Item::Use(slot))
+            let is_marker = matches!(intrinsics.called_by(module, user), Some(Intrinsic::Lifetime));
+            (!is_marker).then(|| Point::before(block, self.positions[user]))
         };
-        self.entries.clear();
-        self.entries.extend(
-            facts.iter().filter_map(of_fact).chain(module.uses(facts[0].value).filter_map(of_use)),
-        );
-        self.entries.sort_by_key(|entry| entry.point);
+        for slot in module.uses(value) {
+            if let Some(point) = point_of(slot).filter(|point| (start..end).contains(point)) {
+                let number = self.entries.len() as u32;
+                self.entries.push(Entry { point, number, slot: Some(slot) });
+            }
+        }
+        // The newest use comes first, so this leaves little to sort.
+        self.entries[self.scopes.len()..].reverse();
+        self.entries.sort_unstable_by_key(|entry| (entry.point, entry.number));
     }
 
     /// Points each use at the copy of the innermost fact in scope, and makes the copies that this
     /// takes.
-    fn rename(
-        &mut self,
-        module: &mut Module,
-        tree: &Dominators,
-        out: &mut FxHashMap<Inst, Predicate>,
-    ) {
-        self.stack.clear();
-        for &Entry { block, point, item } in &self.entries {
-            let in_scope = |open: &Open| match open.point.place {
-                Place::Edge(_) => open.point == point,
-                Place::Start | Place::Before(_) => tree.dominates(open.block, block),
-            };
-            while self.stack.last().is_some_and(|open| !in_scope(open)) {
-                self.stack.pop();
+    fn rename(&mut self, module: &mut Module, out: &mut Predicates) {
+        let Renamer { entries, scopes, stack, .. } = self;
+        stack.clear();
+        for &Entry { point, number, slot } in &*entries {
+            while stack.last().is_some_and(|&open| scopes[open].end <= point) {
+                stack.pop();
             }
-            let slot = match item {
-                Item::Fact(fact) => {
-                    self.stack.push(Open { block, point, fact, copy: None });
-                    continue;
-                }
-                Item::Use(_) if self.stack.is_empty() => continue,
-                Item::Use(slot) => slot,
+            let Some(slot) = slot else {
+                stack.push(number as usize);
+                continue;
             };
+            if stack.is_empty() {
+                continue;
+            }
             let original = module.used(slot);
-            let made = self.stack.iter().rposition(|open| open.copy.is_some());
-            let renamed = made.and_then(|index| self.stack[index].copy).unwrap_or(original);
+            let made = stack.iter().rposition(|&open| scopes[open].copy.is_some());
+            let renamed = made.and_then(|index| scopes[stack[index]].copy).unwrap_or(original);
             let mut current = renamed;
-            for open in &mut self.stack[made.map_or(0, |index| index + 1)..] {
-                let Fact { guard, condition, .. } = open.fact;
+            for &open in &stack[made.map_or(0, |index| index + 1)..] {
+                let Fact { guard, condition, .. } = scopes[open].fact;
                 let copy = insert_copy(module, current, guard);
                 out.insert(
                     copy,
                     Predicate { original, guard, condition, renamed, source: current },
                 );
                 current = copy.into();
-                open.copy = Some(current);
+                scopes[open].copy = Some(current);
             }
             module.set_use(slot, current);
         }

@@ -28,30 +28,40 @@ pub(crate) fn has_promise(module: &Module, arg: Arg) -> bool {
     range_attribute(module, attrs, ty).is_some() || is_non_null(module, attrs, ty, function)
 }
 
-/// For a load or a call in `function`.
+/// For a call in `function`.
 pub(super) fn result_attribute_state(
     module: &mut Module,
     lattice: &mut Lattice,
-    inst: Inst,
+    call: Inst,
     function: Global,
 ) -> State {
-    let ty = module[inst].ty;
-    let on_call = module[inst].op.call().map(|call| call.attrs);
-    let on_callee = module.called_function(inst).map(|callee| module.function(callee).attrs);
-    let sets = [on_call, on_callee]
-        .map(|list| list.map_or(AttrSet::default(), |list| module.attributes.ret(list)));
+    let (ty, attributes) = (module[call].ty, &module.attributes);
+    let on_call = module[call].op.call().map(|call| attributes.ret(call.attrs));
+    let callee = module.called_function(call);
+    let on_callee = callee.map(|callee| attributes.ret(module.function(callee).attrs));
+    let sets = [on_call.unwrap_or_default(), on_callee.unwrap_or_default()];
 
     let ranges = sets.iter().filter_map(|&attrs| range_attribute(module, attrs, ty));
-    if let Some(range) =
-        ranges.reduce(|a, b| a.intersect(&b)).or_else(|| range_metadata(module, inst))
-    {
+    if let Some(range) = ranges.reduce(|a, b| a.intersect(&b)) {
         return lattice.of_range(range, false);
     }
-    let marked = module.types.is_ptr(ty) && module.attachment(inst, MdKind::NONNULL).is_some();
-    if marked || sets.iter().any(|&attrs| is_non_null(module, attrs, ty, function)) {
+    if sets.iter().any(|&attrs| is_non_null(module, attrs, ty, function)) {
         return State::NotConstant(module.const_null(ty));
     }
-    State::Overdefined
+    metadata_state(module, lattice, call)
+}
+
+/// For a load or a call.
+pub(super) fn metadata_state(module: &mut Module, lattice: &mut Lattice, inst: Inst) -> State {
+    let ty = module[inst].ty;
+    if !module.types.is_ptr(ty) {
+        let range = range_metadata(module, inst);
+        range.map_or(State::Overdefined, |range| lattice.of_range(range, false))
+    } else if module.attachment(inst, MdKind::NONNULL).is_some() {
+        State::NotConstant(module.const_null(ty))
+    } else {
+        State::Overdefined
+    }
 }
 
 /// The values that `llvm.vscale` can have in `function`.

@@ -7,9 +7,8 @@
 use rustc_hash::FxHashSet;
 
 use super::specialize::ConstantArg;
-use super::{Cell, Change, Event, Rule, Solver, State, What};
+use super::{Cell, Change, Rule, Solver, State, What};
 use crate::ir::{Global, Inst, Op, Type, Value};
-use crate::trace::Observer;
 
 /// The instructions that were reset, or that a reset has reached.
 #[derive(Default)]
@@ -18,7 +17,7 @@ pub(super) struct Invalidated {
     seen: FxHashSet<Inst>,
 }
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     /// Tells the observer of something that happens between visits, on account of the call `at`.
     pub(super) fn announce(&mut self, at: Option<Inst>, what: What) {
         self.visiting = at;
@@ -35,7 +34,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
         call: Inst,
     ) {
         self.announce(Some(call), What::Clone { original, clone });
-        self.rank_blocks(clone);
+        self.take_in(clone);
         self.solution.tracked_arguments.insert(clone);
         if self.module.return_type(clone) != Type::VOID {
             self.solution.tracked_contents.insert(clone);
@@ -63,7 +62,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
 
     pub(super) fn mark_function_unreachable(&mut self, function: Global) {
         for &block in &self.module.function(function).blocks {
-            self.solution.executable.remove(block);
+            self.solution.set_executable(block, false);
         }
         self.announce(None, What::Abandon(function));
     }
@@ -78,6 +77,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
             invalidated.in_order.push(inst);
             let Some(whole) = self.computed_by(inst) else { continue };
             self.visiting = Some(inst);
+            self.resolved_fields.remove(&inst);
             for cell in whole.fields(self.module) {
                 // Its users are reset too, so unlike any other change this one queues nothing.
                 let old = self.solution.state(cell);

@@ -7,15 +7,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use smallvec::SmallVec;
 
-use super::{Cell, Lattice, Predicate, Specializations, State};
+use super::callees::Intrinsics;
+use super::predicates::Predicates;
+use super::{Cell, Lattice, Specializations, State};
 use crate::fold::{self, Doubt};
 use crate::ir::{Block, Diagnostic, Global, Inst, Module, Type, Value, ValueMap};
 
 #[derive(Default)]
 pub(crate) struct Solution {
     pub lattice: Lattice,
+    pub intrinsics: Intrinsics,
     /// The copies that carry predicates.
-    pub predicates: FxHashMap<Inst, Predicate>,
+    pub predicates: Predicates,
     /// The copies of a function are neighbours in the arena of instructions.
     pub(super) copy_indices: FxHashMap<Global, std::ops::Range<usize>>,
     /// The instructions whose state rests on something that we do not model.
@@ -27,9 +30,7 @@ pub(crate) struct Solution {
     first_fields: ValueMap<State>,
     /// The further fields of structs.
     other_fields: FxHashMap<Value, Vec<State>>,
-    pub(super) executable: EntitySet<Block>,
-    /// The first two feasible targets of each block. Only a switch and its like have further ones.
-    first_targets: SecondaryMap<Block, [Option<Block>; 2]>,
+    blocks: SecondaryMap<Block, BlockState>,
     further_edges: FxHashSet<(Block, Block)>,
     /// The functions whose results are followed, and the variables whose contents are.
     pub(super) tracked_contents: EntitySet<Global>,
@@ -37,44 +38,73 @@ pub(crate) struct Solution {
     pub(super) tracked_arguments: EntitySet<Global>,
 }
 
+#[derive(Clone, Copy, Default)]
+struct BlockState {
+    is_executable: bool,
+    /// The first two feasible targets. Only a switch and its like have further ones.
+    first_targets: [Option<Block>; 2],
+}
+
 impl Solution {
+    /// Nothing is known yet.
+    pub(super) fn new(module: &Module) -> Self {
+        let mut solution = Solution { intrinsics: Intrinsics::new(module), ..Solution::default() };
+        solution.blocks.resize(module.blocks.len());
+        solution
+    }
+
     /// The state of a cell that is not a constant operand.
     #[inline]
     pub(crate) fn state(&self, cell: Cell) -> State {
-        match cell.field.checked_sub(1) {
-            None => self.first_fields[cell.value],
-            Some(index) => self
-                .other_fields
-                .get(&cell.value)
-                .and_then(|fields| fields.get(index as usize))
-                .copied()
-                .unwrap_or_default(),
-        }
+        if cell.field == 0 { self.first_fields[cell.value] } else { self.other_field(cell) }
+    }
+
+    #[inline(never)]
+    fn other_field(&self, cell: Cell) -> State {
+        let fields = self.other_fields.get(&cell.value);
+        fields.and_then(|fields| fields.get(cell.field as usize - 1)).copied().unwrap_or_default()
     }
 
     #[inline]
     pub(super) fn set_state(&mut self, cell: Cell, state: State) {
         if cell.field == 0 {
             self.first_fields[cell.value] = state;
-            return;
+        } else {
+            self.set_other_field(cell, state);
         }
+    }
+
+    #[inline(never)]
+    fn set_other_field(&mut self, cell: Cell, state: State) {
         let fields = self.other_fields.entry(cell.value).or_default();
         fields.resize(fields.len().max(cell.field as usize), State::Unknown);
         fields[cell.field as usize - 1] = state;
     }
 
+    #[inline]
     pub(crate) fn is_executable(&self, block: Block) -> bool {
-        self.executable.contains(block)
+        self.blocks[block].is_executable
     }
 
+    /// Returns whether that changes anything.
+    #[inline]
+    pub(super) fn set_executable(&mut self, block: Block, is_executable: bool) -> bool {
+        std::mem::replace(&mut self.blocks[block].is_executable, is_executable) != is_executable
+    }
+
+    #[inline]
     pub(crate) fn is_feasible(&self, from: Block, to: Block) -> bool {
-        let first = self.first_targets[from];
-        first.contains(&Some(to)) || first[1].is_some() && self.further_edges.contains(&(from, to))
+        let [first, second] = self.blocks[from].first_targets;
+        first == Some(to)
+            || second == Some(to)
+            || second.is_some() && self.further_edges.contains(&(from, to))
     }
 
     /// Returns whether the edge is new.
+    #[inline]
     pub(super) fn make_feasible(&mut self, from: Block, to: Block) -> bool {
-        match self.first_targets[from]
+        match self.blocks[from]
+            .first_targets
             .iter_mut()
             .find(|target| target.is_none_or(|target| target == to))
         {
@@ -144,11 +174,10 @@ impl Solution {
 
 impl Cell {
     /// The type of the whole value, or of the contents.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn whole_type(self, module: &Module) -> Type {
         match self.value.as_global().filter(|_| self.contents) {
-            Some(global) if module[global].as_function().is_some() => module.return_type(global),
-            Some(global) => module[global].value_type,
+            Some(global) => contents_type(module, global),
             None => module.type_of(self.value),
         }
     }
@@ -164,19 +193,23 @@ impl Cell {
     }
 
     /// The cells of the same value: one, unless it is a struct.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fields(self, module: &Module) -> impl Iterator<Item = Cell> + Clone + use<> {
         let ty = self.whole_type(module);
-        let count = if module.types.is_struct(ty) {
-            module.types.fields(ty).map_or(0, <[Type]>::len)
-        } else {
-            1
-        };
+        let count = module.types.fields(ty).map_or(1, <[Type]>::len);
         (0..count as u32).map(move |field| self.field(field))
     }
 
     /// Whether it is a constant operand, whose state is itself.
+    #[inline]
     pub(crate) fn is_literal(self) -> bool {
         !self.contents && self.value.is_constant()
+    }
+}
+
+fn contents_type(module: &Module, global: Global) -> Type {
+    match module[global].as_function() {
+        Some(_) => module.return_type(global),
+        None => module[global].value_type,
     }
 }

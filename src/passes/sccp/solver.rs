@@ -17,9 +17,10 @@ use super::{
     tracking,
 };
 use crate::fold::Folded;
-use crate::ir::{Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
+use crate::ir::attributes::AttrKind;
+use crate::ir::{AttrList, Block, Global, Inst, Module, Op, Type, Value, ValueKind, ValueMap};
 use crate::num::Range;
-use crate::trace::Observer;
+use crate::trace::{Listener, Observer, listener};
 
 /// A cell that is fixed before solving, whatever its rule gives.
 #[derive(Clone)]
@@ -34,10 +35,10 @@ pub(crate) enum Pinned {
     Range(Range),
 }
 
-pub(crate) struct Solver<'a, O> {
+pub(crate) struct Solver<'a> {
     pub(super) module: &'a mut Module,
     pub(super) solution: Solution,
-    observer: &'a mut O,
+    observer: Option<&'a mut dyn Listener<Event>>,
     pub(super) worklists: Worklists,
     renamer: Renamer,
     /// The function being solved, if it is solved alone.
@@ -46,6 +47,10 @@ pub(crate) struct Solver<'a, O> {
     pub(super) pins: FxHashMap<Cell, State>,
     /// The states of constant operands that have been read.
     literals: ValueMap<Option<State>>,
+    /// By callee and attributes, whether a call may be folded.
+    pub(super) foldable_calls: FxHashMap<(Global, AttrList), bool>,
+    /// The functions with `null_pointer_is_valid`.
+    pub(super) null_is_valid_in: FxHashSet<Global>,
     /// Instructions that read a value without having it as an operand, in the order in which they
     /// first did.
     pub(super) additional_users: FxHashMap<Value, SmallVec<[Inst; 2]>>,
@@ -60,23 +65,39 @@ pub(crate) struct Solver<'a, O> {
     ranked_blocks: u32,
     /// The values that were resolved so far. Only kept for an observer.
     resolved: FxHashSet<Value>,
+    /// The last field of a struct that was resolved. None before it is unknown.
+    pub(super) resolved_fields: FxHashMap<Inst, u32>,
     pub(super) visiting: Option<Inst>,
     /// Whether the visit under way has led to an event.
     eventful: bool,
 }
 
-impl<'a, O: Observer<Event>> Solver<'a, O> {
-    pub(crate) fn new(module: &'a mut Module, pins: Vec<Pin>, observer: &'a mut O) -> Self {
+impl<'a> Solver<'a> {
+    pub(crate) fn new(
+        module: &'a mut Module,
+        pins: Vec<Pin>,
+        observer: &'a mut impl Observer<Event>,
+    ) -> Self {
+        Self::with_listener(module, pins, listener(observer))
+    }
+
+    fn with_listener(
+        module: &'a mut Module,
+        pins: Vec<Pin>,
+        observer: Option<&'a mut dyn Listener<Event>>,
+    ) -> Self {
         let mut solver = Solver {
-            worklists: Worklists::new(O::ACTIVE, module.insts.len()),
+            worklists: Worklists::new(observer.is_some(), module.insts.len()),
+            solution: Solution::new(module),
             module,
-            solution: Solution::default(),
             observer,
             renamer: Renamer::default(),
             single_function: None,
             request: Request::default(),
             pins: FxHashMap::default(),
             literals: ValueMap::default(),
+            foldable_calls: FxHashMap::default(),
+            null_is_valid_in: FxHashSet::default(),
             additional_users: FxHashMap::default(),
             has_additional_users: ValueMap::default(),
             registered_users: EntitySet::new(),
@@ -84,6 +105,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             block_ranks: SecondaryMap::new(),
             ranked_blocks: 0,
             resolved: FxHashSet::default(),
+            resolved_fields: FxHashMap::default(),
             visiting: None,
             eventful: false,
         };
@@ -171,7 +193,12 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.pins.insert(cell, state);
     }
 
-    pub(super) fn rank_blocks(&mut self, function: Global) {
+    /// Notes what the solver needs to know of any function, also of a clone.
+    pub(super) fn take_in(&mut self, function: Global) {
+        if self.module.has_fn_attr(function, AttrKind::NullPointerIsValid) {
+            self.null_is_valid_in.insert(function);
+        }
+        self.block_ranks.resize(self.module.blocks.len());
         for &block in &self.module.function(function).blocks {
             self.block_ranks[block] = self.ranked_blocks;
             self.ranked_blocks += 1;
@@ -181,9 +208,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     /// Inserts the copies that carry a function's predicates, and decides whether its result is
     /// tracked.
     fn prepare(&mut self, function: Global) {
-        self.rank_blocks(function);
+        self.take_in(function);
         let first_copy = self.module.insts.len();
-        self.renamer.insert_copies(self.module, function, &mut self.solution.predicates);
+        self.renamer.insert_copies(self.module, function, &mut self.solution);
         self.solution.copy_indices.insert(function, first_copy..self.module.insts.len());
         if self.module.return_type(function) != Type::VOID
             && tracking::can_track_returns(self.module, function).is_ok()
@@ -259,6 +286,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.visiting = None;
         self.emit(What::Visit(block));
         let mut may_wait = false;
+        self.worklists.begin_walk(self.module[block].function);
         self.visiting = self.module.first_inst(block);
         while let Some(inst) = self.visiting {
             self.worklists.begin_first_visit(self.module, inst);
@@ -289,8 +317,11 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
 
     pub(super) fn resolve_undef(&mut self, inst: Inst) -> bool {
         let Some(cell) = self.unresolved_cell(inst) else { return false };
+        if cell.field > 0 {
+            self.resolved_fields.insert(inst, cell.field);
+        }
         let mut awaited = None;
-        if O::ACTIVE {
+        if self.is_observed() {
             awaited = self.awaited_operand(inst);
             self.resolved.insert(cell.value);
         }
@@ -316,9 +347,10 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         if data.ty == Type::VOID {
             return None;
         }
-        let cell = Cell::of(inst)
-            .fields(self.module)
-            .find(|&cell| self.solution.state(cell) == State::Unknown)?;
+        let count = self.module.types.fields(data.ty).map_or(1, <[Type]>::len) as u32;
+        let first = self.resolved_fields.get(&inst).copied().unwrap_or(0);
+        let mut cells = (first..count).map(|field| Cell::of(inst).field(field));
+        let cell = cells.find(|&cell| self.solution.state(cell) == State::Unknown)?;
         let follows_source = matches!(data.op, Op::Load(_) | Op::InsertValue(_))
             || self.tracked_callee(inst).is_some();
         (!follows_source).then_some(cell)
@@ -339,9 +371,13 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     /// The state of any cell, also of a constant operand.
     #[inline]
     pub(super) fn read(&mut self, cell: Cell) -> State {
-        if cell.is_literal() { self.read_literal(cell) } else { self.solution.state(cell) }
+        if !cell.is_literal() {
+            return self.solution.state(cell);
+        }
+        self.literals[cell.value].unwrap_or_else(|| self.read_literal(cell))
     }
 
+    #[inline(never)]
     fn read_literal(&mut self, Cell { value, field, .. }: Cell) -> State {
         if self.module.types.is_struct(self.module.type_of(value)) {
             let member = self.module.const_member(value, field.into());
@@ -375,7 +411,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         folded.value
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn set(&mut self, cell: Cell, new: State, rule: Rule, inputs: Inputs) {
         self.apply(Change {
             cell,
@@ -399,6 +435,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.merge_in_value(cell, new, rule, inputs);
     }
 
+    #[inline]
     pub(super) fn mark_overdefined(&mut self, value: impl Into<Value>, rule: Rule, inputs: Inputs) {
         for cell in Cell::of(value).fields(self.module) {
             self.set(cell, State::Overdefined, rule, inputs);
@@ -406,8 +443,9 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     }
 
     pub(super) fn merge_in_value(&mut self, cell: Cell, other: State, rule: Rule, inputs: Inputs) {
-        let new = self.solution.lattice.merge_in(self.module, self.solution.state(cell), other);
-        self.set(cell, new, rule, inputs);
+        let old = self.solution.state(cell);
+        let new = self.solution.lattice.merge_in(self.module, old, other);
+        self.apply(Change { cell, old, new, rule, inputs, widened: false });
     }
 
     pub(super) fn merge_range(&mut self, inst: Inst, range: Range, rule: Rule, inputs: Inputs) {
@@ -437,10 +475,10 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
     }
 
     /// Every change of a state comes through here, so that no user misses it.
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, mut change: Change) {
         if !self.pins.is_empty()
-            && let Some(&new) = self.pins.get(&change.cell)
+            && let Some(new) = self.pinned(change.cell)
         {
             change =
                 Change { new, rule: Rule::Pinned, inputs: [None; 2], widened: false, ..change };
@@ -452,16 +490,26 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.solution.set_state(change.cell, change.new);
         self.worklists.push_users_to_worklist(self.module, value);
         if self.has_additional_users[value] {
-            for &user in &self.additional_users[&value] {
-                self.worklists.push_to_worklist(user);
-            }
+            self.push_additional_users(value);
         }
         self.emit(What::Change(change));
     }
 
+    #[cold]
+    fn pinned(&self, cell: Cell) -> Option<State> {
+        self.pins.get(&cell).copied()
+    }
+
+    #[inline(never)]
+    fn push_additional_users(&mut self, value: Value) {
+        for &user in &self.additional_users[&value] {
+            self.worklists.push_to_worklist(user);
+        }
+    }
+
     pub(super) fn mark_entry_executable(&mut self, function: Global) {
         let entry = self.module.function(function).blocks[0];
-        if !self.solution.executable.insert(entry) {
+        if !self.solution.set_executable(entry, true) {
             return;
         }
         self.worklists.blocks.push(entry);
@@ -478,7 +526,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         if !self.solution.make_feasible(from, to) {
             return;
         }
-        let first = self.solution.executable.insert(to);
+        let first = self.solution.set_executable(to, true);
         if first {
             self.worklists.blocks.push(to);
         } else {
@@ -490,12 +538,22 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
         self.emit(What::Edge { from, to, first });
     }
 
+    /// Whether work that only serves an event is worth doing.
     #[inline]
+    pub(super) fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    #[inline(always)]
     pub(super) fn emit(&mut self, what: What) {
         self.eventful = true;
-        if !O::ACTIVE {
-            return;
+        if self.is_observed() {
+            self.tell_observer(what);
         }
+    }
+
+    #[inline(never)]
+    fn tell_observer(&mut self, what: What) {
         let place = match what {
             What::Change(change) => Some(change.cell.value),
             What::Enter(function) | What::FixedPoint(Some(function)) => Some(function.into()),
@@ -518,7 +576,7 @@ impl<'a, O: Observer<Event>> Solver<'a, O> {
             insts: insts.version,
             blocks: blocks.version,
         };
-        if self.observer.emit(event) == 0 {
+        if self.observer.as_mut().is_some_and(|observer| observer.hear(event) == 0) {
             insts.recording = false;
             blocks.recording = false;
         }

@@ -4,7 +4,7 @@
 //! are on the list already and those that the first walk has yet to reach. The rest of this file
 //! finds the same users in the same order with less work.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Block, Global, Inst, Module, Value};
@@ -28,6 +28,7 @@ impl<T: Copy> Worklist<T> {
         }
     }
 
+    #[inline]
     pub(super) fn push(&mut self, item: T) {
         self.items.push(item);
         if self.recording {
@@ -35,6 +36,7 @@ impl<T: Copy> Worklist<T> {
         }
     }
 
+    #[inline]
     pub(super) fn pop(&mut self) -> Option<T> {
         if self.recording {
             self.version = self.versions.pop(self.version);
@@ -47,6 +49,8 @@ impl<T: Copy> Worklist<T> {
 enum VisitState {
     /// The first walk through its block is still to come, so there is no need to queue it.
     Unvisited,
+    /// The same, but a phi that uses it has been visited.
+    FeedsPhi,
     Visited,
     Queued,
 }
@@ -72,11 +76,12 @@ pub(crate) struct Worklists {
     /// Executable blocks that have not been walked.
     pub(crate) blocks: Worklist<Block>,
     visit_states: SecondaryMap<Inst, VisitState>,
-    visit_log: Vec<Inst>,
+    /// Kept from when the first global has an index of its users.
+    visit_log: Option<Vec<Inst>>,
     global_users: FxHashMap<Global, GlobalUsers>,
-    /// The operands of the phis that have been visited.
-    feeds_phi: EntitySet<Inst>,
-    /// The instruction that is being visited, if none of its users has been.
+    /// The functions of which a block has been walked.
+    walked: SecondaryMap<Global, bool>,
+    /// A value whose users are all queued or unvisited, until the next visit ends.
     has_no_visited_users: Option<Value>,
 }
 
@@ -88,19 +93,25 @@ impl Worklists {
             insts: Worklist::new(recording),
             blocks: Worklist::new(recording),
             visit_states,
-            visit_log: Vec::new(),
+            visit_log: None,
             global_users: FxHashMap::default(),
-            feeds_phi: EntitySet::new(),
+            walked: SecondaryMap::new(),
             has_no_visited_users: None,
         }
     }
 
     /// An instruction that is queued already keeps its place.
+    #[inline]
     pub(super) fn push_to_worklist(&mut self, inst: Inst) {
         if self.visit_states[inst] == VisitState::Visited {
             self.visit_states[inst] = VisitState::Queued;
             self.insts.push(inst);
         }
+    }
+
+    #[inline]
+    pub(super) fn begin_walk(&mut self, function: Global) {
+        self.walked[function] = true;
     }
 
     /// A definition dominates its uses, so only a phi can have been visited before its operand.
@@ -109,15 +120,27 @@ impl Worklists {
     pub(super) fn begin_first_visit(&mut self, module: &Module, inst: Inst) {
         if module[inst].op.is_phi() {
             for operand in module.operands(inst).iter().filter_map(|operand| operand.as_inst()) {
-                self.feeds_phi.insert(operand);
+                if self.visit_states[operand] == VisitState::Unvisited {
+                    self.visit_states[operand] = VisitState::FeedsPhi;
+                }
             }
         }
-        self.has_no_visited_users = (!self.feeds_phi.contains(inst)).then(|| inst.into());
+        self.has_no_visited_users =
+            (self.visit_states[inst] == VisitState::Unvisited).then(|| inst.into());
     }
 
     /// Queues the users of a value, in use-list order.
+    #[inline]
     pub(super) fn push_users_to_worklist(&mut self, module: &Module, value: Value) {
-        if self.has_no_visited_users == Some(value) {
+        // Afterwards they are all queued, so the further fields of a struct need no walk.
+        if self.has_no_visited_users.replace(value) != Some(value) {
+            self.push_users(module, value);
+        }
+    }
+
+    #[inline(never)]
+    fn push_users(&mut self, module: &Module, value: Value) {
+        if value.as_arg().is_some_and(|arg| !self.walked[module[arg].function]) {
             return;
         }
         if let Some(global) = value.as_global()
@@ -137,13 +160,17 @@ impl Worklists {
     /// them.
     fn recent_users(&mut self, module: &Module, global: Global) -> Option<Vec<Inst>> {
         let index = self.global_users.entry(global).or_default();
-        let recent = &self.visit_log[index.log_len..];
-        index.log_len = self.visit_log.len();
         index.changes += 1;
+        if index.changes < PLAIN_WALKS {
+            return None;
+        }
+        let log = self.visit_log.get_or_insert_default();
+        let recent = &log[std::mem::replace(&mut index.log_len, log.len())..];
         if index.changes == PLAIN_WALKS {
             for (rank, user) in module.users(global).filter_map(Value::as_inst).enumerate() {
                 index.ranks.entry(user).or_insert(rank);
             }
+            return None;
         }
         if recent.len() >= index.ranks.len() {
             return None;
@@ -166,10 +193,13 @@ impl Worklists {
     }
 
     /// From now on the instruction can be queued.
+    #[inline]
     pub(super) fn mark_visited(&mut self, inst: Inst) {
         self.has_no_visited_users = None;
         self.visit_states[inst] = VisitState::Visited;
-        self.visit_log.push(inst);
+        if let Some(log) = &mut self.visit_log {
+            log.push(inst);
+        }
     }
 
     /// Its function is solved, so no later change may queue it.

@@ -42,7 +42,7 @@ fn restore(module: &mut Module, input: &Module, solution: &Solution) {
             module.set_operands(inst, input.operands(inst));
         }
     }
-    for &copy in solution.predicates.keys() {
+    for copy in solution.predicates.copies() {
         module.erase_inst(copy);
     }
 }

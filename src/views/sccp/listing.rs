@@ -28,7 +28,7 @@ impl Listing {
             all.filter(|&value| value.as_block().is_some() || solved.cell(value).is_some()).collect();
         let mut copies: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
         for copy in solved.known.copies(function) {
-            copies.entry(solved.known.predicates[&copy].original).or_default().push(copy.into());
+            copies.entry(solved.known.predicates[copy].original).or_default().push(copy.into());
         }
         let (row_of, edges) = (rows.iter().copied().zip(0..).collect(), graph::edges(solved.document, function));
         Listing { function, rows, row_of, copies, edges }

@@ -49,6 +49,7 @@ impl<'d> Solved<'d> {
         observer: &mut impl Observer<Event>,
     ) -> Result<(Self, Worklists), Diagnostic> {
         document.require_current_release()?;
+        crate::passes::sccp::check_struct_fields(document.input_module())?;
         let (mut module, scope) = (document.input_module().clone(), scope_of(options));
         let pins = super::pins::read(document, &mut module, options)?;
         let only = document.chosen_function(options)?;
@@ -62,7 +63,7 @@ impl<'d> Solved<'d> {
 
     /// What a value knows, if it is a copy.
     pub fn predicate(&self, value: Value) -> Option<&Predicate> {
-        self.known.predicates.get(&value.as_inst()?)
+        self.known.predicates.get(value.as_inst()?)
     }
 
     /// What stands for a value in the document: for a copy, its original.

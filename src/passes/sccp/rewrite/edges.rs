@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Edit, EditKind, Rewriter};
+use super::{EditKind, Rewriter};
 use crate::ir::{Block, Flags, Global, Inst, MdKind, Module, Node, Op, Type, Value};
-use crate::trace::Observer;
 
 /// Up to this length a phi is simply searched.
 const SHORT_PHI: usize = 32;
@@ -66,7 +65,7 @@ impl PhiIndex {
     }
 }
 
-impl<O: Observer<Edit>> Rewriter<'_, O> {
+impl Rewriter<'_> {
     pub(super) fn prune(&mut self, function: Global, blocks: &[Block]) {
         let solution = self.solution;
         let (entry, rest) = blocks.split_at(1);
@@ -143,6 +142,11 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
     fn remove_non_feasible_edges(&mut self, from: Block, trap: &mut Option<Trap>) {
         let is_dead = |&to: &Block| !self.solution.is_feasible(from, to);
         let Some(inst) = self.module.last_inst(from) else { return };
+        let mut targets =
+            self.module.operands(inst).iter().filter_map(|operand| operand.as_block());
+        if targets.all(|to| !is_dead(&to)) {
+            return;
+        }
         let Some(dead) = self.module.successors(inst).find(is_dead) else { return };
         let mut successors: Vec<Block> = self.module.successors(inst).collect();
         let first_live = successors.iter().position(|to| !is_dead(to));

@@ -3,20 +3,33 @@
 
 use smallvec::SmallVec;
 
-use super::{Edit, EditKind, Rewriter, effects};
+use super::{EditKind, Rewriter, effects};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Feature, Flags, Inst, MdKind, Op, TailKind, Type, Value};
 use crate::num::Range;
 use crate::passes::sccp::{Cell, State};
-use crate::trace::Observer;
 
-impl<O: Observer<Edit>> Rewriter<'_, O> {
-    /// Applies the first improvement that fits.
+/// All that decides whether a binary operation can wrap.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Arithmetic {
+    op: BinaryOp,
+    ty: Type,
+    operands: [State; 2],
+}
+
+impl Rewriter<'_> {
+    /// Applies the first improvement that fits to an instruction with a result.
+    #[inline]
     pub(super) fn simplify(&mut self, inst: Inst) {
-        if self.module[inst].ty == Type::VOID {
+        let varies = self.solution.lattice.varies(self.solution.state(Cell::of(inst)));
+        if !varies && self.fold(inst) {
             return;
         }
-        let is_improved = self.fold(inst) || self.make_unsigned(inst) || self.add_flags(inst);
+        let is_improved = match self.module[inst].op {
+            Op::Binary(_) | Op::Cast(_) => self.make_unsigned(inst) || self.add_flags(inst),
+            Op::Gep { .. } => self.add_address_flag(inst),
+            _ => false,
+        };
         if !is_improved {
             self.match_patterns(inst);
         }
@@ -115,44 +128,66 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
     fn add_flags(&mut self, inst: Inst) -> bool {
         let (op, present) = (self.module[inst].op, self.module[inst].flags);
         let missing = op.allowed_flags() & (Flags::NUW | Flags::NSW | Flags::NNEG) & !present;
-        let is_address = matches!(op, Op::Gep { .. });
-        if missing.is_empty() || is_address && !present.contains(Flags::NUSW) {
+        if missing.is_empty() {
             return false;
         }
-        let operands =
-            SmallVec::<[Value; 4]>::from_slice(&self.module.operands(inst)[is_address.into()..]);
-        let proven: Flags = match op {
-            Op::Binary(op) => {
-                let (left, right) = (self.range(operands[0]), self.range(operands[1]));
-                let holds = |&flag: &Flags| {
-                    Range::guaranteed_no_wrap_region(op, &right, flag == Flags::NSW)
-                        .contains_range(&left)
-                };
-                missing.iter().filter(holds).collect()
+        let holding = match (op, self.module.operands(inst)) {
+            (Op::Binary(op), &[left, right]) => self.wrap_flags(op, left, right),
+            (Op::Cast(CastOp::Trunc), &[source]) => {
+                let (source, types) = (self.range(source), &self.module.types);
+                let width = types.int_width(types.scalar(self.module[inst].ty)).unwrap_or(0);
+                let mut flags = Flags::empty();
+                flags.set(Flags::NSW, source.min_signed_bits() <= width);
+                flags.set(Flags::NUW, source.active_bits() <= width);
+                flags
             }
-            Op::Cast(CastOp::Trunc) => {
-                let source = self.range(operands[0]);
-                let width = self
-                    .module
-                    .types
-                    .int_width(self.module.types.scalar(self.module[inst].ty))
-                    .unwrap_or(0);
-                let needed = |flag| {
-                    if flag == Flags::NSW { source.min_signed_bits() } else { source.active_bits() }
-                };
-                missing.iter().filter(|&flag| needed(flag) <= width).collect()
-            }
-            Op::Cast(CastOp::ZExt | CastOp::UiToFp) | Op::Gep { .. }
-                if operands.iter().all(|&operand| self.is_non_negative(operand)) =>
-            {
-                missing
+            (Op::Cast(CastOp::ZExt | CastOp::UiToFp), &[source]) => {
+                if self.is_non_negative(source) { Flags::NNEG } else { Flags::empty() }
             }
             _ => Flags::empty(),
         };
-        if !proven.is_empty() {
-            self.module[inst].flags |= proven;
-            self.note(inst, EditKind::Flags(proven), operands.into_iter().map(Cell::of));
+        self.set_flags(inst, holding & missing, 0)
+    }
+
+    /// Offsets that are not negative, and do not wrap as signed, do not wrap as unsigned.
+    fn add_address_flag(&mut self, inst: Inst) -> bool {
+        let (flags, count) = (self.module[inst].flags, self.module.operands(inst).len());
+        flags & (Flags::NUSW | Flags::NUW) == Flags::NUSW
+            && (1..count).all(|number| self.is_non_negative(self.module.operands(inst)[number]))
+            && self.set_flags(inst, Flags::NUW, 1)
+    }
+
+    /// The flags follow from the operands from `first` on. Returns whether there are any.
+    fn set_flags(&mut self, inst: Inst, flags: Flags, first: usize) -> bool {
+        if flags.is_empty() {
+            return false;
         }
-        !proven.is_empty()
+        self.module[inst].flags |= flags;
+        if self.observer.is_some() {
+            let operands = self.module.operands(inst)[first..].to_vec();
+            self.note(inst, EditKind::Flags(flags), operands.into_iter().map(Cell::of));
+        }
+        true
+    }
+
+    fn wrap_flags(&mut self, op: BinaryOp, left: Value, right: Value) -> Flags {
+        let state = |value: Value| match value {
+            _ if value.is_constant() => State::Constant(value),
+            _ if self.fresh.contains(&value) => State::Overdefined,
+            _ => self.solution.state(Cell::of(value)).without_history(),
+        };
+        let question =
+            Arithmetic { op, ty: self.module.type_of(left), operands: [state(left), state(right)] };
+        if let Some(&flags) = self.wrap_flags.get(&question) {
+            return flags;
+        }
+        let (left, right) = (self.range(left), self.range(right));
+        let mut flags = Flags::empty();
+        for (flag, signed) in [(Flags::NUW, false), (Flags::NSW, true)] {
+            let safe = Range::guaranteed_no_wrap_region(op, &right, signed);
+            flags.set(flag, safe.contains_range(&left));
+        }
+        self.wrap_flags.insert(question, flags);
+        flags
     }
 }

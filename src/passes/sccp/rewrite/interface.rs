@@ -1,10 +1,11 @@
 //! What a function shows its callers: its arguments, its result and their attributes.
 
-use super::{Edit, EditKind, Rewriter};
+use smallvec::SmallVec;
+
+use super::{EditKind, Rewriter};
 use crate::ir::attributes::{Attr, AttrKind, AttrSlot, packed::Memory};
-use crate::ir::{AttrList, Block, CastOp, Global, Inst, Module, Op, TailKind, Value};
+use crate::ir::{AttrList, AttrSet, Block, CastOp, Global, Inst, Module, Op, TailKind, Value};
 use crate::passes::sccp::{Cell, State, promises};
-use crate::trace::Observer;
 
 /// With one of these on a result, returning poison would be undefined behaviour.
 const FORBID_POISON: [AttrKind; 3] =
@@ -13,14 +14,15 @@ const FORBID_POISON: [AttrKind; 3] =
 /// The locations of `memory` in which a global may lie: `errnomem` and the default.
 const GLOBAL_LOCATIONS: [usize; 2] = [2, Memory::OTHER];
 
-impl<O: Observer<Edit>> Rewriter<'_, O> {
+impl Rewriter<'_> {
     fn is_called(&self, function: Global) -> bool {
         self.solution.is_executable(self.module.function(function).blocks[0])
     }
 
     pub(super) fn replace_arguments(&mut self, function: Global) {
         let mut pointer = None;
-        for arg in self.module.function(function).args.clone() {
+        for position in 0..self.module.function(function).args.len() {
+            let arg = self.module.function(function).args[position];
             if self.is_called(function)
                 && self.module.is_used(arg)
                 && let Some(constant) = self.solution.constant_or_undef(self.module, arg.into())
@@ -53,42 +55,54 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
 
     pub(super) fn infer_result_attribute(&mut self, function: Global) {
         if self.solution.tracks(function) {
-            self.infer_attribute(function, AttrSlot::Return, Cell::contents(function));
+            let list = self.module.function(function).attrs;
+            let old = self.module.attributes.ret(list);
+            let new = self.infer_attribute(function, old, Cell::contents(function));
+            self.module.function_mut(function).attrs =
+                self.module.attributes.replaced(list, AttrSlot::Return, new);
         }
     }
 
+    /// A list is interned whole, so it is made once for all arguments.
     pub(super) fn infer_argument_attributes(&mut self, function: Global) {
-        if self.solution.tracked_arguments.contains(function) && self.is_called(function) {
-            for (position, arg) in
-                self.module.function(function).args.clone().into_iter().enumerate()
-            {
-                self.infer_attribute(function, AttrSlot::Param(position), Cell::of(arg));
-            }
+        if !self.solution.tracked_arguments.contains(function) || !self.is_called(function) {
+            return;
         }
+        let list = self.module.function(function).attrs;
+        let mut params = SmallVec::<[AttrSet; 16]>::new();
+        for position in 0..self.module.function(function).args.len() {
+            let arg = self.module.function(function).args[position];
+            let old = self.module.attributes.param(list, position);
+            params.push(self.infer_attribute(function, old, Cell::of(arg)));
+        }
+        let attributes = &mut self.module.attributes;
+        let list = attributes.intern_list(attributes.function(list), attributes.ret(list), &params);
+        self.module.function_mut(function).attrs = list;
     }
 
-    fn infer_attribute(&mut self, function: Global, slot: AttrSlot, cell: Cell) {
+    /// The attributes of an argument or a result, with what its state says.
+    fn infer_attribute(&mut self, function: Global, attrs: AttrSet, cell: Cell) -> AttrSet {
         let (module, state) = (&mut *self.module, self.solution.state(cell));
-        let (ty, list) = (cell.whole_type(module), module.function(function).attrs);
+        let ty = cell.whole_type(module);
         let attr = match (state, self.solution.lattice.range(state)) {
-            _ if module.types.is_struct(ty) => return,
+            _ if module.types.is_struct(ty) => return attrs,
             (State::Range { or_undef: false, .. }, Some(range))
                 if range.single_element().is_none() =>
             {
-                let old = promises::range_attribute(module, module.attributes.at(list, slot), ty);
+                let old = promises::range_attribute(module, attrs, ty);
                 let range = old.map_or_else(|| range.clone(), |old| range.intersect(&old));
                 Attr::Range(range.lower().clone(), range.upper().clone())
             }
             (State::NotConstant(null), _) if module.types.is_ptr(ty) && module.is_null(null) => {
                 Attr::Flag(AttrKind::NonNull)
             }
-            _ => return,
+            _ => return attrs,
         };
-        let new = module.attributes.list_with(list, slot, attr, &module.strings);
-        if new != list {
-            module.function_mut(function).attrs = new;
+        let new = module.attributes.with(attrs, attr, &module.strings);
+        if new != attrs {
             self.note(function, EditKind::Attribute, [cell]);
         }
+        new
     }
 
     /// Has a function return poison, if all its calls were replaced by the constant that it

@@ -15,13 +15,13 @@ mod names;
 mod patterns;
 mod variables;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::effects::is_removable;
 use super::{Cell, Request, Scope, Solution, Solver, State};
 use crate::ir::attributes::AttrKind;
-use crate::ir::{Block, Flags, Global, Inst, Module, Op, SymbolTable, Value};
-use crate::trace::{Observer, Silent};
+use crate::ir::{Block, Flags, Global, Inst, Module, Op, SymbolTable, Type, Value};
+use crate::trace::{Listener, Observer, Silent, listener};
 
 /// One change to the module, and the facts that allow it.
 #[derive(Clone, Copy, Debug)]
@@ -65,24 +65,34 @@ pub(crate) enum EditKind {
 }
 
 /// Runs `sccp` or `ipsccp`. Gives the solution that it went by.
-pub(crate) fn run_pass<O: Observer<Edit>>(
+pub(crate) fn run_pass(
     module: &mut Module,
     scope: Scope,
     request: &Request,
-    observer: &mut O,
+    observer: &mut impl Observer<Edit>,
+) -> Solution {
+    solve_and_rewrite(module, scope, request, listener(observer))
+}
+
+fn solve_and_rewrite(
+    module: &mut Module,
+    scope: Scope,
+    request: &Request,
+    mut observer: Option<&mut dyn Listener<Edit>>,
 ) -> Solution {
     let mut silent = Silent;
     let mut solver = Solver::new(module, Vec::new(), &mut silent).specializing(request.clone());
     if scope == Scope::Module {
         let destroyed = solver.solve_module();
-        Rewriter::new(solver.module, &solver.solution, observer).module(&destroyed);
+        Rewriter::new(solver.module, &solver.solution, observer.as_deref_mut()).module(&destroyed);
         return solver.solution;
     }
     let functions: Vec<Global> = solver.module.definitions().collect();
     for function in functions {
         if !solver.module.has_fn_attr(function, AttrKind::OptNone) {
             solver.solve_function(function);
-            let mut rewriter = Rewriter::new(solver.module, &solver.solution, observer);
+            let mut rewriter =
+                Rewriter::new(solver.module, &solver.solution, observer.as_deref_mut());
             rewriter.body(function);
             rewriter.infer_result_attribute(function);
         }
@@ -90,10 +100,10 @@ pub(crate) fn run_pass<O: Observer<Edit>>(
     solver.solution
 }
 
-struct Rewriter<'a, O> {
+struct Rewriter<'a> {
     module: &'a mut Module,
     solution: &'a Solution,
-    observer: &'a mut O,
+    observer: Option<&'a mut dyn Listener<Edit>>,
     /// Instructions that were made or replaced here. The solution says nothing about them.
     fresh: FxHashSet<Value>,
     /// Functions whose result is used in a way that no constant can replace.
@@ -101,14 +111,21 @@ struct Rewriter<'a, O> {
     /// The names of the function that last needed a new one.
     symbols: Option<SymbolTable>,
     phi_index: edges::PhiIndex,
+    /// Which of `nuw` and `nsw` hold for an operation.
+    wrap_flags: FxHashMap<instructions::Arithmetic, Flags>,
 }
 
-impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
-    fn new(module: &'a mut Module, solution: &'a Solution, observer: &'a mut O) -> Self {
+impl<'a> Rewriter<'a> {
+    fn new(
+        module: &'a mut Module,
+        solution: &'a Solution,
+        observer: Option<&'a mut (dyn Listener<Edit> + '_)>,
+    ) -> Self {
         Rewriter {
             module,
             solution,
-            observer,
+            observer: observer.map(|observer| observer as _),
+            wrap_flags: FxHashMap::default(),
             fresh: FxHashSet::default(),
             needed_results: FxHashSet::default(),
             symbols: None,
@@ -140,7 +157,9 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
             let mut next = self.module.first_inst(block);
             while let Some(inst) = next {
                 next = self.module.next_inst(inst);
-                self.simplify(inst);
+                if self.module[inst].ty != Type::VOID {
+                    self.simplify(inst);
+                }
             }
         }
         self.prune(function, &blocks);
@@ -159,19 +178,19 @@ impl<'a, O: Observer<Edit>> Rewriter<'a, O> {
         kind: EditKind,
         cells: impl IntoIterator<Item = Cell>,
     ) {
-        if O::ACTIVE {
+        if let Some(observer) = &mut self.observer {
             let solved = cells
                 .into_iter()
                 .filter(|cell| !cell.is_literal() && !self.fresh.contains(&cell.value));
             let mut facts = solved.map(|cell| (cell, self.solution.state(cell)));
             let facts = [facts.next(), facts.next()];
-            self.observer.emit(Edit { target: target.into(), kind, facts });
+            observer.hear(Edit { target: target.into(), kind, facts });
         }
     }
 
     /// Replaces a value everywhere, and notes the edit for each user.
     fn replace(&mut self, old: Value, new: Value, kind: EditKind) {
-        if O::ACTIVE {
+        if self.observer.is_some() {
             // Debug records are no users; they are explained by an edit of the value itself.
             let described = self.module.metadata.wrappers(old).next().map(|_| old);
             let users: Vec<Value> = self.module.users(old).chain(described).collect();

@@ -12,7 +12,7 @@ use crate::ir::{Global, Str, SymbolTable, Value};
 /// LLVM cuts longer names of local values.
 const MAX_NAME: usize = 1024;
 
-impl<O> Rewriter<'_, O> {
+impl Rewriter<'_> {
     pub(super) fn make_unique_name(&mut self, function: Global, wanted: &[u8]) -> Str {
         let mut symbols = match self.symbols.take() {
             Some(symbols) if symbols.function() == function => symbols,
@@ -29,7 +29,7 @@ impl<O> Rewriter<'_, O> {
         let mut copy_names: FxHashMap<Value, Str> = FxHashMap::default();
         let mut counts: FxHashMap<Value, u32> = FxHashMap::default();
         for copy in self.solution.copies(function) {
-            let predicate = &self.solution.predicates[&copy];
+            let predicate = &self.solution.predicates[copy];
             if predicate.guard.edge().is_none() {
                 continue;
             }

@@ -1,23 +1,27 @@
 //! Instructions that ranges make needless or simpler.
 
-use super::{Edit, EditKind, Rewriter};
+use super::{EditKind, Rewriter};
 use crate::fold;
 use crate::ir::{BinaryOp, CastOp, Flags, Inst, IntPredicate, Op, Value};
 use crate::num::{Int, Range};
 use crate::passes::sccp::Cell;
 use crate::passes::sccp::callees::Intrinsic;
-use crate::trace::Observer;
 
-impl<O: Observer<Edit>> Rewriter<'_, O> {
+impl Rewriter<'_> {
+    #[inline]
     pub(super) fn match_patterns(&mut self, inst: Inst) -> Option<()> {
-        let &[left, right] = self.module.operands(inst).first_chunk()?;
-        match (self.module[inst].op, Intrinsic::called_by(self.module, inst)) {
-            (Op::Binary(BinaryOp::And), _) => self.drop_mask(inst, left, right),
-            (Op::ICmp(predicate), _) => {
+        match (self.module[inst].op, self.module.operands(inst)) {
+            (Op::Binary(BinaryOp::And), &[value, mask]) => self.drop_mask(inst, value, mask),
+            (Op::ICmp(predicate), &[left, right]) if right.is_constant() => {
                 self.relax_range_check(inst, predicate, left.as_inst()?, right)
             }
-            (_, Some(Intrinsic::ThreeWayCompare { signed })) => {
-                self.subtract(inst, signed, left, right)
+            (Op::Call(_), &[left, right, ..]) => {
+                match self.solution.intrinsics.called_by(self.module, inst)? {
+                    Intrinsic::ThreeWayCompare { signed } => {
+                        self.subtract(inst, signed, left, right)
+                    }
+                    _ => None,
+                }
             }
             _ => None,
         }
@@ -25,6 +29,9 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
 
     /// The integer that a constant is in all its lanes.
     fn splat(&mut self, value: Value, poison_allowed: bool) -> Option<Int> {
+        if let Some(int) = self.module.as_int(value) {
+            return Some(int.clone());
+        }
         if !value.is_constant() || self.module.is_undef(value) {
             return None;
         }
@@ -123,10 +130,10 @@ impl<O: Observer<Edit>> Rewriter<'_, O> {
         else {
             return None;
         };
-        let bound = self.splat(bound, false)?;
-        if self.module.uses(first).nth(1).is_some() {
+        if !constant.is_constant() || self.module.uses(first).nth(1).is_some() {
             return None;
         }
+        let bound = self.splat(bound, false)?;
         if op == BinaryOp::Add || self.module[first].flags.contains(Flags::DISJOINT) {
             let offset = Range::single(self.splat(constant, false)?);
             return Some((value, Range::exact_icmp_region(predicate, &bound).sub(&offset)));

@@ -2,17 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Edit, EditKind, Rewriter};
+use super::{EditKind, Rewriter};
 use crate::ir::debug_info::expression::{CONSTU, STACK_VALUE};
 use crate::ir::{CastOp, Constant, DiKind, Global, Md, MdKind, Module, Node, NodeKind, Op, Value};
 use crate::num::Int;
 use crate::passes::sccp::Cell;
-use crate::trace::Observer;
 
 /// Where a `DIGlobalVariableExpression` has its expression.
 const EXPRESSION_OPERAND: usize = 1;
 
-impl<O: Observer<Edit>> Rewriter<'_, O> {
+impl Rewriter<'_> {
     /// `destroyed` are the dead constants that the solver cleared away.
     /// The functions that specialization has left without calls go too.
     pub(super) fn remove_globals(&mut self, destroyed: &[Value]) {

@@ -9,8 +9,7 @@ use super::{Candidate, ConstantArg, Doubt, Estimate, Specializer, Verdict};
 use crate::fold;
 use crate::ir::attributes::AttrKind;
 use crate::ir::{CastOp, Constant, Global, GlobalKind, Inst, Module, Op, Value};
-use crate::passes::sccp::{Cell, Event};
-use crate::trace::Observer;
+use crate::passes::sccp::Cell;
 
 /// How many offsets, casts and aliases LLVM looks through for the variable behind an address.
 const MAX_LOOKUP: usize = 10;
@@ -42,7 +41,7 @@ pub(crate) enum ArgumentObstacle {
     MutableAddress,
 }
 
-impl<O: Observer<Event>> Specializer<'_, '_, O> {
+impl Specializer<'_, '_> {
     /// Adds the signatures with which calls of `function` are worth a clone.
     pub(super) fn find_candidates(&mut self, function: Global, candidates: &mut Vec<Candidate>) {
         let module = &*self.solver.module;

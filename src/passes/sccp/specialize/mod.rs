@@ -30,10 +30,9 @@ pub(crate) use self::profit::{Figures, Shortfall};
 pub(crate) use self::record::{ConstantArg, Doubt, Specializations, Verdict};
 
 use self::metrics::Metrics;
-use super::{Cell, Event, Solver, What, tracking};
+use super::{Cell, Solver, What, tracking};
 use crate::ir::{CastOp, Cloner, Global, Inst, Linkage, MdKind, Op, Type, Value, Visibility};
 use crate::protocol::FuncSpec;
-use crate::trace::Observer;
 
 /// No more is cloned once the clones have this many instructions.
 const MAX_CLONED_INSTS: usize = 4_000_000;
@@ -62,8 +61,8 @@ struct Candidate {
     clone: Option<Global>,
 }
 
-struct Specializer<'s, 'a, O> {
-    solver: &'s mut Solver<'a, O>,
+struct Specializer<'s, 'a> {
+    solver: &'s mut Solver<'a>,
     request: &'s Request,
     settings: FuncSpec,
     metrics: FxHashMap<Global, Metrics>,
@@ -75,7 +74,7 @@ struct Specializer<'s, 'a, O> {
     record: Specializations,
 }
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     /// Goes on from the module's fixed point.
     pub(super) fn specialize(&mut self) {
         let request = &std::mem::take(&mut self.request);
@@ -105,7 +104,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     }
 }
 
-impl<O: Observer<Event>> Specializer<'_, '_, O> {
+impl Specializer<'_, '_> {
     /// Gives whether it made a clone.
     fn run_round(&mut self) -> bool {
         let mut candidates = Vec::new();

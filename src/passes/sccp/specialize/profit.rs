@@ -12,8 +12,6 @@ use super::{ConstantArg, Doubt, Estimate, Specializer};
 use crate::fold;
 use crate::ir::attributes::AttrKind;
 use crate::ir::{Global, Module, Value};
-use crate::passes::sccp::Event;
-use crate::trace::Observer;
 
 /// What the inliner would spend on a call that has become direct.
 const INLINE_THRESHOLD: u64 = 325;
@@ -56,7 +54,7 @@ pub(super) struct Appraisal {
     pub doubt: Doubt,
 }
 
-impl<O: Observer<Event>> Specializer<'_, '_, O> {
+impl Specializer<'_, '_> {
     pub(super) fn appraise(&mut self, function: Global, signature: &[ConstantArg]) -> Appraisal {
         let (module, settings) = (&mut *self.solver.module, self.settings);
         let size = self.metrics[&function].size;

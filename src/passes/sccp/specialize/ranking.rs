@@ -2,11 +2,9 @@
 
 use super::{Candidate, Doubt, Specializer, Verdict};
 use crate::ir::{Global, Inst};
-use crate::passes::sccp::Event;
 use crate::sort::SharedSort;
-use crate::trace::Observer;
 
-impl<O: Observer<Event>> Specializer<'_, '_, O> {
+impl Specializer<'_, '_> {
     /// The indices of the candidates to clone, in the order that numbers the clones. The budget is
     /// the module's: one function may use up that of others.
     pub(super) fn choose(&mut self, candidates: &[Candidate]) -> Vec<usize> {

@@ -7,8 +7,7 @@
 use super::Specializer;
 use crate::ir::attributes::AttrKind;
 use crate::ir::{Flags, Global, GlobalKind, Inst, Linkage, Module, Op, Value, Variable};
-use crate::passes::sccp::{Event, What};
-use crate::trace::Observer;
+use crate::passes::sccp::What;
 
 /// An argument that is the address of a slot with a known content.
 pub(super) struct StackValue {
@@ -17,7 +16,7 @@ pub(super) struct StackValue {
     content: Value,
 }
 
-impl<O: Observer<Event>> Specializer<'_, '_, O> {
+impl Specializer<'_, '_> {
     pub(super) fn stack_values(&mut self, function: Global) -> Vec<StackValue> {
         let module = &*self.solver.module;
         let mut calls: Vec<Inst> = module.users(function).filter_map(Value::as_inst).collect();

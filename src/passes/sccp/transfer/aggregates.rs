@@ -2,13 +2,13 @@
 //! followed.
 
 use super::two;
+use crate::fold;
 use crate::ir::{BinaryOp, Indices, Inst, Value};
 use crate::num::{Int, Range};
 use crate::passes::sccp::callees::Intrinsic;
-use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
-use crate::{fold, trace::Observer};
+use crate::passes::sccp::{Cell, Rule, Solver, State};
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     pub(super) fn visit_extract(&mut self, inst: Inst, indices: Indices) {
         let aggregate = self.module.operands(inst)[0];
         let Some(field) = self.direct_field(aggregate, indices) else {
@@ -16,7 +16,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
         };
         if let Some(call) = aggregate.as_inst()
             && let Some(Intrinsic::WithOverflow { op, signed }) =
-                Intrinsic::called_by(self.module, call)
+                self.solution.intrinsics.called_by(self.module, call)
         {
             return self.visit_overflow(inst, call, op, signed, field);
         }

@@ -9,13 +9,12 @@ use smallvec::SmallVec;
 use super::{MAX_EXTENSIONS, one};
 use crate::fold;
 use crate::ir::attributes::{AttrKind, packed::Memory};
-use crate::ir::{Global, Inst, IntPredicate, Type, Value};
+use crate::ir::{Arg, Global, Inst, IntPredicate, Type, Value};
 use crate::num::{Int, Range};
 use crate::passes::sccp::callees::Intrinsic;
-use crate::passes::sccp::{Cell, Event, Inputs, Rule, Solver, State, promises};
-use crate::trace::Observer;
+use crate::passes::sccp::{Cell, Inputs, Rule, Solver, State, promises};
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     pub(super) fn visit_return(&mut self, inst: Inst) {
         let function = self.function(inst);
         if !self.solution.tracks(function) {
@@ -59,7 +58,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
             }
             return;
         }
-        match (Intrinsic::called_by(self.module, call), self.width(call)) {
+        match (self.solution.intrinsics.called_by(self.module, call), self.width(call)) {
             (Some(Intrinsic::VScale), Some(width)) => {
                 self.merge_range(
                     call,
@@ -125,11 +124,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
         if self.module.types.is_struct(self.module[call].ty) {
             return self.mark_overdefined(call, Rule::OpaqueCall, [None; 2]);
         }
-        let is_declared = self
-            .module
-            .called_function(call)
-            .is_some_and(|callee| self.module[callee].is_declaration());
-        if is_declared && fold::can_fold_call(self.module, call) && self.try_to_fold(call) {
+        if self.can_fold(call) && self.try_to_fold(call) {
             return;
         }
         let function = self.function(call);
@@ -140,6 +135,14 @@ impl<O: Observer<Event>> Solver<'_, O> {
             function,
         );
         self.merge_in_value(Cell::of(call), promised, Rule::OpaqueCall, [None; 2]);
+    }
+
+    fn can_fold(&mut self, call: Inst) -> bool {
+        let module = &*self.module;
+        let declared = module.called_function(call).filter(|&it| module[it].is_declaration());
+        let Some((callee, site)) = declared.zip(module[call].op.call()) else { return false };
+        let known = self.foldable_calls.entry((callee, site.attrs));
+        *known.or_insert_with(|| fold::can_fold_call(module, call))
     }
 
     /// Returns whether that settles the call for now. An argument that varies makes it overdefined,
@@ -184,14 +187,11 @@ impl<O: Observer<Event>> Solver<'_, O> {
     }
 
     fn pass_arguments(&mut self, call: Inst, callee: Global) {
-        for position in 0..self.module.function(callee).args.len() {
-            let (formal, actual) = (
-                self.module.function(callee).args[position],
-                self.module.call_args(call)[position],
-            );
+        let formals = SmallVec::<[Arg; 8]>::from_slice(&self.module.function(callee).args);
+        for (position, &formal) in formals.iter().enumerate() {
             let is_struct = self.module.types.is_struct(self.module[formal].ty);
-            if self.pins.contains_key(&Cell::of(formal))
-                || !is_struct && self.solution.state(Cell::of(formal)) == State::Overdefined
+            if !is_struct && self.solution.state(Cell::of(formal)) == State::Overdefined
+                || self.pins.contains_key(&Cell::of(formal))
             {
                 continue;
             }
@@ -201,6 +201,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
             }
             let promised =
                 promises::arg_attribute_state(self.module, &mut self.solution.lattice, formal);
+            let actual = self.module.operands(call)[position];
             for cell in Cell::of(formal).fields(self.module) {
                 let source = Cell::of(actual).field(cell.field);
                 let passed = self.read(source);

@@ -2,9 +2,8 @@
 
 use super::{one, two};
 use crate::ir::{CastOp, Flags, Inst, IntPredicate, Module, Op, Value};
-use crate::num::Range;
-use crate::passes::sccp::{Cell, Event, Guard, Predicate, Rule, Solver, State};
-use crate::trace::Observer;
+use crate::passes::sccp::operations::Operation;
+use crate::passes::sccp::{Cell, Guard, Predicate, Rule, Solver, State};
 
 /// What a condition says: the copy stands in `relation` to `other`.
 pub(crate) struct Constraint {
@@ -19,6 +18,7 @@ impl Predicate {
         matches!(self.guard, Guard::Assume(assume) if self.condition == assume.into())
     }
 
+    #[inline]
     pub(crate) fn constraint(&self, module: &mut Module) -> Option<Constraint> {
         let holds = self.guard.holds();
         let equal_to = |other| Constraint { relation: Some(IntPredicate::Eq), other };
@@ -51,7 +51,7 @@ impl Predicate {
     }
 }
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     pub(super) fn visit_copy(&mut self, copy: Inst, predicate: Predicate) {
         let (source, state) = self.operand(copy, 0);
         let Some(Constraint { relation, other }) = predicate.constraint(self.module) else {
@@ -61,9 +61,9 @@ impl<O: Observer<Event>> Solver<'_, O> {
         let narrowed = match (relation, state, bound) {
             (_, _, State::Unknown) => State::Unknown,
             (Some(relation), State::Range { .. }, _) | (Some(relation), _, State::Range { .. }) => {
-                let range = self.narrowed_range(copy, state, relation, bound);
+                let width = self.width(copy).expect("only integers have ranges");
                 // A branch on undef is undefined behaviour, so the copy is no undef.
-                self.solution.lattice.of_range(range, false)
+                self.compute(Operation::Narrow(relation), width, [state, bound])
             }
             (Some(IntPredicate::Eq), _, State::Constant(_) | State::NotConstant(_)) => bound,
             (Some(IntPredicate::Ne), _, State::Constant(constant)) => State::NotConstant(constant),
@@ -76,30 +76,9 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 );
             }
         };
-        self.add_additional_user(&[other], copy);
-        self.merge_in_value(Cell::of(copy), narrowed, Rule::Predicate, two(source, other));
-    }
-
-    fn narrowed_range(
-        &mut self,
-        copy: Inst,
-        state: State,
-        relation: IntPredicate,
-        bound: State,
-    ) -> Range {
-        let width = self.width(copy).expect("only integers have ranges");
-        let lattice = &self.solution.lattice;
-        let before = Some(lattice.to_loose_range(self.module, state, width))
-            .filter(|range| !range.is_empty());
-        let before = before.unwrap_or_else(|| Range::full(width));
-        let Some(bound) = lattice.range(bound) else { return before };
-        let narrowed = Range::allowed_icmp_region(relation, bound).intersect(&before);
-        // An intersection may be two pieces, and the range around them may take in the hole of a
-        // `!= c` again.
-        if before.single_missing_element().is_some() && !before.contains_range(&narrowed) {
-            before
-        } else {
-            narrowed
+        if !other.is_constant() {
+            self.add_additional_user(&[other], copy);
         }
+        self.merge_in_value(Cell::of(copy), narrowed, Rule::Predicate, two(source, other));
     }
 }

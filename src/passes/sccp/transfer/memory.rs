@@ -5,10 +5,9 @@ use smallvec::SmallVec;
 use super::{MAX_EXTENSIONS, one, two};
 use crate::fold;
 use crate::ir::{Constant, Flags, Inst, Value};
-use crate::passes::sccp::{Cell, Event, Rule, Solver, State, promises};
-use crate::trace::Observer;
+use crate::passes::sccp::{Cell, Rule, Solver, State, promises};
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     pub(super) fn visit_alloca(&mut self, inst: Inst) {
         let state = if self.null_is_defined(inst, inst.into()) {
             State::Overdefined
@@ -28,6 +27,9 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 let state = self.not_null(inst);
                 return self.set(Cell::of(inst), state, Rule::NonNullOffset, one(base));
             }
+        }
+        if self.solution.lattice.varies(state) {
+            return self.mark_overdefined(inst, Rule::NoFold, one(base));
         }
         let mut constants = SmallVec::<[Value; 8]>::new();
         let mut inputs = one(base);
@@ -87,13 +89,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
             }
             _ => {}
         }
-        let function = self.function(inst);
-        let promised = promises::result_attribute_state(
-            self.module,
-            &mut self.solution.lattice,
-            inst,
-            function,
-        );
+        let promised = promises::metadata_state(self.module, &mut self.solution.lattice, inst);
         match self.variable(pointer) {
             Some(contents) => {
                 self.merge_in_value(cell, promised, Rule::LoadTracked, [Some(contents), None])
@@ -103,6 +99,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     }
 
     /// The cell of the variable at `address`, if it was tracked at the start.
+    #[inline]
     fn variable(&self, address: Value) -> Option<Cell> {
         let global = address.as_global()?;
         (self.solution.tracks(global) && self.module[global].as_variable().is_some())
@@ -111,6 +108,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
 
     /// A variable that has become overdefined is dropped, which lets the metadata of its loads
     /// count.
+    #[inline]
     fn tracked_contents(&self, address: Value) -> Option<Cell> {
         self.variable(address)
             .filter(|&contents| self.solution.state(contents) != State::Overdefined)
@@ -123,6 +121,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
     fn null_is_defined(&self, at: Inst, pointer: Value) -> bool {
         let space =
             self.module.types.addr_space(self.module.types.scalar(self.module.type_of(pointer)));
-        fold::null_is_defined(self.module, Some(self.function(at)), space.unwrap_or(0))
+        let says_so = &self.null_is_valid_in;
+        space.unwrap_or(0) != 0 || !says_so.is_empty() && says_so.contains(&self.function(at))
     }
 }

@@ -12,38 +12,51 @@ mod copies;
 mod memory;
 mod operators;
 
-use super::{Cell, Event, Inputs, Rule, Solver, State};
+use super::operations::Operation;
+use super::{Cell, Inputs, Rule, Solver, State};
 use crate::ir::{Inst, Op, Type, Value};
 use crate::num::Range;
-use crate::trace::Observer;
 
 pub(crate) use self::control::MAX_PHI_OPERANDS;
 
 /// How often the range of an argument, a call's result or a load of a global may grow.
 pub(crate) const MAX_EXTENSIONS: u8 = 10;
 
+#[inline]
 fn one(value: Value) -> Inputs {
     [Some(Cell::of(value)), None]
 }
 
+#[inline]
 fn two(first: Value, second: Value) -> Inputs {
     [Some(Cell::of(first)), Some(Cell::of(second))]
 }
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     pub(super) fn visit(&mut self, inst: Inst) {
-        let (op, ty) = (self.module[inst].op, self.module[inst].ty);
-        match op {
+        let ty = self.module[inst].ty;
+        match self.module[inst].op {
             Op::Ret => self.visit_return(inst),
             Op::Store(_) => self.visit_store(inst),
-            Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.visit_call(inst),
+            Op::Call(_) => self.visit_call(inst),
+            Op::Invoke(_) | Op::CallBr(_) => {
+                self.visit_call(inst);
+                self.visit_terminator(inst);
+            }
             Op::Phi(_) => self.visit_phi(inst),
             Op::InsertValue(indices) => self.visit_insert(inst, indices),
-            Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => {}
-            Op::CleanupRet | Op::CatchRet | Op::Fence { .. } => {}
+            Op::Br => self.visit_branch(inst),
+            Op::Switch | Op::IndirectBr | Op::CleanupRet | Op::CatchRet => {
+                self.visit_terminator(inst)
+            }
+            Op::Resume | Op::Unreachable | Op::Fence { .. } => {}
+            Op::CatchSwitch { .. } => {
+                self.mark_overdefined(inst, Rule::Unhandled, [None; 2]);
+                self.visit_terminator(inst);
+            }
             // The rules below are for results that have one state, and something left to lose.
             _ if self.module.types.is_struct(ty) => {
-                let is_load = matches!(op, Op::Load(_));
+                let is_load = matches!(self.module[inst].op, Op::Load(_));
                 let rule = if is_load { Rule::LoadUntracked } else { Rule::Unhandled };
                 self.mark_overdefined(inst, rule, [None; 2]);
             }
@@ -58,8 +71,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
             Op::Gep { .. } => self.visit_address(inst),
             Op::Alloca { .. } => self.visit_alloca(inst),
             Op::Load(_) => self.visit_load(inst),
-            Op::CatchSwitch { .. }
-            | Op::LandingPad
+            Op::LandingPad
             | Op::CleanupPad
             | Op::CatchPad
             | Op::CmpXchg { .. }
@@ -73,27 +85,34 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 }
             }
         }
-        if op.is_terminator() {
-            self.visit_terminator(inst);
-        }
     }
 
     /// An operand and its state.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, inst: Inst, number: usize) -> (Value, State) {
         let value = self.module.operands(inst)[number];
         (value, self.read(Cell::of(value)))
     }
 
     /// The constant that `value` is, given its state.
+    #[inline]
     fn constant(&mut self, value: Value, state: State) -> Option<Value> {
+        if !self.solution.lattice.is_constant(state) {
+            return None;
+        }
         let ty = self.module.type_of(value);
         self.solution.constant(self.module, state, ty)
     }
 
     /// The width of an integer, or of the lanes of a vector of integers.
+    #[inline]
     fn width(&self, value: impl Into<Value>) -> Option<u32> {
         self.module.types.int_width(self.module.types.scalar(self.module.type_of(value)))
+    }
+
+    #[inline]
+    fn compute(&mut self, operation: Operation, width: u32, operands: [State; 2]) -> State {
+        self.solution.lattice.compute(self.module, operation, width, operands)
     }
 
     fn range(&mut self, state: State, width: u32) -> Range {

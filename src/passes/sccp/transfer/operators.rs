@@ -2,16 +2,15 @@
 
 use super::{one, two};
 use crate::fold;
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, Value};
+use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, Value};
 use crate::num::Int;
-use crate::passes::sccp::lattice::Arithmetic;
-use crate::passes::sccp::{Cell, Event, Rule, Solver, State};
-use crate::trace::Observer;
+use crate::passes::sccp::operations::Operation;
+use crate::passes::sccp::{Cell, Rule, Solver, State};
 
-impl<O: Observer<Event>> Solver<'_, O> {
+impl Solver<'_> {
     pub(super) fn visit_cast(&mut self, inst: Inst, op: CastOp) {
         if op == CastOp::BitCast
-            && let Some(&predicate) = self.solution.predicates.get(&inst)
+            && let Some(&predicate) = self.solution.predicates.get(inst)
         {
             return self.visit_copy(inst, predicate);
         }
@@ -25,15 +24,15 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 return self.mark_constant(Cell::of(inst), result, Rule::Fold, one(source));
             }
         }
-        let range = match (op, self.width(source), self.width(inst)) {
-            (CastOp::ZExt, Some(from), Some(to)) => self.range(state, from).zext(to),
-            (CastOp::SExt, Some(from), Some(to)) => self.range(state, from).sext(to),
-            (CastOp::Trunc, Some(from), Some(to)) => {
-                self.range(state, from).truncate(to, self.module[inst].flags.contains(Flags::NUW))
-            }
+        let nuw = self.module[inst].flags.contains(Flags::NUW);
+        let (operation, from) = match (op, self.width(source), self.width(inst)) {
+            (CastOp::ZExt, Some(from), Some(to)) => (Operation::ZExt { to }, from),
+            (CastOp::SExt, Some(from), Some(to)) => (Operation::SExt { to }, from),
+            (CastOp::Trunc, Some(from), Some(to)) => (Operation::Trunc { to, nuw }, from),
             _ => return self.mark_overdefined(inst, Rule::NoFold, one(source)),
         };
-        self.merge_range(inst, range, Rule::Arithmetic, one(source));
+        let result = self.compute(operation, from, [state, State::Unknown]);
+        self.merge_in_value(Cell::of(inst), result, Rule::Arithmetic, one(source));
     }
 
     pub(super) fn visit_fneg(&mut self, inst: Inst) {
@@ -87,13 +86,10 @@ impl<O: Observer<Event>> Solver<'_, O> {
         let Some(width) = self.width(inst) else {
             return self.mark_overdefined(inst, Rule::NoFold, inputs);
         };
-        let question = Arithmetic {
-            op,
-            flags: self.module[inst].flags,
-            width,
-            operands: [left_state, right_state],
-        };
-        let state = self.solution.lattice.compute(self.module, question);
+        let flags = self.module[inst].flags;
+        let (nuw, nsw) = (flags.contains(Flags::NUW), flags.contains(Flags::NSW));
+        let state =
+            self.compute(Operation::Binary { op, nuw, nsw }, width, [left_state, right_state]);
         self.merge_in_value(Cell::of(inst), state, Rule::Arithmetic, inputs);
     }
 
@@ -106,7 +102,7 @@ impl<O: Observer<Event>> Solver<'_, O> {
                 let folded = fold::compare(self.module, op, left, right);
                 self.accept(inst, folded)
             } else {
-                let truth = self.solution.lattice.decide(op, left_state, right_state);
+                let truth = self.decide(op, left_state, right_state);
                 truth.map(|truth| {
                     fold::int_const(self.module, self.module[inst].ty, Int::from_bool(truth))
                 })
@@ -117,6 +113,17 @@ impl<O: Observer<Event>> Solver<'_, O> {
             None if waits && !self.solution.lattice.is_constant(self.solution.state(cell)) => {}
             None => self.mark_overdefined(inst, Rule::Compare, two(left, right)),
         }
+    }
+
+    fn decide(&mut self, op: Op, left: State, right: State) -> Option<bool> {
+        let lattice = &self.solution.lattice;
+        let (Op::ICmp(predicate), Some(range), State::Range { .. }) =
+            (op, lattice.range(left), right)
+        else {
+            return lattice.decide(op, left, right);
+        };
+        let bit = self.compute(Operation::Compare(predicate), range.width(), [left, right]);
+        self.solution.lattice.integer(bit).map(Int::is_one)
     }
 
     pub(super) fn visit_select(&mut self, inst: Inst) {
