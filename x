@@ -45,6 +45,7 @@ need_test_tools() {
   need_browser
   need_firefox
   need_python_tools
+  need_valgrind
 }
 
 task_setup() {
@@ -187,6 +188,7 @@ task_bench() {
   cargo build --release --locked
   build_site
   python3 tools/bench/native.py target/release/irscope "${files[@]}"
+  if [[ -x $CONFORMANCE ]]; then python3 tools/bench/shapes.py target/release/irscope "$("$CONFORMANCE" --where)/shapes"; fi
   BENCH_FILES=$(printf '%s\n' "${files[@]}") playwright test --config tools/bench
 }
 

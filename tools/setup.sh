@@ -137,6 +137,12 @@ need_firefox() {
   FIREFOX=$(find_firefox) && export FIREFOX
 }
 
+# It counts instructions for the tests of growth, which run on Linux alone.
+need_valgrind() {
+  [[ $OSTYPE != linux* ]] || have valgrind || apt_install valgrind || conda_install valgrind ||
+    die "the tests need Valgrind: install it from https://valgrind.org"
+}
+
 # Sphinx for the embedding recipe's test, and the linters of Python and shell code.
 need_python_tools() {
   cmp -s tools/requirements.txt "$TOOLS/python/installed" && return
