@@ -33,6 +33,9 @@ pub fn common_token(source: &[u8], mut at: usize) -> Result<Found<'_>, usize> {
                 at += 1;
             } else if window.starts_with(b"\n  ") && window[3] != b' ' {
                 at += 3;
+            } else if window.starts_with(&[b' '; 16]) {
+                // The padding before the comment of a label.
+                at += 16;
             } else if CLASSES[usize::from(first)] & SPACE != 0 {
                 at += 1 + (eight(window, 1) ^ each(b' ')).trailing_zeros() as usize / 8;
             } else {

@@ -232,7 +232,7 @@ impl Parser<'_> {
         Ok(self.module.indices.intern(&shape))
     }
 
-    fn is_debug_intrinsic(&self, callee: Value) -> bool {
+    pub(super) fn is_debug_intrinsic(&self, callee: Value) -> bool {
         let name = callee.as_global().map(|global| self.module.global_name(global));
         matches!(name, Some(b"llvm.dbg.value" | b"llvm.dbg.declare" | b"llvm.dbg.assign"))
     }

@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 use super::constants::Values;
 use super::scan::Scan;
 use super::{Name, Parser, Token};
+use crate::ir::attributes::AttrKind;
 use crate::ir::{
-    Access, Align, Attachment, BinaryOp, Block, CastOp, Constant, DiKind, Flags, Inst, IntPredicate, Keyword, MdKind,
-    Node, NodeKind, Op, RecordKind, SyncScope, Type, Value,
+    Access, Align, Attachment, AttrSet, BinaryOp, Block, Call, CallConv, CastOp, Constant, DiKind, Flags, Inst,
+    IntPredicate, Keyword, MdKind, Node, NodeKind, Op, RecordKind, Span, SyncScope, Type, Value,
 };
 use crate::num::Int;
 use crate::text::lex::Lexeme;
@@ -27,11 +28,13 @@ struct Draft {
     flags: Flags,
     /// `None` where it follows from the operands.
     ty: Option<Type>,
+    /// A call's `#7`.
+    group: Option<(u32, Span)>,
 }
 
 impl Draft {
     fn new(op: Op, ty: Option<Type>) -> Draft {
-        Draft { op, flags: Flags::empty(), ty }
+        Draft { op, flags: Flags::empty(), ty, group: None }
     }
 }
 
@@ -57,6 +60,8 @@ impl Parser<'_> {
             self.scan_computation(&mut scan, &mut operands)?
         } else if scan.eat(b"br ") {
             self.scan_branch(&mut scan, &mut operands)?
+        } else if scan.eat(b"call ") {
+            self.scan_call(&mut scan, &mut operands)?
         } else {
             scan.expect(b"store ")?;
             let ty = self.scan_type(&mut scan)?;
@@ -74,16 +79,27 @@ impl Parser<'_> {
 
         // The end of a line means nothing to the grammar, so the instruction could still go on.
         self.bump_to(self.offset(scan));
-        if self.token == Token::Comma || self.is_at_suffix() {
+        if self.token != Token::Local && self.may_go_on() {
             self.seek(start.start as usize);
             self.last_end = last_end;
             return None;
         }
         let inst = self.emit(draft.op, ty, draft.flags, &operands);
+        if let Some((number, span)) = draft.group {
+            self.group_uses.push((inst.into(), number, span));
+        }
         for &Attachment { kind, node } in &attachments {
             self.module.set_attachment(inst, kind, Some(node));
         }
         Some((inst, name))
+    }
+
+    /// Whether the current token could belong to the instruction before it.
+    fn may_go_on(&self) -> bool {
+        match self.token {
+            Token::Label | Token::Record | Token::RBrace => false,
+            _ => !matches!(self.word(), b"br" | b"store" | b"call") && !Self::is_opcode(self.word()),
+        }
     }
 
     #[inline]
@@ -94,6 +110,9 @@ impl Parser<'_> {
         }
         if scan.eat(b"getelementptr ") {
             return self.scan_gep(scan, operands);
+        }
+        if scan.eat(b"call ") {
+            return self.scan_call(scan, operands);
         }
         if scan.eat(b"phi ") {
             return self.scan_phi(scan, operands);
@@ -120,11 +139,15 @@ impl Parser<'_> {
         if let Op::Cast(cast) = op {
             scan.expect(b" to ")?;
             let to = self.scan_type(scan)?;
-            return self.module.types.is_valid_cast(cast, ty, to).then_some(Draft { op, flags, ty: Some(to) });
+            return self
+                .module
+                .types
+                .is_valid_cast(cast, ty, to)
+                .then_some(Draft { flags, ..Draft::new(op, Some(to)) });
         }
         scan.expect(b",")?;
         operands.push(self.scan_spaced_value(scan, ty)?);
-        Some(Draft { op, flags, ty: None })
+        Some(Draft { flags, ..Draft::new(op, None) })
     }
 
     #[inline]
@@ -143,7 +166,48 @@ impl Parser<'_> {
         }
         // Where a type is missing, the grammar must make it up before it can check the indices.
         let is_plain = self.is_plainly_sized(source) && !operands.is_empty();
-        is_plain.then_some(Draft { op: Op::Gep { source }, flags, ty: None })
+        is_plain.then_some(Draft { flags, ..Draft::new(Op::Gep { source }, None) })
+    }
+
+    /// A call with no attributes but `noundef` on its arguments, and a group.
+    fn scan_call(&mut self, scan: &mut Scan, operands: &mut Values) -> Option<Draft> {
+        let ret = if scan.eat(b"void") { Type::VOID } else { self.scan_type(scan)? };
+        if self.module.layout.program_addr_space != 0 {
+            return None;
+        }
+        let callee = self.scan_spaced_value(scan, Type::PTR).filter(|&callee| !self.is_debug_intrinsic(callee))?;
+        let (mut types, mut sets) = (SmallVec::<[Type; 8]>::new(), SmallVec::<[AttrSet; 8]>::new());
+        scan.expect(b"(")?;
+        while !scan.eat(b")") {
+            if !types.is_empty() {
+                scan.expect(b", ")?;
+            }
+            let ty = self.scan_type(scan)?;
+            // A longer word would be another attribute.
+            let is_noundef = scan.rest.starts_with(b" noundef ") && scan.eat(b" noundef");
+            sets.push(if is_noundef {
+                self.module.attributes.intern_flag(AttrKind::NoUndef)
+            } else {
+                AttrSet::default()
+            });
+            types.push(ty);
+            operands.push(self.scan_spaced_value(scan, ty)?);
+        }
+        let mut group = None;
+        if scan.eat(b" #") {
+            let before = *scan;
+            group = Some((scan.number()?, self.span_with_sigil(before, *scan)));
+        }
+        operands.push(callee);
+        let call = Call {
+            ty: self.module.types.function(ret, &types, false),
+            attrs: self.module.attributes.intern_list(AttrSet::default(), AttrSet::default(), &sets),
+            conv: CallConv::default(),
+            tail: None,
+            arg_count: types.len() as u32,
+            bundles: None,
+        };
+        Some(Draft { group, ..Draft::new(Op::Call(call), Some(ret)) })
     }
 
     fn scan_phi(&mut self, scan: &mut Scan, operands: &mut Values) -> Option<Draft> {
@@ -334,6 +398,8 @@ define i32 @f(ptr %0, i32 %n) !dbg !3 {
     #dbg_value(i32 %n, !6, !DIExpression(), !5)
     #dbg_value(i32 1, !6, !DIExpression(), !5)
   store i32 -7, ptr @later, align 4, !tbaa !9
+  call void @h(ptr noundef %0, i32 7) #0
+  %c = call i32 @f(ptr null, i32 noundef %n), !dbg !5
   %3 = icmp eq ptr %p.1, null
   br i1 %3, label %4, label %done
 
@@ -347,6 +413,8 @@ done:
   ret i32 0
 }
 @later = global i32 1
+declare void @h(ptr, i32)
+attributes #0 = { nounwind }
 !llvm.dbg.cu = !{!1}
 !llvm.module.flags = !{!0}
 !0 = !{i32 2, !"Debug Info Version", i32 3}
@@ -376,7 +444,23 @@ done:
     #[test]
     fn shortcuts_change_no_result_and_no_error() {
         assert!(results(MODULE.as_bytes(), false).starts_with("[] [] Some("));
-        let insertions = ["", "\n", " ", "0", "x", ":", "*", "$", "\n, align 2", "\n addrspace(1)*", "\n(i8)", "\\41"];
+        let insertions = [
+            "",
+            "\n",
+            " ",
+            "0",
+            "x",
+            ":",
+            "*",
+            "$",
+            "\n, align 2",
+            "\n addrspace(1)*",
+            "\n(i8)",
+            "\n cold",
+            "\n #0",
+            "\n[\"deopt\"()]",
+            "\\41",
+        ];
         let is_within_word = |at: usize| MODULE.as_bytes()[at - 1..=at].iter().all(u8::is_ascii_alphabetic);
         for at in (1..MODULE.len()).filter(|&at| !is_within_word(at)) {
             for insertion in insertions {
