@@ -3,6 +3,7 @@
 mod assemble;
 pub mod check;
 pub mod command;
+mod convert;
 pub mod diff;
 pub mod ids;
 pub mod lattice;

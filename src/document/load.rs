@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::file_ids::FileIds;
 use super::members::{Member, Members};
+use super::{Document, Error};
 use crate::bitcode::{self, ErrorKind, Summary};
 use crate::ir::{Diagnostic, Dialect, Global, Module, ReleaseChoice, Span, TypeData, Value, ValueMap, limits};
 use crate::protocol::Options;
@@ -29,8 +30,35 @@ pub(super) struct Binary {
     pub members: Vec<String>,
 }
 
-/// Reads an input if it is bitcode, or a file that can hold some.
+impl Document {
+    /// As [`Document::load`], but bitcode is not disassembled, so no message about it can be given a place.
+    pub(crate) fn load_without_disassembly(input: Vec<u8>, options: &Options) -> Result<Document, Error> {
+        let Some(Binary { mut load, reading, members }) = read(&input, options) else {
+            return Document::load(input, options);
+        };
+        load.decoded.get_or_insert_default();
+        let document = Document { reading, members, ..Document::new(input, load) };
+        if document.has_errors() { Err(document.errors()) } else { Ok(document) }
+    }
+
+    /// Frees a text input that no message can point into any more. The module can still be printed and encoded.
+    pub(crate) fn forget_text(&mut self) {
+        if self.reading.is_none() && self.gaps.is_empty() {
+            self.source = Vec::new();
+        }
+    }
+}
+
+/// Reads and disassembles an input if it is bitcode, or a file that can hold some.
 pub(super) fn bitcode(input: &[u8], file_name: &str, options: &Options) -> Option<Binary> {
+    let mut binary = read(input, options)?;
+    if let Some(module) = &mut binary.load.module {
+        binary.load.decoded = Some(disassemble(module, file_name));
+    }
+    Some(binary)
+}
+
+fn read(input: &[u8], options: &Options) -> Option<Binary> {
     let members = Members::of(input).filter(|_| input.len() <= limits::INPUT_BYTES)?;
     let names = members.list.iter().filter(|_| members.list.len() > 1).map(|member| member.name.clone()).collect();
     let mut binary = Binary { load: Load::default(), reading: None, members: names };
@@ -57,7 +85,6 @@ pub(super) fn bitcode(input: &[u8], file_name: &str, options: &Options) -> Optio
                     Diagnostic::note(Span::NONE, "this is a ThinLTO index: it has summaries of modules, and no code");
                 load.diagnostics.push(note.with_help("the bitcode view, or `irscope trace bitcode`, decodes them"));
             }
-            load.decoded = Some(disassemble(&mut loaded.module, file_name));
             load.module = Some(loaded.module);
             (Ok(loaded.tables), loaded.summary)
         }

@@ -9,12 +9,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 ROUNDS = 9
 IPSCCP = "-passes=ipsccp<no-func-spec>"
+
+# For each job, irscope's command and LLVM's.
+Jobs = dict[str, tuple[list[str], list[str]]]
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def compare(*commands: Sequence[str]) -> list[Cost]:
     return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
 
-def jobs(irscope: str, file: Path, out: str) -> dict[str, tuple[list[str], list[str]]]:
+def text_jobs(irscope: str, file: Path, out: str) -> Jobs:
     rest = [str(file), "-o", out]
     return {
         "as": ([irscope, "as", *rest], [llvm("llvm-as"), "-disable-verify", *rest]),
@@ -56,18 +59,34 @@ def jobs(irscope: str, file: Path, out: str) -> dict[str, tuple[list[str], list[
     }
 
 
-def against_llvm(irscope: str, files: Sequence[Path], out: str) -> None:
+def bitcode_jobs(irscope: str, file: Path, out: str) -> Jobs:
+    """The jobs on what `llvm-as` makes of the file."""
+    bitcode = Path(out).with_name("in.bc")
+    run([llvm("llvm-as"), str(file), "-o", str(bitcode)])
+    rest = [str(bitcode), "-o", out]
+    return {
+        "fmt of its bitcode": ([irscope, "fmt", *rest], [llvm("llvm-dis"), *rest]),
+        "opt of its bitcode": text_jobs(irscope, bitcode, out)["opt"],
+    }
+
+
+def against_llvm(jobs: Callable[[str, Path, str], Jobs], irscope: str, files: Sequence[Path], out: str) -> None:
     print("| File | Job | irscope | LLVM | Times as fast | By CPU time | irscope's memory | LLVM's | Share |")
     print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    speeds, cpu_speeds, shares = [], [], []
     for file in files:
         for job, commands in jobs(irscope, file, out).items():
             ours, theirs = compare(*commands)
+            speeds.append(theirs.seconds / ours.seconds)
+            cpu_speeds.append(theirs.cpu_seconds / ours.cpu_seconds)
+            shares.append(ours.megabytes / theirs.megabytes)
             print(
                 f"| {file.name} | {job} | {ours.seconds:.2f} s | {theirs.seconds:.2f} s "
-                f"| {theirs.seconds / ours.seconds:.1f} | {theirs.cpu_seconds / ours.cpu_seconds:.1f} "
-                f"| {ours.megabytes:.0f} MB | {theirs.megabytes:.0f} MB | {ours.megabytes / theirs.megabytes:.2f} |",
+                f"| {speeds[-1]:.1f} | {cpu_speeds[-1]:.1f} "
+                f"| {ours.megabytes:.0f} MB | {theirs.megabytes:.0f} MB | {shares[-1]:.2f} |",
                 flush=True,
             )
+    print(f"| The weakest | | | | {min(speeds):.1f} | {min(cpu_speeds):.1f} | | | {max(shares):.2f} |\n", flush=True)
 
 
 def write_chain(path: Path, functions: int) -> None:
@@ -89,9 +108,9 @@ def growth(irscope: str, folder: Path, out: str) -> None:
     write_chain(small, 15_000)
     write_chain(large, 150_000)
     factor = large.stat().st_size / small.stat().st_size
-    print(f"\n| Job, at {factor:.1f} times the input | Times the time | Times the memory |\n|---|--:|--:|")
+    print(f"| Job, at {factor:.1f} times the input | Times the time | Times the memory |\n|---|--:|--:|")
     for job in ("as", "opt"):
-        before, after = compare(*(jobs(irscope, file, out)[job][0] for file in (small, large)))
+        before, after = compare(*(text_jobs(irscope, file, out)[job][0] for file in (small, large)))
         print(f"| {job} | {after.seconds / before.seconds:.1f} | {after.megabytes / before.megabytes:.1f} |")
 
 
@@ -100,7 +119,8 @@ def main() -> None:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         out = str(Path(folder, "out"))
-        against_llvm(sys.argv[1], [Path(file) for file in sys.argv[2:]], out)
+        for jobs in (text_jobs, bitcode_jobs):
+            against_llvm(jobs, sys.argv[1], [Path(file) for file in sys.argv[2:]], out)
         growth(sys.argv[1], Path(folder), out)
 
 

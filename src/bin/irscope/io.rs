@@ -1,7 +1,7 @@
 //! The input and the output of every command.
 
 use crate::{Failed, Outcome, output, terminal};
-use irscope::view::{Diagnostic, Document, Error, Options, Release, Report};
+use irscope::view::{Diagnostic, Document, Error, FuncSpec, Options, Pass, Release, Report};
 use serde::Serialize;
 use std::{
     borrow::Cow,
@@ -97,6 +97,21 @@ impl Io {
     /// Reads and parses the input, and shows its warnings. It is never dropped: exiting frees it sooner.
     pub fn load(&self, options: &Options) -> Outcome<ManuallyDrop<Document>> {
         self.parse(self.read()?, options)
+    }
+
+    /// As [`load`](Self::load), and then runs passes, for a command that only writes the module out.
+    pub fn load_to_convert(
+        &self,
+        options: &Options,
+        passes: &[Pass],
+        settings: FuncSpec,
+    ) -> Outcome<ManuallyDrop<Document>> {
+        let input = self.read()?;
+        let mut options = options.clone();
+        self.find_dump(&input, &mut options)?;
+        let mut document = self.accept(Document::load_to_convert(input, &options, passes, settings))?;
+        document.set_file_name(&self.file_name());
+        Ok(ManuallyDrop::new(document))
     }
 
     /// The second half of [`load`](Self::load).

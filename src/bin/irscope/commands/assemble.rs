@@ -20,7 +20,7 @@ pub fn run(Args { io, no_use_list_order }: Args) -> Outcome {
         terminal::say(format_args!("error: bitcode is not for a terminal; give `-o PATH`, or `-o -` to insist"));
         return Err(Failed);
     }
-    let document = io.load(&options)?;
+    let document = io.load_to_convert(&options, &[], Default::default())?;
     let file = io.accept(document.to_bitcode(&options))?;
     io.write_module(&document, |out| out.write_all(&file))
 }

@@ -9,7 +9,7 @@ pub struct Args {
 }
 
 pub fn run(Args { io }: Args) -> Outcome {
-    let document = io.load(&io.options())?;
+    let document = io.load_to_convert(&io.options(), &[], Default::default())?;
     io.show(&document.omissions());
     io.write_module(&document, |out| document.print(out))
 }

@@ -32,10 +32,7 @@ fn is_llvm_flag(argument: &str) -> bool {
 }
 
 pub fn run(Args { passes, io, limits, .. }: Args) -> Outcome {
-    let mut document = io.load(&io.options())?;
-    for pass in passes {
-        io.accept(document.optimize_with(pass, limits.settings()))?;
-    }
+    let document = io.load_to_convert(&io.options(), &passes, limits.settings())?;
     io.show(&document.omissions());
     io.write_module(&document, |out| document.print(out))
 }
