@@ -9,6 +9,7 @@ use super::decode::{Meaning, decode};
 use super::outline::{ItemId, Kind, Outline};
 use super::schema::{self, metadata, module, symbols};
 use super::stream::BLOCK_INFO;
+use crate::sort::SharedSort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mismatch {
@@ -40,7 +41,7 @@ fn compared(outline: &Outline, mut ids: Range<ItemId>, encoding: bool) -> Vec<It
                 let is_name = |&id: &ItemId| outline.item(id).kind == Kind::Record;
                 let mut names: Vec<_> = (id..ids.end).take_while(is_name).collect();
                 ids.start = id + names.len() as ItemId;
-                names.sort_by_cached_key(|&id| (outline.item(id).code, outline.record(id).operands.first().copied()));
+                names.shared_sort_by_key(|&id| (outline.item(id).code, outline.record(id).operands.first().copied()));
                 items.extend(names);
             }
             _ => items.push(id),

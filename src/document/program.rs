@@ -5,6 +5,7 @@ use super::origin::{fields, frames, is_library_file, operand, string};
 use crate::explain::report::{self, Site};
 use crate::ir::debug_info::DiField;
 use crate::ir::{Global, Inst, Md, MdKind, Record, RecordKind, Value};
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 
 /// Which of the module's files a text is.
@@ -53,8 +54,10 @@ impl Document {
         };
         let mut files: Vec<RecordedFile> = module.metadata.iter().filter_map(recorded).collect();
         let paths = |files: &mut dyn Iterator<Item = &RecordedFile>| {
-            let paths: std::collections::BTreeSet<&String> = files.map(|file| &file.path).collect();
-            paths.into_iter().cloned().collect::<Vec<_>>()
+            let mut paths: Vec<String> = files.map(|file| file.path.clone()).collect();
+            paths.shared_sort();
+            paths.dedup();
+            paths
         };
         let sums = if files.iter().any(|file| file.md5.is_some()) { checksums(text) } else { Vec::new() };
         let same = paths(&mut files.iter().filter(|file| file.md5.as_ref().is_some_and(|sum| sums.contains(sum))));
@@ -124,7 +127,7 @@ impl LineIndex {
                 index.products.extend(lines.into_iter().map(|line| (line, Product::Site(site))));
             }
         }
-        index.products.sort_by_key(|&(line, _)| line);
+        index.products.shared_sort_by_key(|&(line, _)| line);
         index
     }
 

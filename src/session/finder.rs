@@ -7,6 +7,7 @@ use crate::ir::Value;
 use crate::protocol::{Match, Matches};
 use crate::render::compose::with_code;
 use crate::render::notices::sentence;
+use crate::sort::SharedSort;
 use crate::views::sccp::findings::global_name;
 use crate::views::sccp::search::{self, Found};
 
@@ -31,7 +32,7 @@ pub(super) fn find(document: &Document, query: &str) -> Matches {
         Ok(found) if is_line => {
             let only_site = |found| if let Found::Site(site) = found { Some(site) } else { None };
             let mut sites: Vec<Site> = found.into_iter().filter_map(only_site).collect();
-            sites.sort_by_key(|site| site.failure.is_none());
+            sites.shared_sort_by_key(|site| site.failure.is_none());
             let matches = sites.iter().take(MAX_MATCHES).map(|&it| site(document, it)).collect();
             Matches { matches, more: sites.len().saturating_sub(MAX_MATCHES) as u32, hint: None }
         }

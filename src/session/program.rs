@@ -9,6 +9,7 @@ use crate::ir::{Inst, Md, Op, Value};
 use crate::protocol::*;
 use crate::render::analysis::At;
 use crate::render::compose::{listed, text};
+use crate::sort::SharedSort;
 use std::rc::Rc;
 
 /// The most lines in one answer, and the most of a line's notes, of a variable's states and of related lines of IR.
@@ -145,7 +146,7 @@ impl<'t, 'd> Reader<'t, 'd> {
             if is_literal { named.literals.push(value) } else { named.values.push(value) }
         }
         for named in &mut all {
-            named.values.sort_by_key(|&value| module.function_of(value) != self.at.function);
+            named.values.shared_sort_by_key(|&value| module.function_of(value) != self.at.function);
         }
         all
     }

@@ -10,6 +10,7 @@ use crate::explain::Root;
 use crate::explain::facts::{Facts, Node};
 use crate::explain::report::{self, Site, Sort, Verdict};
 use crate::ir::Global;
+use crate::sort::SharedSort;
 
 pub(crate) struct Item<'d> {
     pub site: Site,
@@ -90,7 +91,7 @@ impl<'d> Findings<'d> {
         let items = sites.filter_map(|site| Item::new(document, facts, later.as_ref(), site));
         let (mut remaining, folded): (Vec<Item>, Vec<Item>) =
             items.partition(|item| matches!(item.verdict, Verdict::Remains { .. }));
-        remaining.sort_by_key(|item| {
+        remaining.shared_sort_by_key(|item| {
             let is_library = item.place.is_some_and(|place| place.is_library);
             (item.goes_later(), !matches!(item.fate, Some(Fate::Survives)), item.site.failure.is_none(), is_library)
         });
@@ -115,7 +116,7 @@ fn group(solved: &Solved, facts: &Facts, remaining: &[Item]) -> Vec<Group> {
         groups[number].items.push(index);
         groups[number].staying += usize::from(!item.goes_later());
     }
-    groups.sort_by_key(|group| std::cmp::Reverse((group.staying, group.items.len())));
+    groups.shared_sort_by_key(|group| std::cmp::Reverse((group.staying, group.items.len())));
     groups
 }
 

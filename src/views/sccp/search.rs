@@ -6,6 +6,8 @@ use crate::document::origin::frames;
 use crate::document::program::is_same_file;
 use crate::explain::report::{self, Site};
 use crate::ir::{Global, Inst, Value};
+use crate::sort::SharedSort;
+use rustc_hash::FxHashSet;
 
 /// How many candidates a near miss lists.
 const MAX_CANDIDATES: usize = 5;
@@ -73,7 +75,7 @@ fn on_line(document: &Document, file: &str, line: u32) -> Result<Vec<Found>, Str
         return Ok(sites);
     }
     let places = all_sites(document).flat_map(|site| site.located(module)).flat_map(all_frames);
-    let (mut lines, mut files) = (Vec::new(), std::collections::BTreeSet::new());
+    let (mut lines, mut files) = (Vec::new(), FxHashSet::default());
     for place in places {
         files.insert(place.file);
         if is_same_file(place.file, file) {
@@ -88,7 +90,7 @@ fn on_line(document: &Document, file: &str, line: u32) -> Result<Vec<Found>, Str
             near_misses(file, names)
         ));
     }
-    lines.sort_by_key(|other| (other.abs_diff(line), *other));
+    lines.shared_sort_by_key(|other| (other.abs_diff(line), *other));
     lines.dedup();
     let nearest: Vec<String> = lines.iter().take(MAX_CANDIDATES).map(u32::to_string).collect();
     Err(format!(
@@ -147,7 +149,7 @@ pub(crate) fn variables_like(document: &Document, part: &str) -> Vec<(String, Va
         name.to_lowercase().contains(&lower).then_some((name, value))
     };
     let mut found: Vec<(String, Value)> = values(document, None).filter_map(named).collect();
-    found.sort_by_key(|(name, _)| (name != part, name.len()));
+    found.shared_sort_by_key(|(name, _)| (name != part, name.len()));
     found
 }
 
@@ -164,10 +166,11 @@ pub(crate) fn near_misses(asked: &str, names: impl Iterator<Item = String>) -> S
         let alike = strsim::jaro_winkler(&asked, &name).max(strsim::jaro_winkler(&asked, last));
         if name.contains(&asked) { alike.max(LIKENESS) } else { alike }
     };
-    let names: std::collections::BTreeSet<String> = names.collect();
+    let mut names: Vec<String> = names.collect::<FxHashSet<_>>().into_iter().collect();
+    names.shared_sort();
     let mut near: Vec<(f64, String)> = names.into_iter().map(|name| (likeness(&name), name)).collect();
     near.retain(|(alike, _)| *alike >= LIKENESS);
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    near.shared_sort_by(|a, b| b.0.total_cmp(&a.0));
     let near: Vec<String> = near.into_iter().take(MAX_CANDIDATES).map(|(_, name)| format!("`{name}`")).collect();
     if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) }
 }
