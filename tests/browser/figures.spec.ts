@@ -98,7 +98,28 @@ test("a function of 1,000 blocks is drawn, and the step's block is kept in sight
   expect((await current.boundingBox())!.width).toBeGreaterThan(80);
   expect(await page.locator(".graph-node").count()).toBeLessThan(50);
   await app.press("Fit the graph");
-  await expect(page.locator(".graph-node")).toHaveCount(1000);
+  const sketched = (paths: Element[]) => paths.flatMap((path) => path.getAttribute("d")?.match(/M/g) ?? []).length;
+  await expect.poll(() => page.locator(".graph-sketch .nodes").evaluateAll(sketched)).toBe(1000);
+  await expect(page.locator(".graph-node")).toHaveCount(1);
+  expect(String(await app.download(app.button("SVG"))).match(/class="graph-node"/g)).toHaveLength(1000);
+});
+
+test("a click on a sketched graph selects the block under it", async ({ app, page }) => {
+  await app.visit("./?example=both-at-once");
+  await app.open("large.ll", diamonds(60));
+  await app.show("Control flow");
+  await expect(node(page.locator(".graph"), "%b0")).toBeAttached();
+  await app.press("Fit the graph");
+  await expect(page.locator(".graph-sketch .nodes").first()).toBeAttached();
+  const corner = await page
+    .locator(".graph-sketch .nodes")
+    .first()
+    .evaluate((path: SVGPathElement) => {
+      const { x, y } = path.getPointAtLength(0).matrixTransform(path.getScreenCTM()!);
+      return { x, y };
+    });
+  await page.mouse.click(corner.x + 2, corner.y + 1.5);
+  await expect(app.selection.getByRole("heading", { level: 2 })).toHaveText("%b0");
 });
 
 test("a range that wraps is two bars when read as signed, and one as unsigned", async ({ app, page }) => {

@@ -1,7 +1,7 @@
 // Pan and zoom. The camera moves by itself only to keep a node in sight.
-import { select } from "d3-selection";
+import { pointer, select } from "d3-selection";
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from "d3-zoom";
-import type { Box, Size } from "./model.ts";
+import type { Box, Point, Size } from "./model.ts";
 
 /** Below this, text cannot be read: a graph that would need less opens on its focus instead of as a whole. */
 const READABLE = 0.62;
@@ -28,7 +28,7 @@ export class Camera {
     this.behavior.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
       if (sourceEvent) this.steered = true;
       scene.setAttribute("transform", transform.toString());
-      canvas.classList.toggle("far", transform.k < LEGIBLE);
+      canvas.classList.toggle("far", this.isFar);
       moved();
     });
     this.behavior.extent(() => [
@@ -36,6 +36,15 @@ export class Camera {
       [this.room.width, this.room.height],
     ]);
     select(canvas).call(this.behavior).on("dblclick.zoom", null);
+  }
+
+  get isFar(): boolean {
+    return zoomTransform(this.canvas).k < LEGIBLE;
+  }
+
+  /** The point of the graph that is under the pointer. */
+  under(event: MouseEvent): Point {
+    return zoomTransform(this.canvas).invert(pointer(event, this.canvas));
   }
 
   /** The part of the graph that is on the screen. */

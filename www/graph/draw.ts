@@ -24,6 +24,8 @@ export interface Item {
   readonly parts: readonly Box[];
   readonly isNode: boolean;
   draw(): SVGGElement;
+  /** Its bare shape, as the data of a path. */
+  outline(): string;
   drawNotes?(notes: readonly GraphNote[]): SVGTextElement[];
 }
 
@@ -63,6 +65,8 @@ export function itemsOf(graph: Graph, layout: Layout): Item[] {
       parts: [bounds],
       isNode: true,
       draw: () => drawNode(node, bounds),
+      outline: () =>
+        `M${Math.round(bounds.x)} ${Math.round(bounds.y)}h${bounds.width}v${bounds.height}h${-bounds.width}z`,
       drawNotes: (notes) => notes.map((note) => drawNote(note, node, bounds)),
     };
   });
@@ -73,7 +77,9 @@ export function itemsOf(graph: Graph, layout: Layout): Item[] {
       const room = Math.min(LABEL_COLUMNS, Math.floor(at(layout.boxes, from).width / at(leaving, from) / CHARACTER));
       return drawEdge(path, name, clip(label, room));
     };
-    return { parts: path.slice(1).map((end, corner) => between(at(path, corner), end)), isNode: false, draw };
+    const parts = path.slice(1).map((end, corner) => between(at(path, corner), end));
+    const outline = (): string => `M${path.map(([x, y]) => `${Math.round(x)} ${Math.round(y)}`).join(" ")}`;
+    return { parts, isNode: false, draw, outline };
   });
   return [...nodes, ...edges];
 }

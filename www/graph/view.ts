@@ -47,8 +47,8 @@ class GraphView {
     parent.append(this.canvas);
     parent.after(this.words);
     this.resizing.observe(parent);
-    this.canvas.addEventListener("click", ({ target }) => {
-      const item = this.scene.itemAt(target as Element);
+    this.canvas.addEventListener("click", (event) => {
+      const item = this.scene.itemAt(event.target as Element, this.camera.under(event));
       if (item !== undefined && !this.outdated) this.pick(item);
     });
     parent.addEventListener("keydown", (event) => {
@@ -124,7 +124,7 @@ class GraphView {
   }
 
   private cull(): void {
-    this.scene.show(this.camera.sight());
+    this.scene.show(this.camera.sight(), this.camera.isFar);
   }
 
   private replace(graph: Graph, layout: Layout): void {
