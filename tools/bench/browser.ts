@@ -3,7 +3,7 @@
 // It runs under Playwright's runner for the sake of the tests' fixtures. Times in the page are taken in the page.
 import type { Page } from "@playwright/test";
 import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { llvm } from "../../tests/browser/harness.ts";
 import { expect, folding, many, test, type Playground } from "../../tests/browser/playground.ts";
@@ -11,10 +11,12 @@ import { files } from "../../www/npm/server.ts";
 import type { Bindings } from "../../www/protocol/engine.ts";
 import type { View } from "../../www/protocol/types.ts";
 import { assetIn } from "../site/assets.ts";
-import { downloadBeforeFirstStep } from "./download.ts";
+import { downloadToFirstResult } from "./download.ts";
 import { timeToScreen } from "./screen.ts";
+import { longestTask } from "./tasks.ts";
 
 const ROUNDS = 5;
+const TRACED_ROUNDS = 3;
 const MOVES = 21;
 const IPSCCP = "ipsccp<no-func-spec>";
 const FILES = (process.env.BENCH_FILES ?? "").split("\n").filter(Boolean);
@@ -23,6 +25,7 @@ type Timer = () => number | Promise<number>;
 
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 const ms = (time: number): string => `${time.toFixed(time < 20 ? 1 : 0)} ms`;
+const against = (time: number, unit: number): string => `${ms(time)}, ${(time / unit).toFixed(1)}×`;
 
 function table(head: string[], rows: string[][]): void {
   console.log(`\n${[head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}\n`);
@@ -133,44 +136,82 @@ async function timeMoves(app: Playground): Promise<{ step: number; seek: number 
   return { step: median(steps), seek: median(seeks) };
 }
 
-/** Opens a file, and gives how long that took and the longest task that the main thread ran meanwhile. */
-async function timeOpening(app: Playground, file: string): Promise<string[]> {
-  const tasks = await app.page.evaluateHandle(() => {
-    const durations: number[] = [];
-    const observer = new PerformanceObserver((list) =>
-      durations.push(...list.getEntries().map((task) => task.duration)),
-    );
-    observer.observe({ type: "longtask" });
-    return durations;
-  });
-  const start = performance.now();
+/** Times the moves in a lesson, which are the unit of the other times in the page. */
+async function timeLesson(app: Playground, view: string): Promise<{ step: number; seek: number }> {
+  return timeMoves(await app.visit(`./?example=both-at-once&view=${view}`));
+}
+
+async function open(app: Playground, file: string): Promise<void> {
   await app.page.locator("input[type=file]").setInputFiles(file);
   await app.opened(basename(file));
-  const time = performance.now() - start;
-  // The browser reports only tasks of 50 ms and more.
-  const longest = Math.max(0, ...(await tasks.jsonValue()));
-  return [ms(time), longest > 0 ? ms(longest) : "under 50 ms"];
 }
 
 test("opening, stepping and seeking", async ({ app }) => {
   const rows = [];
   for (const view of ["ids", "ipsccp"]) {
-    await app.visit(`./?example=both-at-once&view=${view}`);
-    const small = await timeMoves(app);
-    rows.push(["A lesson of 20 lines", view, "", "", ms(small.step), ms(small.seek)]);
+    const small = await timeLesson(app, view);
+    rows.push(["A lesson of 20 lines", view, "", ms(small.step), ms(small.seek)]);
     for (const file of FILES) {
       await app.visit(`./?example=both-at-once&view=${view}`);
-      const opening = await timeOpening(app, file);
+      const start = performance.now();
+      await open(app, file);
+      const opening = performance.now() - start;
       const { step, seek } = await timeMoves(app);
       const name = `${basename(file)}, ${Math.round(statSync(file).size / 1e6)} MB`;
-      const moves = [
-        `${ms(step)}, ${(step / small.step).toFixed(1)}×`,
-        `${ms(seek)}, ${(seek / small.seek).toFixed(1)}×`,
-      ];
-      rows.push([name, view, ...opening, ...moves]);
+      rows.push([name, view, ms(opening), against(step, small.step), against(seek, small.seek)]);
     }
   }
-  table(["File", "View", "Opening", "Longest main-thread task", "A step", "A seek"], rows);
+  table(["File", "View", "Opening", "A step", "A seek"], rows);
+});
+
+/** The name of the function with the longest text. In SQLite that is `sqlite3VdbeExec`. */
+function largestFunction(file: string): string {
+  const text = readFileSync(file, "latin1");
+  let [largest, most] = ["", 0];
+  for (const { 1: quoted, 2: plain, index } of text.matchAll(/^define [^@]*@(?:"([^"]*)"|([^(]*))/gm)) {
+    const length = text.indexOf("\n}", index) - index;
+    if (length > most) [largest, most] = [quoted ?? plain ?? "", length];
+  }
+  return largest;
+}
+
+async function graphDrawn(page: Page): Promise<void> {
+  await expect(page.locator(".graph-status")).toBeHidden();
+  await expect(page.locator(".graph-node, .graph-sketch path").first()).toBeAttached();
+}
+
+/** The longest task while a file opens, while a function's graph is first drawn, and while all of that is fitted in. */
+async function longestTasks(app: Playground, file: string, name: string): Promise<number[]> {
+  const { page } = await app.visit("./?example=both-at-once&view=ipsccp");
+  const opening = await longestTask(page, () => open(app, file));
+  await page.locator(".picker").click();
+  await page.keyboard.insertText(name);
+  await expect(app.dialog.getByRole("listitem").first()).toContainText(name.slice(0, 20));
+  const shown = await page.locator(".picker").innerText();
+  const drawing = await longestTask(page, async () => {
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".picker")).not.toHaveText(shown);
+    await graphDrawn(page);
+  });
+  const fitting = await longestTask(page, async () => {
+    await page.locator(".graph-canvas").press("0");
+    await graphDrawn(page);
+  });
+  return [opening, drawing, fitting];
+}
+
+test("the longest task on the main thread", async ({ app }) => {
+  const { step } = await timeLesson(app, "ipsccp");
+  const rows = [];
+  for (const file of FILES) {
+    const name = largestFunction(file);
+    const rounds: number[][] = [];
+    for (let round = 0; round < TRACED_ROUNDS; round++) rounds.push(await longestTasks(app, file, name));
+    const medians = [0, 1, 2].map((kind) => median(rounds.map((times) => times[kind] ?? NaN)));
+    rows.push([basename(file), name.slice(0, 30), ...medians.map((time) => against(time, step))]);
+  }
+  const head = [`Longest task, against a step of ${ms(step)}`, "Largest function"];
+  table([...head, "Opening the file", "Drawing that function's graph", "Fitting all of it"], rows);
 });
 
 /** Overtypes the digit before the caret, which changes the sum in the note on that line. */
@@ -182,6 +223,7 @@ async function timeKeystroke(app: Playground, digit: number): Promise<number> {
 }
 
 test("a keystroke", async ({ app }) => {
+  const { step } = await timeLesson(app, "sccp");
   const rows = [];
   for (const lines of [1000, 20_000]) {
     await app.visit("./?example=both-at-once");
@@ -190,16 +232,16 @@ test("a keystroke", async ({ app }) => {
     for (const key of ["ControlOrMeta+Home", "ArrowDown", "End"]) await app.page.keyboard.press(key);
     const times = [];
     for (let key = 0; key < MOVES; key++) times.push(await timeKeystroke(app, 2 + (key % 8)));
-    rows.push([String(lines), ms(median(times))]);
+    rows.push([String(lines), against(median(times), step)]);
   }
-  table(["Lines", "From a keystroke to the new SCCP result"], rows);
+  table(["Lines", `From a keystroke to the new SCCP result, against a step of ${ms(step)}`], rows);
 });
 
 test("the download", async ({ app }) => {
-  const sizes = [...(await downloadBeforeFirstStep(app))].sort(([, a], [, b]) => b - a);
+  const sizes = [...(await downloadToFirstResult(app))].sort(([, a], [, b]) => b - a);
   sizes.push(["All", sizes.reduce((sum, [, size]) => sum + size, 0)]);
   table(
-    ["Download before the first step", "Gzipped"],
+    ["Download to the first result on the user's IR", "Gzipped"],
     sizes.map(([name, size]) => [name, `${(size / 1000).toFixed(1)} KB`]),
   );
 });

@@ -1,8 +1,12 @@
 // Times what an input event leads to, up to the end of the browser frame that paints the last of it.
 import type { Page } from "@playwright/test";
+import { setTimeout } from "node:timers/promises";
 
 /** The page counts as finished once it has been idle and unchanged for so long. */
 const QUIET_MS = 150;
+const FRAME_MS = 1000 / 60;
+
+let timed = 0;
 
 /** `act` causes an `event`. `done` is a selector, of the page or the editor, that matches only once its result is there. */
 export async function timeToScreen(page: Page, event: string, done: string, act: () => Promise<void>): Promise<number> {
@@ -45,6 +49,8 @@ export async function timeToScreen(page: Page, event: string, done: string, act:
     },
     { event, done, quiet: QUIET_MS },
   );
+  // The last measurement ended with a frame. Without this wait, every event would come at the same point between two.
+  await setTimeout(((timed++ * 0.618) % 1) * FRAME_MS);
   await act();
   return watch.evaluate(({ time }) => time);
 }
