@@ -184,6 +184,8 @@ async function graphDrawn(page: Page): Promise<void> {
 async function longestTasks(app: Playground, file: string, name: string): Promise<number[]> {
   const { page } = await app.visit("./?example=both-at-once&view=ipsccp");
   const opening = await longestTask(page, () => open(app, file));
+  await app.show("Control flow");
+  await graphDrawn(page);
   await page.locator(".picker").click();
   await page.keyboard.insertText(name);
   await expect(app.dialog.getByRole("listitem").first()).toContainText(name.slice(0, 20));

@@ -1,5 +1,9 @@
 // Finds the longest task of the page's main thread in a trace. The page itself is told only of those of 50 ms and more.
 import type { Page } from "@playwright/test";
+import { setTimeout } from "node:timers/promises";
+
+/** The trace goes on for so long after an action, to take in the frames that draw its result. */
+const SETTLE_MS = 1000;
 
 interface TraceEvent {
   name: string;
@@ -16,7 +20,7 @@ export async function longestTask(page: Page, act: () => Promise<void>): Promise
   if (!browser) throw new Error("the page has no browser to trace");
   await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
   await act();
-  await page.evaluate(() => new Promise((resolve) => requestIdleCallback(() => requestIdleCallback(resolve))));
+  await setTimeout(SETTLE_MS);
   const { traceEvents } = JSON.parse((await browser.stopTracing()).toString()) as { traceEvents: TraceEvent[] };
   const thread = ({ pid, tid }: TraceEvent): string => `${String(pid)} ${String(tid)}`;
   const mains = new Set(traceEvents.filter(({ args }) => args.name === "CrRendererMain").map(thread));
