@@ -101,7 +101,9 @@ test("a function of 1,000 blocks is drawn, and the step's block is kept in sight
   const sketched = (paths: Element[]) => paths.flatMap((path) => path.getAttribute("d")?.match(/M/g) ?? []).length;
   await expect.poll(() => page.locator(".graph-sketch .nodes").evaluateAll(sketched)).toBe(1000);
   await expect(page.locator(".graph-node")).toHaveCount(1);
-  expect(String(await app.download(app.button("SVG"))).match(/class="graph-node"/g)).toHaveLength(1000);
+  expect(
+    String(await app.download(page.getByTitle("Download the graph as SVG"))).match(/class="graph-node"/g),
+  ).toHaveLength(1000);
 });
 
 test("a click on a sketched graph selects the block under it", async ({ app, page }) => {
