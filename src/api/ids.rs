@@ -115,8 +115,8 @@ impl<E, F: FnMut(Row) -> Result<(), E>> Writer<'_, F> {
         self.table("uselist", (0..).zip(shuffles.of(scope)), |printer, (value, indices)| {
             printer.typed_operand(value);
             for (position, &index) in indices.iter().enumerate() {
-                printer.out.extend(if position == 0 { b" {" } else { b", " });
-                printer.out.extend(itoa::Buffer::new().format(index).bytes());
+                printer.put(if position == 0 { " {" } else { ", " });
+                printer.put(itoa::Buffer::new().format(index));
             }
             printer.out.push(b'}');
         })

@@ -16,7 +16,7 @@ pub fn state_text(printer: &mut Printer, solution: &Solution, state: State) -> S
     match (state, solution.lattice.range(state)) {
         (State::Range { or_undef, .. }, Some(range)) => {
             let [lower, upper] = [range.lower(), range.upper()].map(|bound| {
-                bound.write_signed(&mut printer.out);
+                printer.signed(bound);
                 printer.take()
             });
             format!("range i{} [{lower}, {upper}){}", range.width(), if or_undef { " or undef" } else { "" })

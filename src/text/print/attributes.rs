@@ -63,7 +63,7 @@ impl Printer<'_> {
             Attr::Type(_, ty) => self.parenthesized(|printer| printer.ty(*ty)),
             Attr::Range(lower, upper) => {
                 self.number_in("(i", lower.width(), " ");
-                self.list([lower, upper], |printer, bound| bound.write_signed(&mut printer.out));
+                self.list([lower, upper], Self::signed);
                 self.put(")");
             }
             Attr::Initializes(ranges) => self.parenthesized(|printer| {
@@ -75,7 +75,7 @@ impl Printer<'_> {
             Attr::String { key, value } => {
                 // LLVM does not escape the key.
                 self.out.push(b'"');
-                self.out.extend_from_slice(&module[*key]);
+                self.out.put(&module[*key]);
                 self.out.push(b'"');
                 if !module[*value].is_empty() {
                     self.put("=");

@@ -33,7 +33,7 @@ impl Printer<'_> {
         let bytes = &bytes[..bytes.len().min(self.limit)];
         self.out.push(b'"');
         if places(bytes) & IN_STRING != 0 {
-            self.out.extend_from_slice(bytes);
+            self.out.put(bytes);
         } else {
             for &byte in bytes {
                 match byte {
@@ -50,7 +50,7 @@ impl Printer<'_> {
     #[inline]
     pub(super) fn name(&mut self, name: &[u8]) {
         if places(name) & IN_NAME != 0 && name.first().is_some_and(|first| !first.is_ascii_digit()) {
-            self.out.extend_from_slice(name);
+            self.out.put(name);
         } else {
             self.quoted(name);
         }
@@ -70,6 +70,6 @@ impl Printer<'_> {
 
     fn hex_escape(&mut self, byte: u8) {
         let digit = |nibble: u8| b"0123456789ABCDEF"[usize::from(nibble)];
-        self.out.extend_from_slice(&[b'\\', digit(byte >> 4), digit(byte & 15)]);
+        self.out.put(&[b'\\', digit(byte >> 4), digit(byte & 15)]);
     }
 }

@@ -304,7 +304,7 @@ impl Printer<'_> {
         }
         self.mark(block, start);
         if !is_entry {
-            self.put_start(&[b' '; COMMENT_COLUMN], (start + COMMENT_COLUMN).saturating_sub(self.out.len()).max(1));
+            self.out.put_start(&[b' '; COMMENT_COLUMN], (start + COMMENT_COLUMN).saturating_sub(self.out.len()).max(1));
             let mut predecessors = module.predecessors(block).map(Value::from).peekable();
             self.put(if predecessors.peek().is_some() { "; preds = " } else { "; No predecessors!" });
             self.list(predecessors, Self::operand);

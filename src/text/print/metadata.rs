@@ -122,7 +122,7 @@ impl Printer<'_> {
         for field in &schema.fields {
             if self.is_shown(fields, field) {
                 self.put_if(self.out.len() > start, ", ");
-                self.put_start(&field.label.bytes, field.label.len);
+                self.out.put_start(&field.label.bytes, field.label.len);
                 self.field(fields, field);
             }
         }
@@ -160,7 +160,7 @@ impl Printer<'_> {
                 let Some(int) = fields.wide(field.slot).map(|(width, words)| Int::from_words(width, words)) else {
                     return self.put("0");
                 };
-                if unsigned { int.write_unsigned(&mut self.out) } else { int.write_signed(&mut self.out) }
+                if unsigned { self.unsigned(&int) } else { self.signed(&int) }
             }
             FieldType::String | FieldType::Name | FieldType::Source => {
                 let string = fields.operands[field.slot].and_then(|md| module.metadata.as_string(md));
@@ -175,8 +175,8 @@ impl Printer<'_> {
         let module = self.module;
         let int = || module.as_int(module.metadata.as_value(md?)?);
         match ty {
-            FieldType::Size if let Some(int) = int() => int.write_unsigned(&mut self.out),
-            FieldType::Bound | FieldType::Count if let Some(int) = int() => int.write_signed(&mut self.out),
+            FieldType::Size if let Some(int) = int() => self.unsigned(int),
+            FieldType::Bound | FieldType::Count if let Some(int) = int() => self.signed(int),
             FieldType::ExpressionBound if let Some(bound) = md.and_then(|md| signed_constant(module, md)) => {
                 self.number(bound);
             }

@@ -4,6 +4,7 @@
 //! needed, so a [`Printer`] is cheap to make and can print the parts of a module in any order.
 
 mod attributes;
+mod buffer;
 mod decimal;
 mod escape;
 mod globals;
@@ -16,9 +17,11 @@ mod values;
 use std::cell::Cell;
 use std::io;
 
+use self::buffer::Buffer;
 use self::slots::Slots;
 use self::types::TypeTexts;
 use crate::ir::{Dialect, Module, Span, Value, ValueMap};
+use crate::num::Int;
 use crate::parallel;
 use crate::progress::{Meter, Stage};
 
@@ -29,13 +32,13 @@ const PIECE: usize = 1 << 16;
 const WORK_PER_PART: usize = 2048;
 
 /// Is offered the output after each function and each node, and may empty it.
-type Drain<'a> = &'a mut dyn FnMut(&mut Vec<u8>);
+type Drain<'a> = &'a mut dyn FnMut(&mut Buffer);
 
 /// The text of a module. `file_name` is its ID, and its `source_filename` unless it has one.
 pub fn module(module: &Module, file_name: &str) -> Vec<u8> {
     let mut printer = Printer::renumbering(module);
     printer.module(file_name, &mut |_| {});
-    printer.out
+    printer.out.into_vec()
 }
 
 /// As [`module`], written in pieces, so that the text is never in memory as a whole.
@@ -64,7 +67,7 @@ pub fn module_with_spans(module: &Module, file_name: &str) -> (Vec<u8>, ValueMap
         lines += functions.next().map_or(1, |&function| module.function(function).blocks.len() * per_block);
         meter.reach(lines);
     });
-    (printer.out, printer.spans.unwrap_or_default())
+    (printer.out.into_vec(), printer.spans.unwrap_or_default())
 }
 
 /// Prints parts of one module on demand, and keeps its numbers between calls. The module must not change meanwhile.
@@ -110,7 +113,7 @@ impl Snippets {
 
 /// Prints parts of a module. Each method appends to [`Printer::out`].
 pub struct Printer<'m> {
-    pub out: Vec<u8>,
+    pub out: Buffer,
     module: &'m Module,
     /// Whose way of spelling constants and strings to follow.
     pub(crate) spelling: Dialect,
@@ -134,7 +137,7 @@ impl<'m> Printer<'m> {
     /// A printer that numbers metadata nodes as LLVM would.
     pub fn renumbering(module: &'m Module) -> Self {
         Self {
-            out: Vec::new(),
+            out: Buffer::default(),
             module,
             spelling: module.dialect,
             slots: Slots::default(),
@@ -153,9 +156,35 @@ impl<'m> Printer<'m> {
         text
     }
 
+    /// Most texts are literals, for which inlining leaves one arm.
     #[inline(always)]
-    fn put(&mut self, text: &str) {
-        self.out.extend_from_slice(text.as_bytes());
+    pub fn put(&mut self, text: &str) {
+        match *text.as_bytes() {
+            [] => {}
+            [only] => self.out.push(only),
+            [first, second] => self.out.put_start(&[first, second], 2),
+            _ => self.out.put(text.as_bytes()),
+        }
+    }
+
+    pub fn signed(&mut self, int: &Int) {
+        match int.to_i64() {
+            Some(small) => self.number(small),
+            None => self.written(|out| int.write_signed(out)),
+        }
+    }
+
+    fn unsigned(&mut self, int: &Int) {
+        match int.to_u64() {
+            Some(small) => self.number(small),
+            None => self.written(|out| int.write_unsigned(out)),
+        }
+    }
+
+    fn written(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        let mut text = Vec::new();
+        write(&mut text);
+        self.out.put(&text);
     }
 
     #[inline]
@@ -169,15 +198,7 @@ impl<'m> Printer<'m> {
     #[inline(never)]
     fn short_number(&mut self, number: u32) {
         let (digits, count) = decimal::short(number);
-        self.put_start(&digits, count);
-    }
-
-    /// The first `len` of some bytes. Copying all of them needs no call.
-    #[inline(always)]
-    fn put_start<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
-        let end = self.out.len() + len;
-        self.out.extend_from_slice(bytes);
-        self.out.truncate(end);
+        self.out.put_start(&digits, count);
     }
 
     /// A number between two texts.
@@ -220,8 +241,8 @@ impl<'m> Printer<'m> {
         self.spans.is_none() && parallel::pays(work)
     }
 
-    /// Prints a long list. If the `work` is enough, it is cut into parts by `weight`, and a second thread prints every
-    /// other one. So little text ever waits for its turn.
+    /// Prints a long list. If the `work` is enough, it is cut into parts by `weight`, and a second thread prints three
+    /// of every five, since this one also drains. So little text ever waits for its turn.
     fn each<T: Sync>(
         &mut self,
         items: &[T],
@@ -241,16 +262,18 @@ impl<'m> Printer<'m> {
         }
         let parts = parallel::parts(items, 2 + work / WORK_PER_PART, weight);
         let mut twin = Printer { slots: self.slots.for_twin(self.module), ..Printer::renumbering(self.module) };
-        let texts = parts.iter().skip(1).step_by(2).map(move |part| {
+        let is_twins = |index: usize| matches!(index % 5, 1 | 2 | 4);
+        let texts = parts.iter().enumerate().filter(|&(index, _)| is_twins(index)).map(move |(_, part)| {
             print_all(&mut twin, part, &mut |_| {});
-            let room = Vec::with_capacity(twin.out.len());
-            std::mem::replace(&mut twin.out, room)
+            let text = twin.out.to_vec();
+            twin.out.clear();
+            text
         });
         parallel::ahead(texts, |texts| {
             for (index, part) in parts.iter().enumerate() {
-                match texts.as_ref().filter(|_| index % 2 == 1) {
+                match texts.as_ref().filter(|_| is_twins(index)) {
                     Some(texts) => {
-                        self.out.append(&mut texts.recv().expect("the twin prints every other part"));
+                        self.out.put(&texts.recv().expect("the twin prints its parts"));
                         drain(&mut self.out);
                     }
                     None => print_all(self, part, drain),

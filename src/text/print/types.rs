@@ -45,7 +45,7 @@ impl Printer<'_> {
     #[inline]
     pub fn ty(&mut self, ty: Type) {
         match COMMON.get(ty.index()) {
-            Some((bytes, len)) => self.put_start(bytes, *len),
+            Some((bytes, len)) => self.out.put_start(bytes, *len),
             None => self.other_type(ty),
         }
     }
@@ -54,7 +54,7 @@ impl Printer<'_> {
     fn other_type(&mut self, ty: Type) {
         let known = self.type_texts.ranges[ty].clone();
         if !known.is_empty() {
-            return self.out.extend_from_slice(&self.type_texts.bytes[known]);
+            return self.out.put(&self.type_texts.bytes[known]);
         }
         let start = self.out.len();
         self.spell(ty);

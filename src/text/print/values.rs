@@ -50,8 +50,7 @@ impl Printer<'_> {
         let ConstData { ty, ref kind, .. } = module[constant];
         match kind {
             Constant::Int(int) if ty == Type::I1 => self.put(if int.is_zero() { "false" } else { "true" }),
-            Constant::Int(int) if let Some(small) = int.to_i64() => self.number(small),
-            Constant::Int(int) | Constant::Byte(int) => int.write_signed(&mut self.out),
+            Constant::Int(int) | Constant::Byte(int) => self.signed(int),
             Constant::Float(float) => self.float(*float),
             Constant::FloatSplat(float) => self.sequence(ty, true, std::iter::once(*float), |printer, float| {
                 printer.put(float.kind.name());
@@ -97,8 +96,8 @@ impl Printer<'_> {
 
     fn float(&mut self, float: Float) {
         match self.spelling.has(Feature::FloatLiteralsInOwnFormat) {
-            true => float.write_in_format(&mut self.out),
-            false => float.write(&mut self.out),
+            true => self.written(|out| float.write_in_format(out)),
+            false => self.written(|out| float.write(out)),
         }
     }
 
@@ -148,8 +147,7 @@ impl Printer<'_> {
             printer.put(" ");
             match module[element] {
                 TypeData::Float(kind) => printer.float(Float { kind, bits: bits.into() }),
-                _ => Int::new(module.types.primitive_bits(element).unwrap_or(64) as u32, bits)
-                    .write_signed(&mut printer.out),
+                _ => printer.signed(&Int::new(module.types.primitive_bits(element).unwrap_or(64) as u32, bits)),
             }
         });
     }
@@ -180,7 +178,7 @@ impl Printer<'_> {
         self.modifiers(&expr.op, expr.flags);
         if let Some((lower, upper)) = expr.in_range.as_deref() {
             self.put(" inrange(");
-            self.list([lower, upper], |printer, bound| bound.write_signed(&mut printer.out));
+            self.list([lower, upper], Self::signed);
             self.put(")");
         }
         self.put(" (");

@@ -181,13 +181,13 @@ impl<'d> Setup<'d> {
 pub(crate) fn print_type(printer: &mut Printer, module: &Module, ty: Type) {
     match module[ty] {
         TypeData::Ptr { addr_space, pointee: Some(pointee) } if module.has(Feature::OpaquePointers) => {
-            printer.out.extend(b"typedptr(");
+            printer.put("typedptr(");
             printer.ty(pointee);
             if matches!(module[pointee], TypeData::Named { .. }) {
-                printer.out.extend(b" = type ");
+                printer.put(" = type ");
                 printer.struct_body(pointee);
             }
-            printer.out.extend(format!(", {addr_space})").bytes());
+            printer.put(&format!(", {addr_space})"));
         }
         _ => printer.ty(ty),
     }
