@@ -2,8 +2,7 @@
 
 use super::{
     AtomicOrdering, AttrList, BinaryOp, Block, BundleTag, CallConv, CastOp, Dialect, Feature, Flags, FloatPredicate,
-    Global, Indices, IntPredicate, Keyword, Md, Module, Record, RmwOp, Run, Span, Str, SyncScope, TailKind, Type,
-    Value,
+    Global, Indices, IntPredicate, Keyword, Md, Module, RmwOp, Run, Span, Str, SyncScope, TailKind, Type, Value,
 };
 
 entity! {
@@ -278,8 +277,6 @@ pub struct InstData {
     pub(super) previous: Option<Inst>,
     pub(super) next: Option<Inst>,
     pub(super) operands: Run,
-    pub(super) attachments: Run,
-    pub(super) first_record: Option<Record>,
 }
 
 impl Module {
@@ -298,8 +295,6 @@ impl Module {
             previous: None,
             next: None,
             operands,
-            attachments: Run::default(),
-            first_record: None,
         })
     }
 

@@ -304,12 +304,12 @@ impl Module {
     /// An instruction's attachments other than `!dbg`, sorted by kind.
     #[inline]
     pub fn attachments(&self, inst: Inst) -> &[Attachment] {
-        &self.attachments[self[inst].attachments.range()]
+        &self.attachments[self.attachment_runs[inst].range()]
     }
 
     #[inline]
     pub fn has_attachments(&self, inst: Inst) -> bool {
-        self[inst].attachments.len != 0
+        self.attachment_runs[inst].len != 0
     }
 
     pub fn attachment(&self, inst: Inst, kind: MdKind) -> Option<Md> {
@@ -327,9 +327,9 @@ impl Module {
     }
 
     fn set_listed_attachment(&mut self, inst: Inst, kind: MdKind, node: Option<Md>) {
-        let mut run = self[inst].attachments;
+        let mut run = self.attachment_runs[inst];
         if let (0, Some(node)) = (run.len, node) {
-            self.insts[inst].attachments = Run::append(&mut self.attachments, &[Attachment { kind, node }]);
+            self.attachment_runs[inst] = Run::append(&mut self.attachments, &[Attachment { kind, node }]);
             return;
         }
         if run.range().end != self.attachments.len() {
@@ -348,7 +348,7 @@ impl Module {
         }
         // An empty run must not point past the buffer's end, which may yet move back.
         let len = (self.attachments.len() - start) as u32;
-        self[inst].attachments = if len == 0 { Run::default() } else { Run { start: run.start, len } };
+        self.attachment_runs[inst] = if len == 0 { Run::default() } else { Run { start: run.start, len } };
     }
 
     /// Every attachment other than `!dbg` that an instruction has, and some that one had.

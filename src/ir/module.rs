@@ -1,6 +1,6 @@
 //! The module, which owns every arena. `module[handle]` gives the data behind any handle.
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::*;
@@ -65,6 +65,9 @@ pub struct Module {
     pub(super) uses: Uses,
     pub(super) phi_blocks: Vec<Block>,
     pub(super) attachments: Vec<Attachment>,
+    // Without these two, an instruction is the size of a cache line.
+    pub(super) attachment_runs: SecondaryMap<Inst, Run>,
+    pub(super) first_records: SecondaryMap<Inst, Option<Record>>,
     pub(super) global_names: FxHashMap<Str, Global>,
 }
 
@@ -103,6 +106,8 @@ impl Module {
             uses: Uses::default(),
             phi_blocks: Vec::new(),
             attachments: Vec::new(),
+            attachment_runs: SecondaryMap::new(),
+            first_records: SecondaryMap::new(),
             global_names: FxHashMap::default(),
         }
     }

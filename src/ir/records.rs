@@ -65,28 +65,28 @@ impl Module {
     /// The records that stand before `inst`, in order.
     #[inline]
     pub fn records(&self, inst: Inst) -> impl Iterator<Item = Record> + '_ {
-        let first = self[inst].first_record;
+        let first = self.first_records[inst];
         std::iter::successors(first, move |&record| Some(self[record].next).filter(|&next| Some(next) != first))
     }
 
     /// Puts a record that is on no instruction directly before `inst`, after its other records.
     pub fn append_record(&mut self, inst: Inst, record: Record) {
-        match self[inst].first_record {
+        match self.first_records[inst] {
             Some(first) => self.join_rings(first, record),
-            None => self[inst].first_record = Some(record),
+            None => self.first_records[inst] = Some(record),
         }
     }
 
     /// Puts a record that is on no instruction before the other records of `inst`.
     pub fn prepend_record(&mut self, inst: Inst, record: Record) {
         self.append_record(inst, record);
-        self[inst].first_record = Some(record);
+        self.first_records[inst] = Some(record);
     }
 
     /// Moves all records of `from` in front of those of `to`.
     pub fn move_records(&mut self, from: Inst, to: Inst) {
-        let Some(first) = self[from].first_record.take() else { return };
-        if let Some(others) = self[to].first_record.replace(first) {
+        let Some(first) = self.first_records[from].take() else { return };
+        if let Some(others) = self.first_records[to].replace(first) {
             self.join_rings(first, others);
         }
     }
@@ -97,13 +97,13 @@ impl Module {
         self[previous].next = next;
         self[next].previous = previous;
         (self[record].previous, self[record].next) = (record, record);
-        if self[inst].first_record == Some(record) {
-            self[inst].first_record = (next != record).then_some(next);
+        if self.first_records[inst] == Some(record) {
+            self.first_records[inst] = (next != record).then_some(next);
         }
     }
 
     pub fn clear_records(&mut self, inst: Inst) {
-        self[inst].first_record = None;
+        self.first_records[inst] = None;
     }
 
     fn join_rings(&mut self, front: Record, back: Record) {

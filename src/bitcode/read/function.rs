@@ -157,6 +157,7 @@ impl Reader<'_> {
         self.body.blocks = (0..count).map(block).collect();
         self.module.function_mut(function).blocks.clone_from(&self.body.blocks);
         self.body.insert_into = self.body.blocks.first().copied();
+        self.body.insts.reserve(4 * self.body.blocks.len());
         self.require(addressed.is_empty(), "every block that a blockaddress names")
     }
 

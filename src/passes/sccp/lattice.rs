@@ -6,7 +6,7 @@
 //! solver ends. A range could take 2^32 steps to get there, as a loop's counter would, so where a
 //! cycle may close it is widened: after a few extensions it jumps to overdefined.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -35,7 +35,7 @@ impl RangeId {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum State {
     #[default]
     Unknown,
@@ -51,6 +51,18 @@ pub(crate) enum State {
         extensions: u8,
     },
     Overdefined,
+}
+
+/// One word tells nearly all states apart, and the derived hash would take four.
+impl Hash for State {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        match *self {
+            State::Constant(value) | State::NotConstant(value) => value.hash(hasher),
+            State::Range { id, .. } => id.hash(hasher),
+            State::Unknown | State::Undef | State::Overdefined => u32::MAX.hash(hasher),
+        }
+    }
 }
 
 impl State {

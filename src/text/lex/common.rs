@@ -43,6 +43,10 @@ pub fn common_token(source: &[u8], mut at: usize) -> Result<Found<'_>, usize> {
             }
             continue;
         }
+        if first == b';' {
+            at += memchr::memchr2(b'\n', b'\r', &source[at..]).ok_or(at)?;
+            continue;
+        }
         let found =
             move |token, len: usize, number| Ok(Found { token, start: at, text: window.get(..len).ok_or(at)?, number });
         // A word or a number, unless a colon makes it a label or it goes on as something else.
