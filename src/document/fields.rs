@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use super::Document;
 use super::origin::{fields, operand, string};
+use super::variables::Variable;
 use crate::ir::debug_info::{DiField, Fields};
 use crate::ir::{Constant, Inst, Md, Module, Op, Type, Value};
 
@@ -23,8 +24,8 @@ const POINTER_TAGS: [u64; 3] = [DW_TAG_POINTER_TYPE, 0x10, 0x42];
 const ALIAS_TAGS: [u64; 5] = [0x16, 0x26, 0x35, 0x37, 0x47];
 
 /// A place in memory that has a name.
-struct Named {
-    name: String,
+pub(super) struct Named {
+    pub name: String,
     ty: Md,
     /// If the name is that of a pointer to it, how the source goes on to a member: `->` or `.`.
     access: Option<&'static str>,
@@ -47,10 +48,8 @@ impl Document {
             let variable = self.variable(pointer).filter(|_| offset == 0 || !matches!(op, Some(Op::Gep { .. })));
             let whole = match (variable, op) {
                 (Some(variable), _) => {
-                    let (name, ty) =
-                        (string(module, variable, DiField::Name)?, operand(module, variable, DiField::Type)?);
+                    let named = self.named(variable)?;
                     let is_address = pointer.as_global().is_some() || matches!(op, Some(Op::Alloca { .. }));
-                    let named = Named { name, ty, access: None };
                     if is_address { named } else { self.pointee(named)? }
                 }
                 (_, Some(Op::Gep { source })) => {
@@ -64,6 +63,15 @@ impl Document {
             return self.member(whole, offset.checked_mul(8)?);
         }
         None
+    }
+
+    /// A variable, or the member that is just its fragment.
+    pub(super) fn named(&self, variable: Variable) -> Option<Named> {
+        let name = string(&self.module, variable.node, DiField::Name)?;
+        let whole = Named { name, ty: operand(&self.module, variable.node, DiField::Type)?, access: None };
+        let Some((bit, size)) = variable.fragment else { return Some(whole) };
+        let member = self.member(whole, bit)?;
+        (self.number(self.without_aliases(member.ty)?, DiField::Size) == size).then_some(member)
     }
 
     fn pointee(&self, pointer: Named) -> Option<Named> {

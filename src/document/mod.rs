@@ -1,6 +1,6 @@
 //! A loaded input: the module, and the text that its spans point into.
 
-use crate::ir::{self, Dialect, Global, Md, Module, Span, Value, ValueMap};
+use crate::ir::{self, Dialect, Global, Module, Span, Value, ValueMap};
 use crate::protocol::{Extent, Options, Profile, Release, Severity, View};
 use crate::text::print::{self, Snippets};
 use crate::text::{self, Affects, Dump, Gap, Load, LoadOptions};
@@ -19,6 +19,7 @@ pub mod names;
 pub mod origin;
 mod outline;
 pub mod program;
+mod variables;
 
 pub use self::diagnostic::{Diagnostic, Error, Place, Report};
 pub(crate) use self::entity::Entity;
@@ -59,7 +60,7 @@ pub struct Document {
     functions: OnceCell<Vec<Global>>,
     pub(crate) outline: OnceCell<Vec<Entity>>,
     pub(crate) numbers: OnceCell<ValueMap<u32>>,
-    pub(crate) variables: OnceCell<FxHashMap<Value, Md>>,
+    variables: OnceCell<FxHashMap<Value, variables::Variable>>,
     layouts: OnceCell<RefCell<Module>>,
     /// What LLVM writes for the module of a bitcode input, read again.
     pub(crate) reencoded: OnceCell<Option<Box<Document>>>,

@@ -3,8 +3,7 @@
 use super::names::clipped;
 use super::{Document, Entity};
 use crate::ir::debug_info::{DiField, Fields};
-use crate::ir::{Global, Inst, Md, MdKind, Module, NodeKind, Value, ValueKind};
-use rustc_hash::FxHashMap;
+use crate::ir::{Global, Inst, Md, MdKind, Module, NodeKind, ValueKind};
 use std::fmt;
 
 /// Where the sources of standard libraries and of other people's packages lie.
@@ -57,9 +56,9 @@ impl Document {
             }
             _ => None,
         };
-        let variable = self.variables().get(&value).copied();
+        let variable = self.variable(value).map(|variable| variable.node);
         let name = value.as_global().and_then(|global| self.demangled(global));
-        let name = name.or_else(|| string(module, variable.or(own)?, DiField::Name));
+        let name = name.or_else(|| self.variable_name(value)).or_else(|| string(module, own?, DiField::Name));
         let place = [own, variable].into_iter().flatten().find_map(|node| own_frame(module, node));
         [name, place.map(|place| place.to_string())]
             .into_iter()
@@ -70,24 +69,6 @@ impl Document {
     /// The line of the user's own code that an instruction was compiled from, through any inlining.
     pub(crate) fn source_place(&self, inst: Inst) -> Option<SourceLocation<'_>> {
         own_frame(&self.module, self.module[inst].debug_loc?)
-    }
-
-    /// The name in the source of the variable that a value is, or is the address of.
-    pub(crate) fn variable_name(&self, value: Value) -> Option<String> {
-        string(&self.module, self.variable(value)?, DiField::Name)
-    }
-
-    /// Where a variable gets this value, or else where it is declared.
-    pub(crate) fn variable_place(&self, value: Value) -> Option<SourceLocation<'_>> {
-        let assigned = value.as_inst().and_then(|inst| self.source_place(inst));
-        assigned.or_else(|| own_frame(&self.module, self.variable(value)?))
-    }
-
-    /// The node that describes that variable.
-    pub(super) fn variable(&self, value: Value) -> Option<Md> {
-        let Some(global) = value.as_global() else { return self.variables().get(&value).copied() };
-        let node = self.module[global].attachments.iter().find(|attachment| attachment.kind == MdKind::DBG)?;
-        operand(&self.module, node.node, DiField::Var)
     }
 
     pub(crate) fn has_debug_info(&self) -> bool {
@@ -113,23 +94,6 @@ impl Document {
         }
         let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
         Some(clipped(&cpp_demangle::Symbol::new(name).ok()?.demangle_with_options(&options).ok()?))
-    }
-
-    /// The first source variable that each value is said to hold, or to be the address of.
-    fn variables(&self) -> &FxHashMap<Value, Md> {
-        self.variables.get_or_init(|| {
-            let mut variables = FxHashMap::default();
-            for record in self.module.records.values() {
-                // With an expression, the variable is only computed from the value.
-                if let [location, variable, expression, ..] = *record.args()
-                    && self.module.metadata.as_expression(expression).is_some_and(<[u64]>::is_empty)
-                    && let Some(value) = self.module.metadata.as_value(location).filter(|value| !value.is_constant())
-                {
-                    variables.entry(value).or_insert(variable);
-                }
-            }
-            variables
-        })
     }
 }
 
@@ -177,6 +141,6 @@ pub(crate) fn frames(module: &Module, location: Md) -> impl Iterator<Item = Sour
 }
 
 /// The innermost of them that is not a library's, or else the outermost.
-fn own_frame(module: &Module, location: Md) -> Option<SourceLocation<'_>> {
+pub(super) fn own_frame(module: &Module, location: Md) -> Option<SourceLocation<'_>> {
     frames(module, location).find(|frame| !frame.is_library).or_else(|| frames(module, location).last())
 }

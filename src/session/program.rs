@@ -221,7 +221,7 @@ impl<'t, 'd> Reader<'t, 'd> {
     /// The value that the line reads under this name: an operand, or the load of a variable in memory.
     fn used(&self, line: u32, word: &str) -> Option<Value> {
         let Document { module, .. } = self.timeline.document;
-        let is_named = |value| self.timeline.document.variable_name(value).is_some_and(|name| name == word);
+        let is_named = |value| self.timeline.document.is_variable(value, word);
         let read = |inst: Inst| {
             let operand = module.operands(inst).iter().copied().find(|&operand| is_named(operand))?;
             let is_in_memory = operand.as_global().is_some()

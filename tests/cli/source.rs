@@ -160,6 +160,26 @@ fn two_commands_lead_from_a_crate_to_the_cause_of_a_bounds_check() {
     assert!(project.irscope(&["why", "first.ll", "src/lib.rs:1"]).error().contains("#[inline(never)]"));
 }
 
+#[test]
+fn causes_have_the_users_names_also_for_parts_of_variables() {
+    let library = "#[inline(never)]\n\
+                   pub fn fifth(input: &[u8]) -> u8 { input[4] }\n\
+                   #[inline(never)]\n\
+                   pub fn chosen(table: &[u8; 8], at: Option<usize>) -> u8 { table[at.unwrap()] }\n\
+                   #[inline(never)]\n\
+                   pub fn parsed(table: &[u8; 8], find: fn() -> Result<usize, u8>) -> u8 { table[find().unwrap_or(0)] }\n";
+    let project = Project::new(&[("lib.rs", library)]);
+    project.irscope(&["capture", "-o", "lib.ll", "--", "rustc", "-O", "--crate-type=lib", "lib.rs"]).bytes();
+    let report = project.irscope(&["report", "lib.ll"]).text();
+    assert!(report.contains("the argument input.length in lib::fifth"), "{report}");
+    assert!(report.contains("the argument part of at in lib::chosen"), "{report}");
+    // Only the inlined `unwrap_or` has a name for the result of `find`.
+    assert!(report.contains(" in lib::parsed") && !report.contains("self"), "{report}");
+    let why = |name| project.irscope(&["why", "lib.ll", name]).text();
+    assert!(why("input").contains("input.data_ptr") && why("input").contains("input.length"));
+    assert!(!why("input.length").contains("input.data_ptr"));
+}
+
 /// Where they may unwind, LLVM makes one call of several calls of a panic, which then has none of their lines.
 #[test]
 fn checks_whose_failures_were_merged_are_known_by_their_branches() {

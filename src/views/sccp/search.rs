@@ -134,7 +134,7 @@ fn values(document: &Document, within: Option<Global>) -> impl Iterator<Item = V
 pub(crate) fn variables(document: &Document, within: Option<Global>, name: &str) -> impl Iterator<Item = Value> {
     let is_named = move |&value: &Value| {
         let is_global = value.as_global().is_some_and(|it| document.label(it)[1..] == *name.trim_start_matches('@'));
-        is_global || document.variable_name(value).is_some_and(|other| other == name)
+        is_global || document.is_variable(value, name)
     };
     values(document, within).filter(is_named)
 }
