@@ -111,6 +111,8 @@ pub enum Width {
     Number,
     /// A word or two.
     Short,
+    /// As short, for a path and a line, of which the end matters most.
+    Place,
     /// A share of what is left.
     Wide,
 }

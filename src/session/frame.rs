@@ -17,7 +17,10 @@ const MAX_ANNOTATIONS: usize = 5000;
 
 /// What loading had to say, with the way out where another profile can read the text.
 pub(super) fn load_notices(document: &Document, options: &Options) -> Vec<Notice> {
-    let shown = document.diagnostics.iter().take(MAX_NOTICES);
+    // Every compile has two dumps, and the picker says which is read.
+    let is_routine =
+        |it: &&crate::ir::Diagnostic| document.dumps.len() == 2 && it.message.contains(crate::text::USUAL_DUMP);
+    let shown = document.diagnostics.iter().filter(|it| !is_routine(it)).take(MAX_NOTICES);
     let in_page = |mut diagnostic: crate::ir::Diagnostic| {
         // The page has controls in place of flags.
         diagnostic.help.take_if(|help| help.starts_with("`--"));

@@ -13,6 +13,9 @@ pub use self::token::unescape;
 use crate::ir::{Diagnostic, Dialect, Module, ReleaseChoice, Span, limits, verify};
 use crate::upgrade;
 
+/// In the note on a dump that was chosen for the user.
+pub const USUAL_DUMP: &str = "this is the one that IPSCCP meets";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LoadOptions {
     /// `None` leaves it to the text.
@@ -168,10 +171,7 @@ fn repaired_module(paste: &mut Paste, dumps: &mut Vec<Dump>, options: LoadOption
             // That is no repair, but what the file is for.
             if let (Some(_), Some(last)) = (usual, paste.warnings.last_mut()) {
                 let count = sections.len();
-                *last = Diagnostic::note(
-                    Span::NONE,
-                    format!("the input holds {count} dumps; this is the one that IPSCCP meets ({title})"),
-                );
+                *last = Diagnostic::note(Span::NONE, format!("the input holds {count} dumps; {USUAL_DUMP} ({title})"));
             }
         }
         if sections.len() > 1 {

@@ -623,4 +623,4 @@ export type Tone = "Plain" | "Pending" | "Current" | "Live" | "Good" | "Partial"
 
 export type View = "ids" | "metadata" | "uselist" | "bitcode" | "sccp" | "ipsccp" | "bool-to-int";
 
-export type Width = "Number" | "Short" | "Wide";
+export type Width = "Number" | "Short" | "Place" | "Wide";

@@ -116,7 +116,7 @@ impl<'d> SccpView<'d> {
         let Some(overview) = is_in_sight.then(|| self.overview()).flatten() else {
             return note(text!["Finding the causes…"]);
         };
-        let columns = [("Cause, and what it blocks", Width::Wide), ("Place", Width::Short), ("Outcome", Width::Short)];
+        let columns = [("Cause, and what it blocks", Width::Wide), ("Place", Width::Place), ("Outcome", Width::Short)];
         let focus = at.selection.and_then(|selection| overview.row_of(&self.run.solved, selection));
         Panel::table(OVERVIEW, TITLE, &columns, overview.lines.len() as u32, focus)
             .caption(overview.caption(self.run.solved.document.has_debug_info()))

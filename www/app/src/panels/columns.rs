@@ -10,15 +10,19 @@ pub fn class_of(column: &Column) -> &'static str {
     match column.width {
         _ if column.title == SIGNS => "signs",
         Width::Number => "number",
-        Width::Short => "short",
+        Width::Short | Width::Place => "short",
         Width::Wide => "wide",
     }
 }
 
-/// A chain such as "relative 3 = value 14 = %sum" has its answer last, so it is cut at its start.
+/// A chain such as "relative 3 = value 14 = %sum" has its answer last, so it is cut at its start. So is a place.
 pub fn cell_class(column: &Column, text: &Text) -> &'static str {
     let is_chain = text.0.first().is_some_and(|first| first.role == Role::Plain && first.text.ends_with(" = "));
-    if is_chain && column.width == Width::Wide { "wide chain" } else { class_of(column) }
+    match column.width {
+        Width::Wide if is_chain => "wide chain",
+        Width::Place => "short chain",
+        _ => class_of(column),
+    }
 }
 
 /// The most characters that each column has had to show.
@@ -41,7 +45,7 @@ pub fn template(columns: &[Column], lengths: &[usize]) -> String {
     let track = |(column, &length): (&Column, &usize)| match column.width {
         _ if column.title == SIGNS => "0 ".to_owned(),
         Width::Number => format!("{}px ", room(length.min(14)) + length.min(14)),
-        Width::Short => format!("minmax({}px, {}px) ", room(length.min(11)), room(length.min(24))),
+        Width::Short | Width::Place => format!("minmax({}px, {}px) ", room(length.min(11)), room(length.min(24))),
         Width::Wide => {
             let most = if Some(column) == first_wide { 70 } else { 40 };
             format!("minmax({}px, {}fr) ", room(length.min(12)), length.clamp(8, most))
