@@ -1,7 +1,8 @@
 //! Gives part of a large job to a second thread. Results never depend on whether there is one.
 
 use std::panic::resume_unwind;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::sync_channel;
 use std::sync::{LazyLock, Mutex};
 use std::thread::{self, Builder};
 
@@ -45,17 +46,31 @@ pub(crate) fn join<A, B: Send>(shared: bool, here: impl FnOnce() -> A, there: im
     })
 }
 
-/// Runs an iterator a few items ahead of `consume`, which gets no channel if the system grants no thread.
-pub(crate) fn ahead<T: Send, R>(
-    items: impl Iterator<Item = T> + Send,
-    consume: impl FnOnce(Option<Receiver<T>>) -> R,
-) -> R {
+/// Works through `parts` on two threads, each of which takes the next part when it is free. `take` gets the results in
+/// order, on this thread.
+pub(crate) fn in_order<T: Sync, R: Send>(
+    parts: &[T],
+    mut here: impl FnMut(&T) -> R,
+    mut there: impl FnMut(&T) -> R + Send,
+    mut take: impl FnMut(R),
+) {
+    /// How many results of the other thread may wait.
     const LEAD: usize = 8;
-    let (sender, receiver) = sync_channel(LEAD);
+    let next = AtomicUsize::new(0);
+    let claim = || next.fetch_add(1, Ordering::Relaxed).min(parts.len());
     thread::scope(|scope| {
-        let produce = move || items.into_iter().try_for_each(|item| sender.send(item));
-        consume(Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, produce).is_ok().then_some(receiver))
-    })
+        let (sender, receiver) = sync_channel(LEAD);
+        let help = move || std::iter::from_fn(|| parts.get(claim())).try_for_each(|part| sender.send(there(part)));
+        // If the system grants no thread, this one claims every part.
+        _ = Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, help);
+        let mut taken = 0;
+        while taken < parts.len() {
+            let index = claim();
+            let own = parts.get(index).map(&mut here);
+            receiver.iter().take(index - taken).chain(own).for_each(&mut take);
+            taken = index + 1;
+        }
+    });
 }
 
 /// Splits a list in at most `count` parts of about the same weight.

@@ -138,3 +138,17 @@ fn several_dumps_are_listed_and_one_can_be_chosen() {
     assert!(status == 1 && err.contains("--dump 2: After GVNPass on f (line 5)"), "{err}");
     assert!(run(&["fmt", "--dump", "2", "-"], &dumps).1.contains("ret i8 2"));
 }
+
+/// Bitcode is disassembled only once a pass has something to say.
+#[test]
+fn a_warning_of_a_pass_about_bitcode_has_its_place_in_the_disassembly() {
+    let text = "define i32 @f() noinline optnone {\n  %slot = alloca i32\n  %sum = add i32 1, 2\n  ret i32 %sum\n}\n";
+    let bitcode = support::irscope(&["as", "-", "-o", "-"], text).bytes();
+    let disassembly = support::irscope(&["fmt", "-"], &bitcode).text();
+    for passes in ["-passes=sccp", "-passes=ipsccp,mem2reg"] {
+        let [direct, by_text] =
+            [&bitcode, disassembly.as_bytes()].map(|it| support::irscope(&["opt", passes, "-"], it));
+        assert!(direct.stderr.contains("<stdin>:5:") && direct.stderr.contains("optnone"), "{}", direct.stderr);
+        assert_eq!((direct.stderr, direct.stdout), (by_text.stderr, by_text.stdout));
+    }
+}

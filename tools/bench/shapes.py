@@ -33,6 +33,7 @@ SHAPES = (
     Shape("Notes", "many_notes", 5_000, ("trace", "ipsccp")),
     Shape("Warnings on one line", "one_line_warnings", 3_000, ("lattice", "ipsccp")),
     Shape("`noundef` arguments", "many_args", 10_000, ("opt", IPSCCP)),
+    Shape("The same, explained", "many_args", 10_000, ("why",), ("@f", "%r")),
     Shape("An `insertvalue` chain, up to its limit", "wide_struct", 140, ("why",), ("@f", "%r")),
     Shape("The same, past its limit", "wide_struct", 300, ("why",), ("@f", "%r")),
 )
@@ -46,8 +47,11 @@ def command_for(irscope: str, shape: Shape, size: int, scripts: Path, folder: Pa
 
 
 def is_refused(command: list[str]) -> bool:
-    result = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
-    return result.returncode == 1 and b"error: unsupported" in result.stderr
+    # A child's peak memory starts at this process's, so its megabytes of warnings must not be read in.
+    with tempfile.TemporaryFile() as messages:
+        result = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=messages, check=False)
+        messages.seek(0)
+        return result.returncode == 1 and b"error: unsupported" in messages.readline()
 
 
 def main() -> None:

@@ -18,15 +18,26 @@ use crate::sort::SharedSort;
 /// More errors than this help nobody.
 const MAX_ERRORS: usize = 20;
 
+/// Two threads share the functions in so many parts.
+const PARTS: usize = 16;
+
 /// The errors in a module, in the order of the text.
 pub fn module(module: &Module) -> Vec<Diagnostic> {
-    let shared = parallel::pays(module.insts.len());
-    let (first, second) = if shared { module.function_halves() } else { (&module.functions[..], &[][..]) };
     let mut verifier = Verifier::new(module);
     verifier.aliases();
-    let (mut errors, more) =
-        parallel::join(shared, || verifier.functions(first), || Verifier::new(module).functions(second));
-    errors.extend(more);
+    let mut errors = std::mem::take(&mut verifier.errors);
+    if parallel::pays(module.insts.len()) {
+        let parts = parallel::parts(&module.functions, PARTS, |&function| module.function(function).blocks.len() + 1);
+        let mut twin = Verifier::new(module);
+        parallel::in_order(
+            &parts,
+            |part| verifier.functions(part),
+            |part| twin.functions(part),
+            |more| errors.extend(more),
+        );
+    } else {
+        errors.extend(verifier.functions(&module.functions));
+    }
     errors.truncate(MAX_ERRORS);
     errors.shared_sort_by_key(|error| error.span);
     errors
@@ -54,7 +65,7 @@ impl<'m> Verifier<'m> {
         Verifier { module, errors: Vec::new(), passed, edges: SecondaryMap::new(), fitting, has_ranges }
     }
 
-    fn functions(mut self, functions: &[Global]) -> Vec<Diagnostic> {
+    fn functions(&mut self, functions: &[Global]) -> Vec<Diagnostic> {
         let module = self.module;
         let mut meter = Meter::start(Stage::Verify, functions.len());
         for (index, &function) in functions.iter().enumerate() {
@@ -64,7 +75,7 @@ impl<'m> Verifier<'m> {
             self.value_attrs(data.attrs, ret, data.args.iter().map(|&arg| module[arg].ty), module[function].span);
             self.body(function);
         }
-        self.errors
+        std::mem::take(&mut self.errors)
     }
 
     #[cold]

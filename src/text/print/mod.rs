@@ -241,8 +241,7 @@ impl<'m> Printer<'m> {
         self.spans.is_none() && parallel::pays(work)
     }
 
-    /// Prints a long list. If the `work` is enough, it is cut into parts by `weight`, and a second thread prints three
-    /// of every five, since this one also drains. So little text ever waits for its turn.
+    /// Prints a long list. If the `work` is enough, it is cut into parts by `weight`, which two threads print.
     fn each<T: Sync>(
         &mut self,
         items: &[T],
@@ -251,35 +250,30 @@ impl<'m> Printer<'m> {
         drain: Drain,
         print: impl Fn(&mut Printer, &T) + Sync,
     ) {
-        let print_all = |printer: &mut Printer, items: &[T], drain: Drain| {
-            for item in items {
-                print(printer, item);
-                drain(&mut printer.out);
-            }
-        };
         if !self.shares(work) {
-            return print_all(self, items, drain);
-        }
-        let parts = parallel::parts(items, 2 + work / WORK_PER_PART, weight);
-        let mut twin = Printer { slots: self.slots.for_twin(self.module), ..Printer::renumbering(self.module) };
-        let is_twins = |index: usize| matches!(index % 5, 1 | 2 | 4);
-        let texts = parts.iter().enumerate().filter(|&(index, _)| is_twins(index)).map(move |(_, part)| {
-            print_all(&mut twin, part, &mut |_| {});
-            let text = twin.out.to_vec();
-            twin.out.clear();
-            text
-        });
-        parallel::ahead(texts, |texts| {
-            for (index, part) in parts.iter().enumerate() {
-                match texts.as_ref().filter(|_| is_twins(index)) {
-                    Some(texts) => {
-                        self.out.put(&texts.recv().expect("the twin prints its parts"));
-                        drain(&mut self.out);
-                    }
-                    None => print_all(self, part, drain),
-                }
+            for item in items {
+                print(self, item);
+                drain(&mut self.out);
             }
-        });
+            return;
+        }
+        let text_of = |printer: &mut Printer, part: &[T]| {
+            printer.out.clear();
+            part.iter().for_each(|item| print(printer, item));
+            printer.out.to_vec()
+        };
+        let mut twin = Printer { slots: self.slots.for_twin(self.module), ..Printer::renumbering(self.module) };
+        let mut out = std::mem::take(&mut self.out);
+        parallel::in_order(
+            &parallel::parts(items, 2 + work / WORK_PER_PART, weight),
+            |part| text_of(self, part),
+            |part| text_of(&mut twin, part),
+            |text| {
+                out.put(&text);
+                drain(&mut out);
+            },
+        );
+        self.out = out;
     }
 
     /// Notes that `value` was printed from `start` to here.
