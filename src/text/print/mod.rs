@@ -258,9 +258,8 @@ impl<'m> Printer<'m> {
             return;
         }
         let text_of = |printer: &mut Printer, part: &[T]| {
-            printer.out.clear();
             part.iter().for_each(|item| print(printer, item));
-            printer.out.to_vec()
+            std::mem::take(&mut printer.out)
         };
         let mut twin = Printer { slots: self.slots.for_twin(self.module), ..Printer::renumbering(self.module) };
         let mut out = std::mem::take(&mut self.out);
