@@ -10,7 +10,7 @@ import type { Job, Offer, Outcome, Report } from "./messages.ts";
 const FOLDER = new URL("../clang/", import.meta.url);
 
 let worker: Worker | undefined;
-let abandon: (() => void) | undefined;
+let abandon: ((reason: null) => void) | undefined;
 let known: Offer | undefined;
 
 async function offer(): Promise<Offer> {
@@ -32,7 +32,7 @@ export const megabytes = async (): Promise<number> => Math.round((await offer())
 /** Ends the download or the compile. */
 export function cancel(): void {
   worker?.terminate();
-  abandon?.();
+  abandon?.(null);
   worker = abandon = undefined;
 }
 
@@ -44,9 +44,7 @@ function run(job: Job, onLoaded: (share: number) => void): Promise<Outcome> {
       reject(new Error(`clang could not be loaded (${reason}).`));
       cancel();
     };
-    abandon = () => {
-      reject(null);
-    };
+    abandon = reject;
     running.onerror = (event) => {
       event.preventDefault();
       fail(event.message || "its worker did not start");
